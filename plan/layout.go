@@ -1,0 +1,87 @@
+package plan
+
+import "reflect"
+
+// Layout says how values of an XTypes type lie in memory. Layouts form a graph
+// parallel to the type's, without its typedefs. The engine trusts a layout: a
+// wrong size or offset corrupts memory.
+type Layout struct {
+	Repr Repr
+	// Size is the bytes that a value takes, and so its stride in an array or slice.
+	Size uintptr
+	// Go is the type to allocate for this layout, of exactly Size bytes. The root,
+	// a Custom or GoMap layout, and the Elem or Key of a Slice, Pointer or GoMap
+	// need one.
+	Go reflect.Type
+
+	Signed bool    // Scalar: an integer in two's complement
+	Elem   *Layout // Array, Slice, Pointer, GoMap
+	Key    *Layout // GoMap
+	// Fields parallels a struct's AllMembers. For a union it holds the
+	// discriminator and then the cases, and for a map's entry the key and the value.
+	Fields []Field
+	// Partial marks a Record with state that Fields leaves out and decoding must
+	// keep. Otherwise, the gaps of a pointer-free element may be overwritten.
+	Partial bool
+}
+
+// Repr is the form that a value has in memory.
+type Repr uint8
+
+// The memory forms, and the types that each can hold.
+const (
+	// Scalar is a primitive, enum, bitmask or bitset in host byte order. An
+	// integer whose Size or sign differs from the wire's is range-checked. A long
+	// double is the 16 bytes of an IEEE binary128, least significant first.
+	Scalar Repr = iota + 1
+	// LooseBool is a bool that reads any byte but 0 as true, as encoding/binary does.
+	LooseBool
+	// Text is a Go string, holding a string, a wstring or an array of char.
+	Text
+	// Record is a struct, a union or a map's entry, at the offsets of its Fields.
+	// The engine touches a nested record field by field, so they may lie anywhere
+	// in the enclosing allocation.
+	Record
+	// Array is an array's elements in place. Elem is the layout of the type's
+	// Elem, whatever the number of dimensions.
+	Array
+	// Slice is a Go slice: a sequence; an array of exactly its length; or a map,
+	// as entries in wire order.
+	Slice
+	// GoMap is a Go map, written in key order.
+	GoMap
+	// Pointer is a Go pointer to a value of the same type in the layout Elem.
+	Pointer
+	// Time is a time.Time, as int64 nanoseconds or a struct of seconds and nanoseconds.
+	Time
+	// Duration is a time.Duration, as a struct of seconds and nanoseconds.
+	Duration
+	// Custom is an opaque type whose pointer has MarshalCDR or UnmarshalCDR.
+	Custom
+	// Blank takes no memory: a primitive or an array of them, written as zeros and
+	// skipped when read.
+	Blank
+	// Padding is Blank, but an error outside the Packed and Native layouts.
+	Padding
+)
+
+// Field places a member in its record.
+type Field struct {
+	Name   string // as paths show it
+	Offset uintptr
+	Layout *Layout
+	// Presence is how an optional member shows that it is absent.
+	Presence Presence
+	// FlagOffset locates the bool of ByFlag, counted like Offset.
+	FlagOffset uintptr
+}
+
+// Presence is how memory tells an absent optional member from a present one.
+type Presence uint8
+
+// The forms of an optional member.
+const (
+	Always Presence = iota // always written; zero when absent
+	ByNil                  // a Pointer layout, nil when absent
+	ByFlag                 // a bool beside the value
+)
