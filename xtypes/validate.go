@@ -1,6 +1,7 @@
 package xtypes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -10,24 +11,56 @@ import (
 // MaxDepth is how deep types may nest, counting typedefs, collections and bases.
 const MaxDepth = 1000
 
+// MaxInherited is how many members the types of one graph may inherit in all,
+// counting each base as one more. Every derived struct repeats its base, so a
+// small schema could otherwise stand for a huge one.
+const MaxInherited = 1 << 18
+
+// ErrLimit is wrapped by the error for a type that is past a limit of this package.
+var ErrLimit = errors.New("limit exceeded")
+
 // Validate returns why t, or a type that it depends on, is not well formed. Other
 // functions may assume that it returned nil. Its time is linear in the size of
-// the type graph, inherited members included.
+// the type graph.
 func (t *Type) Validate() error { return ValidateAll([]*Type{t}) }
 
 // ValidateAll is [Type.Validate] for several types, visiting shared ones once.
 func ValidateAll(types []*Type) error {
-	if slices.Contains(types, nil) {
-		return errors.New("type is nil")
+	v, err := checkShape(types)
+	if err != nil {
+		return err
 	}
-	v := validator{height: map[*Type]int{}, finite: map[*Type]bool{}}
+	return v.checkAll(v.countInherited, checkRules, v.checkValues)
+}
+
+// checkShape makes sure that following typedefs, bases and elements comes to an end.
+func checkShape(types []*Type) (*validator, error) {
+	if slices.Contains(types, nil) {
+		return nil, errors.New("type is nil")
+	}
+	v := &validator{height: map[*Type]int{}, enums: enumValues{}}
 	for _, t := range types {
 		if _, err := v.measure(t, 1); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	// The rules resolve typedefs and bases, so those must be known to end first.
-	for _, check := range []func(*Type) error{v.checkFinite, checkRules, checkValues} {
+	// The first cycle would make every value endless, the second its memory.
+	required := func(t *Type, m *Member) bool { return t.Kind == Struct && !m.Optional }
+	inline := func(_ *Type, m *Member) bool { return !m.Optional && !m.External }
+	for _, follow := range []func(*Type, *Member) bool{required, inline} {
+		done := make(map[*Type]bool, len(v.all))
+		for _, t := range v.all {
+			if culprit := findCycle(t, follow, done); culprit != nil {
+				return nil, &TypeError{culprit, errors.New(
+					"contains itself: recursion needs a sequence, a map, an optional member, or a union and an external member")}
+			}
+		}
+	}
+	return v, v.checkAll(checkElements)
+}
+
+func (v *validator) checkAll(checks ...func(*Type) error) error {
+	for _, check := range checks {
 		for _, t := range v.all {
 			if err := check(t); err != nil {
 				return &TypeError{Type: t, Err: err}
@@ -53,17 +86,24 @@ func (e *TypeError) Error() string {
 // Unwrap returns the cause.
 func (e *TypeError) Unwrap() error { return e.Err }
 
+// limitError is an [ErrLimit] in words of its own.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+func (e limitError) Unwrap() error { return ErrLimit }
+
 type validator struct {
-	all    []*Type
-	height map[*Type]int  // 0 while a type is being measured
-	finite map[*Type]bool // false while a type is being checked
+	all       []*Type       // each after its parts, cycles aside
+	height    map[*Type]int // 0 while a type is being measured
+	enums     enumValues
+	inherited int
 }
 
 // measure returns the longest chain of types from t down, not following cycles.
 func (v *validator) measure(t *Type, depth int) (int, error) {
 	height, seen := v.height[t]
 	if depth+max(height, 1)-1 > MaxDepth {
-		return 0, &TypeError{t, fmt.Errorf("types nest deeper than the limit of %d", MaxDepth)}
+		return 0, &TypeError{t, limitError(fmt.Sprintf("types nest deeper than the limit of %d (xtypes.MaxDepth)", MaxDepth))}
 	}
 	if seen {
 		return height, nil
@@ -99,31 +139,33 @@ func checkParts(t *Type) error {
 	return nil
 }
 
-// checkFinite refuses a type that every value of it would contain again, and a
-// cycle that passes through no struct or union member.
-func (v *validator) checkFinite(t *Type) error {
-	if done, seen := v.finite[t]; seen {
-		if !done {
-			return errors.New("contains itself: recursion needs a sequence, a map, an optional member or a union")
-		}
+// findCycle returns a type that leads back to itself through bases, typedefs,
+// arrays and the members to follow, or nil. done is false for a type being searched.
+func findCycle(t *Type, follow func(*Type, *Member) bool, done map[*Type]bool) *Type {
+	if finished, seen := done[t]; finished || t == nil || t.Kind < Bitset {
 		return nil
+	} else if seen {
+		return t
 	}
-	v.finite[t] = false
-	parts := []*Type{t.Base, t.Discriminator}
-	if t.Kind == Alias || t.Kind == Array {
-		parts = append(parts, t.Elem)
+	done[t] = false
+	culprit := cmp.Or(findCycle(t.Base, follow, done), findCycle(t.Discriminator, follow, done))
+	if culprit == nil && (t.Kind == Alias || t.Kind == Array) {
+		culprit = findCycle(t.Elem, follow, done)
 	}
-	for _, m := range t.Members {
-		if !m.Optional && (t.Kind != Union || !m.External) {
-			parts = append(parts, m.Type)
+	for i := 0; culprit == nil && i < len(t.Members); i++ {
+		if m := &t.Members[i]; follow(t, m) {
+			culprit = findCycle(m.Type, follow, done)
 		}
 	}
-	for _, part := range parts {
-		if part == nil {
-			continue
-		}
-		if err := v.checkFinite(part); err != nil {
-			return err
+	done[t] = true
+	return culprit
+}
+
+// checkElements refuses a cycle that passes through no struct or union.
+func checkElements(t *Type) error {
+	if t.Key != nil {
+		if key := t.Key.Resolve().Kind; key > Bitmask || key.IsFloat() {
+			return fmt.Errorf("a key cannot be a %v; use an integer, a string or an enum", key)
 		}
 	}
 	for elem, steps := t.Elem, 0; elem != nil; elem, steps = elem.Elem, steps+1 {
@@ -131,7 +173,20 @@ func (v *validator) checkFinite(t *Type) error {
 			return errors.New("is its own element: recursion must pass through a struct or union")
 		}
 	}
-	v.finite[t] = true
+	return nil
+}
+
+func (v *validator) countInherited(t *Type) error {
+	for base := t.Base; base != nil; {
+		if v.inherited += 1 + len(base.Members); v.inherited > MaxInherited {
+			return limitError(fmt.Sprintf("types inherit more than the limit of %d members in all (xtypes.MaxInherited)", MaxInherited))
+		}
+		if base.Kind == Alias {
+			base = base.Elem
+		} else {
+			base = base.Base
+		}
+	}
 	return nil
 }
 
@@ -149,10 +204,6 @@ func checkRules(t *Type) error {
 	case Array:
 		if len(t.Dims) == 0 || t.Len() > math.MaxUint32 {
 			return fmt.Errorf("needs dimensions that hold at most %d elements", uint32(math.MaxUint32))
-		}
-	case Map:
-		if key := t.Key.Resolve().Kind; key > Bitmask || key.IsFloat() {
-			return fmt.Errorf("a key cannot be a %v; use an integer, a string or an enum", key)
 		}
 	case Enum, Bitmask:
 		return checkLiterals(t)
@@ -219,40 +270,40 @@ func checkMembers(t *Type) error {
 	return nil
 }
 
-func checkValues(t *Type) error {
+func (v *validator) checkValues(t *Type) error {
 	for _, m := range t.Members {
 		if m.Default == nil {
 			continue
 		}
-		if err := m.Type.CheckValue(*m.Default); err != nil {
+		if err := m.Type.checkValue(*m.Default, v.enums); err != nil {
 			return fmt.Errorf("default of %s: %w", m.Name, err)
 		}
 	}
 	if t.Kind == Union {
-		return checkCases(t)
+		return v.checkCases(t)
 	}
 	return nil
 }
 
-func checkCases(t *Type) error {
+func (v *validator) checkCases(t *Type) error {
 	d := t.Discriminator.Resolve()
 	if d.ScalarSize() == 0 || d.Kind.IsFloat() || d.Kind == Bitset {
 		return fmt.Errorf("a discriminator cannot be a %v", d.Kind)
 	}
-	labels, fallback := map[int64]string{}, ""
-	for _, m := range t.Members {
+	labels, fallback := map[int64]string{}, -1
+	for i, m := range t.Members {
 		switch {
 		case m.Optional || m.Key:
 			return fmt.Errorf("case %s cannot be optional or a key", m.Name)
-		case m.DefaultCase && fallback != "":
-			return fmt.Errorf("%s and %s are both the default case", fallback, m.Name)
+		case m.DefaultCase && fallback >= 0:
+			return fmt.Errorf("%s and %s are both the default case", t.Members[fallback].Name, m.Name)
 		case m.DefaultCase:
-			fallback = m.Name
+			fallback = i
 		case len(m.Labels) == 0:
 			return fmt.Errorf("case %s has no label", m.Name)
 		}
 		for _, label := range m.Labels {
-			if err := d.CheckValue(Value{Int: label}); err != nil {
+			if err := d.checkValue(Value{Int: label}, v.enums); err != nil {
 				return fmt.Errorf("label of %s: %w", m.Name, err)
 			}
 			if other, taken := labels[label]; taken {

@@ -34,14 +34,33 @@ func (t *Type) Range() (least int64, greatest uint64) {
 
 // CheckValue returns why v is not a value of t, or nil. Structs, unions and maps
 // have no constant values.
-func (t *Type) CheckValue(v Value) error {
+func (t *Type) CheckValue(v Value) error { return t.checkValue(v, nil) }
+
+// enumValues spares a search of the enumerators for each of many values. A nil
+// one keeps nothing.
+type enumValues map[*Type]map[int64]bool
+
+func (e enumValues) has(enum *Type, value int64) bool {
+	if e == nil {
+		return slices.ContainsFunc(enum.Literals, func(l Literal) bool { return int64(l.Value) == value })
+	}
+	if e[enum] == nil {
+		e[enum] = make(map[int64]bool, len(enum.Literals))
+		for _, l := range enum.Literals {
+			e[enum][int64(l.Value)] = true
+		}
+	}
+	return e[enum][value]
+}
+
+func (t *Type) checkValue(v Value, enums enumValues) error {
 	t = t.Resolve()
 	length := len(v.Elems)
 	switch {
 	case t.Kind.IsFloat():
 		return nil
 	case t.Kind == Enum:
-		if !slices.ContainsFunc(t.Literals, func(l Literal) bool { return int64(l.Value) == v.Int }) {
+		if !enums.has(t, v.Int) {
 			return fmt.Errorf("%d is not a value of enum %v", v.Int, t)
 		}
 		return nil
@@ -67,7 +86,7 @@ func (t *Type) CheckValue(v Value) error {
 	}
 	if t.Elem != nil {
 		for _, e := range v.Elems {
-			if err := t.Elem.CheckValue(e); err != nil {
+			if err := t.Elem.checkValue(e, enums); err != nil {
 				return err
 			}
 		}
