@@ -1,0 +1,177 @@
+package unsafe
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// conversion holds the arguments of NewMover.
+type conversion struct {
+	moves                []Move
+	dstStride, srcStride int
+	keepGaps             bool
+}
+
+func (c conversion) mover(vectors bool) *Mover {
+	return newMover(c.moves, c.dstStride, c.srcStride, c.keepGaps, vectors && hasVectors)
+}
+
+// byHand is what a Mover must do, a byte at a time.
+func (c conversion) byHand(dst, src []byte, n int) (ok bool) {
+	if !c.keepGaps {
+		clear(dst[:n*c.dstStride])
+	}
+	ok = true
+	for i := range n {
+		for _, m := range c.moves {
+			out := dst[i*c.dstStride+m.Dst:][:m.Size]
+			copy(out, src[i*c.srcStride+m.Src:])
+			for element := range slices.Chunk(out, max(m.Swap, 1)) {
+				slices.Reverse(element)
+			}
+			for j, b := range out {
+				if m.Bool != NotBool && b > 1 {
+					out[j], ok = 1, ok && m.Bool == LooseBool
+				}
+			}
+		}
+	}
+	return ok
+}
+
+// input returns n source records. At most one of their strict bools is illegal.
+func (c conversion) input(r *rand.Rand, n int) []byte {
+	src := noise(n*c.srcStride, byte(r.Uint32()))
+	var strict []*byte
+	for i := range n {
+		for _, m := range c.moves {
+			for j := 0; j < m.Size && m.Bool != NotBool; j++ {
+				b := &src[i*c.srcStride+m.Src+j]
+				if m.Bool == StrictBool {
+					strict = append(strict, b)
+				}
+				if m.Bool == StrictBool || r.IntN(2) == 0 {
+					*b &= 1
+				}
+			}
+		}
+	}
+	if len(strict) > 0 && r.IntN(2) == 0 {
+		*strict[r.IntN(len(strict))] = 2 << r.IntN(7)
+	}
+	return src
+}
+
+func randomConversion(r *rand.Rand) conversion {
+	c := conversion{keepGaps: r.IntN(2) == 0}
+	maxGap := []int{0, 0, 3, 8, 40, 200}[r.IntN(6)]
+	gap := func() int { return r.IntN(2) * r.IntN(maxGap+1) }
+	for range r.IntN(1 + 1<<r.IntN(5)) {
+		m := Move{Size: []int{1, 1, 1, 1, 1, 2, 3, r.IntN(12), r.IntN(150)}[r.IntN(9)]}
+		switch width := 1 << r.IntN(5); r.IntN(4) {
+		case 0:
+			m.Bool = []BoolRule{StrictBool, LooseBool}[r.IntN(2)]
+		case 1:
+			m.Size *= width
+		default:
+			m.Size, m.Swap = m.Size*width, width&^1
+		}
+		m.Src = c.srcStride + gap()
+		c.srcStride = m.Src + m.Size
+		c.moves = append(c.moves, m)
+	}
+	shuffle := func() { r.Shuffle(len(c.moves), func(i, j int) { c.moves[i], c.moves[j] = c.moves[j], c.moves[i] }) }
+	if r.IntN(4) == 0 {
+		shuffle()
+	}
+	for i := range c.moves {
+		c.moves[i].Dst = c.dstStride + gap()
+		c.dstStride = c.moves[i].Dst + c.moves[i].Size
+	}
+	shuffle()
+	c.dstStride += gap()
+	c.srcStride += gap()
+	return c
+}
+
+// checkMovers compares random Movers with byHand. place returns a copy of its
+// bytes for the Mover to work on, and a pointer to them.
+func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]byte, Pointer)) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	rounds := 2000
+	if testing.Short() {
+		rounds = 300
+	}
+	for range rounds {
+		c := randomConversion(r)
+		movers := []*Mover{c.mover(false), c.mover(true)}
+		for _, n := range []int{0, 1, 2 + r.IntN(40), r.IntN(3 * blockSize / max(4, c.dstStride, c.srcStride))} {
+			input, background := c.input(r, n), noise(n*c.dstStride, 0)
+			want := slices.Clone(background)
+			wantOK := c.byHand(want, input, n)
+			for i, m := range movers {
+				_, src := place(input, false)
+				got, dst := place(background, true)
+				if ok := m.Move(dst, src, n); ok != wantOK || !bytes.Equal(want, got) {
+					t.Fatalf("mover %d of %+v, %d records: got %v, want %v\n%s", i, c, n, ok, wantOK, cmp.Diff(want, got))
+				}
+			}
+		}
+	}
+}
+
+func TestMover(t *testing.T) {
+	checkMovers(t, 1, func(b []byte, _ bool) ([]byte, Pointer) {
+		at := len(b) % 13
+		room := make([]byte, at+max(len(b), 1))
+		return room[at:][:copy(room[at:], b)], Pointer(&room[at])
+	})
+}
+
+func TestMoverOfLargeArraysIsSmall(t *testing.T) {
+	const size = 1 << 26
+	m := NewMover([]Move{
+		{Size: 1},
+		{Dst: 1, Src: 8, Size: size, Swap: 8},
+		{Dst: 1 + size, Src: 8 + size, Size: size, Bool: StrictBool},
+	}, 3*size, 3*size, false)
+	if got := len(m.single.steps) + len(m.batch.steps) + len(m.rest); got != 4 {
+		t.Errorf("got %d steps and moves, want one for each move and the gap", got)
+	}
+}
+
+func TestKernelsLeaveValuesOnTheStack(t *testing.T) {
+	m := NewMover([]Move{{Size: 1, Bool: StrictBool}, {Dst: 1, Src: 8, Size: 24, Swap: 8}}, 25, 32, false)
+	if got := testing.AllocsPerRun(10, func() {
+		var dst, src [64]byte
+		m.Move(Pointer(&dst), Pointer(&src), 2)
+		Swap(Pointer(&dst), Pointer(&src), 64, 4)
+	}); got != 0 {
+		t.Errorf("got %v allocations, want none", got)
+	}
+}
+
+func BenchmarkMover(b *testing.B) {
+	for name, c := range map[string]conversion{
+		"swapped": {[]Move{{Size: 8, Swap: 8}, {Dst: 8, Src: 8, Size: 40, Swap: 4}}, 48, 48, false},
+		"pack":    {[]Move{{Size: 1}, {Dst: 1, Src: 8, Size: 12}, {Dst: 13, Src: 20, Size: 1, Bool: LooseBool}}, 14, 24, false},
+		"unpack":  {[]Move{{Size: 1}, {Dst: 8, Src: 1, Size: 12}, {Dst: 20, Src: 13, Size: 1, Bool: StrictBool}}, 24, 14, false},
+		"gaps":    {[]Move{{Dst: 16, Size: 12}, {Dst: 40, Src: 12, Size: 1, Bool: StrictBool}}, 48, 16, true},
+	} {
+		for _, n := range []int{1, 10, 10000} {
+			for _, vectors := range []bool{true, false} {
+				m, dst, src := c.mover(vectors), make([]byte, n*c.dstStride), make([]byte, n*c.srcStride)
+				b.Run(fmt.Sprintf("%s/%d/vectors=%v", name, n, vectors), func(b *testing.B) {
+					for b.Loop() {
+						m.Move(Pointer(&dst[0]), Pointer(&src[0]), n)
+					}
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,10 @@
+//go:build (!amd64 && !arm64) || purego
+
+package unsafe
+
+// Without vectors, the compiler drops every call of the two kernels.
+const hasVectors = false
+
+func swapVector(Pointer, Pointer, int, int) { panic("unsafe: no vector kernels") }
+
+func shuffleVector(*shuffler, Pointer, Pointer, int) bool { panic("unsafe: no vector kernels") }
