@@ -1,0 +1,194 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+)
+
+// XCDR1 parameter ids and flags (DDS-XTypes 1.3, 7.4.1.2).
+const (
+	pidMask           = 0x3fff
+	pidLastShort      = 0x3f00
+	pidExtended       = 0x3f01
+	pidSentinel       = 0x3f02
+	pidIgnore         = 0x3f03
+	pidMustUnderstand = 0x4000
+	pidVendor         = 0x8000
+
+	extendedMustUnderstand = 0x4000_0000
+	extendedVendor         = 0x8000_0000
+)
+
+// An XCDR2 EMHEADER is a must-understand bit, a length code and an id (7.4.3.4.2).
+const (
+	idMask          = 1<<28 - 1
+	lengthCodeShift = 28
+	lengthFollows   = 4
+	// EMMustUnderstand is the must-understand bit of an EMHEADER.
+	EMMustUnderstand = 1 << 31
+)
+
+// NoID is the id of a parameter that is no type's member.
+const NoID = math.MaxUint32
+
+// Member is the header of a member of a mutable type, or of an XCDR1 optional.
+type Member struct {
+	ID             uint32
+	MustUnderstand bool
+	// Unsure is set for the XCDR1 header 0x7f01, which means must-understand from
+	// Fast-CDR and from us, and nothing from Cyclone. See [Input.NextMember].
+	Unsure bool
+}
+
+// EMHeader returns the XCDR2 header of a member. Size is 1, 2, 4 or 8 for a scalar;
+// for any other size a length word follows. Codes 5 to 7 are never written, since
+// Cyclone cannot skip them in a byte-swapped payload.
+func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
+	code := lengthFollows
+	if size > 0 && size <= 8 {
+		code = bits.TrailingZeros(uint(size))
+	}
+	header = uint32(code)<<lengthCodeShift | m.ID
+	if m.MustUnderstand {
+		header |= EMMustUnderstand
+	}
+	return header, code == lengthFollows
+}
+
+// MemberHeaderSize returns the bytes before a member of the given length, whose
+// scalar size is as for [Member.EMHeader].
+func (f Format) MemberHeaderSize(m Member, scalarSize int, length int64) int {
+	if f.Encoding == XCDR1 && (m.ID > pidLastShort || length > math.MaxUint16) {
+		return 12
+	}
+	if _, hasLength := m.EMHeader(scalarSize); f.Encoding == XCDR2 && hasLength {
+		return 8
+	}
+	return 4
+}
+
+// Mark is a member being written.
+type Mark struct {
+	member        Member
+	start, origin int // start is 0 when there is no length to fill in
+}
+
+// BeginMember writes a member's header. Size is as for [Member.EMHeader].
+func (o *Output) BeginMember(m Member, size int) Mark {
+	mark := Mark{member: m, origin: o.Origin}
+	if o.Encoding == XCDR2 {
+		header, hasLength := m.EMHeader(size)
+		if o.Uint(4, uint64(header)); hasLength {
+			mark.start = o.BeginLength()
+		}
+		return mark
+	}
+	o.Align(4)
+	o.Zeros(o.MemberHeaderSize(m, size, 0))
+	mark.start, o.Origin = o.Offset(), o.Offset()
+	return mark
+}
+
+// EndMember completes the header that BeginMember began.
+func (o *Output) EndMember(mark Mark) {
+	if o.Encoding == XCDR1 {
+		o.endParameter(mark)
+	} else if mark.start > 0 {
+		o.EndLength(mark.start)
+	}
+}
+
+func (o *Output) endParameter(mark Mark) {
+	m, length := mark.member, o.Offset()-mark.start
+	reserved, size := o.MemberHeaderSize(m, 0, 0), o.MemberHeaderSize(m, 0, int64(length))
+	// A header that outgrew its short form moves the value by 8, which keeps alignment.
+	o.Reserve(size - reserved)
+	if !o.FastDDS { // Fast-CDR keeps the parameter's origin
+		o.Origin = mark.origin
+	}
+	if !o.within("member", length, 0) || !o.holds() {
+		return
+	}
+	header := o.Buf[mark.start-reserved : o.Pos]
+	pid, pidLength := uint64(m.ID), uint64(length)
+	if size > 4 {
+		if size > reserved {
+			copy(header[size:], header[reserved:])
+		}
+		o.put(header[4:8], pid)
+		o.put(header[8:12], pidLength)
+		pid, pidLength = pidExtended, 8
+	}
+	if m.MustUnderstand {
+		pid |= pidMustUnderstand
+	}
+	o.put(header[:2], pid)
+	o.put(header[2:4], pidLength)
+}
+
+// Sentinel ends an XCDR1 parameter list.
+func (o *Output) Sentinel() {
+	o.Align(4)
+	o.Uint(2, pidSentinel)
+	o.Uint(2, 0)
+}
+
+// NextMember reads a member's header and limits reading to the member. At the end of
+// the list, or on an error, ok is false; m.MustUnderstand then tells whether the
+// list's Unsure members were must-understand. Cyclone, which sets the bit on every
+// extended header, sets it on its sentinel too.
+func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
+	if in.Encoding == XCDR1 {
+		return in.nextParameter()
+	}
+	if in.Left() <= Padding(in.Pos-in.Origin, 4) {
+		return m, outer, false
+	}
+	header := uint32(in.Uint(4))
+	m = Member{ID: header & idMask, MustUnderstand: header&EMMustUnderstand != 0}
+	code := header >> lengthCodeShift & 7
+	length := uint64(1) << code
+	if code >= lengthFollows {
+		length = in.Uint(4)
+	}
+	if code > lengthFollows && in.Err == nil { // the length word is also the member's first
+		in.Pos -= 4
+		length = 4 + length*[...]uint64{1, 4, 8}[code-5]
+	}
+	outer = in.enter(in.checkCount("member", length, 0, 1))
+	return m, outer, in.Err == nil
+}
+
+func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
+	in.Align(4)
+	pid, length := in.Uint(2), in.Uint(2)
+	m = Member{ID: uint32(pid & pidMask), MustUnderstand: pid&pidMustUnderstand != 0}
+	switch {
+	case m.ID == pidSentinel && length == 0:
+		return Member{MustUnderstand: !m.MustUnderstand}, outer, false
+	case m.ID == pidExtended && length == 8:
+		id := in.Uint(4)
+		m = Member{ID: uint32(id & idMask), MustUnderstand: id&extendedMustUnderstand != 0, Unsure: m.MustUnderstand}
+		if length = in.Uint(4); id&extendedVendor != 0 {
+			m.ID = NoID
+		}
+	case m.ID == pidSentinel || m.ID == pidExtended:
+		in.Fail(in.Pos-4, Errorf(ErrInvalid, "parameter %#04x cannot have length %d", pid, length))
+	case m.ID == pidIgnore:
+		m = Member{ID: NoID}
+	case m.ID > pidLastShort || pid&pidVendor != 0:
+		m.ID = NoID
+	}
+	outer = in.enter(in.checkCount("member", length, 0, 1))
+	in.Origin = in.Pos
+	return m, outer, in.Err == nil
+}
+
+// LeaveMember ends a member that began at start, and that its value must fill. In
+// XCDR1, Cyclone rounds the length up to a multiple of 4.
+func (in *Input) LeaveMember(outer Scope, start int) bool {
+	if in.Encoding == XCDR1 && in.Left() == Padding(in.Pos-start, 4) {
+		return in.Leave(outer)
+	}
+	return in.LeaveFull(outer)
+}

@@ -1,0 +1,77 @@
+package wire
+
+import (
+	"errors"
+	"io"
+)
+
+// Stream buffers a reader for Inputs. It asks for bytes only when an Input needs
+// them, and grows only as they arrive, whatever length they claim.
+type Stream struct {
+	Reader io.Reader
+	// Limit is the most bytes that one payload may have.
+	Limit int
+
+	buf   []byte
+	start int   // of the current payload in buf
+	err   error // came with the last bytes; reported once they are used up
+}
+
+// Buffered returns the bytes that were read and not yet consumed.
+func (s *Stream) Buffered() []byte { return s.buf[s.start:] }
+
+// Consume drops n buffered bytes.
+func (s *Stream) Consume(n int) {
+	if s.start += n; s.start == len(s.buf) {
+		s.buf, s.start = s.buf[:0], 0
+	}
+}
+
+// Fill reads until n bytes are buffered.
+func (s *Stream) Fill(n int) error {
+	const (
+		firstSize     = 4096
+		maxEmptyReads = 100 // as bufio
+	)
+	for empty := 0; len(s.Buffered()) < n; {
+		if err := s.err; err != nil {
+			s.err = nil // a file may grow and a deadline may move, so try again next time
+			return err
+		}
+		if held := s.Buffered(); len(s.buf) == cap(s.buf) {
+			if len(held) >= cap(s.buf)/2 {
+				s.buf = make([]byte, 0, max(firstSize, len(held)+min(len(held), s.Limit)))
+			}
+			s.buf, s.start = append(s.buf[:0], held...), 0
+		}
+		var got int
+		got, s.err = s.Reader.Read(s.buf[len(s.buf):cap(s.buf)])
+		s.buf = s.buf[:len(s.buf)+got]
+		if got > 0 {
+			empty = 0
+		} else if empty++; empty == maxEmptyReads && s.err == nil {
+			return io.ErrNoProgress
+		}
+	}
+	return nil
+}
+
+// Attach makes in read the payload at the front of s.
+func (s *Stream) Attach(in *Input) {
+	in.Buf, in.Stream = s.Buffered(), s
+	in.End = min(len(in.Buf), s.Limit)
+}
+
+func (in *Input) refill(n uint64) bool {
+	s := in.Stream
+	if n > uint64(s.Limit-in.Pos) {
+		return in.Fail(in.Pos, Errorf(ErrLimit,
+			"payload needs %d bytes, over the limit of %d; raise it with cdr.MaxMessageSize", uint64(in.Pos)+n, s.Limit))
+	}
+	err := s.Fill(in.Pos + int(n))
+	s.Attach(in)
+	if err != nil && !errors.Is(err, io.EOF) {
+		in.Fail(in.Pos, err)
+	}
+	return err == nil
+}

@@ -1,0 +1,117 @@
+package wire
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+func embeddedNUL(index int) error {
+	return Errorf(ErrInvalid, "string has a NUL at index %d", index)
+}
+
+// Chars writes s and zeros, size bytes in all, with no length.
+func (o *Output) Chars(s string, size int) {
+	if i := strings.IndexByte(s, 0); i >= 0 {
+		o.Fail(embeddedNUL(i))
+	} else if len(s) > size {
+		o.Fail(overBound("string", uint64(len(s)), uint32(size)))
+	} else if b := o.Reserve(size); b != nil {
+		clear(b[copy(b, s):])
+	}
+}
+
+// Chars reads size bytes and returns those before the first NUL.
+func (in *Input) Chars(size int) []byte {
+	text, _, _ := bytes.Cut(in.Bytes(size), []byte{0})
+	return text
+}
+
+// String writes a length that counts the NUL, then s and the NUL. A bound of 0 is none.
+func (o *Output) String(s string, bound uint32) {
+	if o.within("string", len(s), bound) {
+		o.Uint(4, uint64(len(s))+1)
+		o.Chars(s, len(s)+1)
+	}
+}
+
+// Text reads a string and returns its bytes without the NUL, valid until the next
+// read. A length of 0 is the empty string, as some writers have it.
+func (in *Input) Text(bound uint32) []byte {
+	size := in.Uint(4)
+	if bound > 0 && size > uint64(bound)+1 {
+		in.Fail(in.Pos-4, overBound("string", size-1, bound))
+	}
+	text := in.Bytes(in.checkCount("string", size, 0, 1))
+	switch i := bytes.IndexByte(text, 0); {
+	case len(text) == 0:
+	case i == len(text)-1:
+		return text[:i]
+	case i < 0:
+		in.Fail(in.Pos-len(text)-4, Errorf(ErrInvalid, "string does not end in a NUL"))
+	default:
+		in.Fail(in.Pos-len(text)-4, embeddedNUL(i))
+	}
+	return nil
+}
+
+// WideForm returns the size of a wstring's unit, and how much each unit adds to its
+// length word: XTypes counts bytes, Fast-CDR and ROS 2 count units.
+func (f Format) WideForm(ros bool) (unitSize, perUnit int) {
+	switch {
+	case ros:
+		return 4, 1
+	case f.FastDDS:
+		return 2, 1
+	}
+	return 2, 2
+}
+
+// WString writes s in UTF-16, with no NUL. The bound counts units.
+func (o *Output) WString(s string, bound uint32, ros bool) {
+	units := 0
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	unitSize, perUnit := o.WideForm(ros)
+	if i := strings.IndexByte(s, 0); i >= 0 {
+		o.Fail(embeddedNUL(i))
+	} else if !utf8.ValidString(s) {
+		o.Fail(Errorf(ErrInvalid, "text for a wstring is not valid UTF-8"))
+	} else if o.within("wstring", units, bound) && o.Count("wstring", units*perUnit, 0) {
+		for _, r := range s {
+			if utf16.RuneLen(r) == 2 {
+				var high rune
+				high, r = utf16.EncodeRune(r)
+				o.put(o.Reserve(unitSize), uint64(high))
+			}
+			o.put(o.Reserve(unitSize), uint64(r))
+		}
+	}
+}
+
+// AppendWText reads a wstring and appends it to dst as UTF-8.
+func (in *Input) AppendWText(dst []byte, bound uint32, ros bool) []byte {
+	unitSize, perUnit := in.WideForm(ros)
+	length := in.Uint(4)
+	if length%uint64(perUnit) != 0 {
+		in.Fail(in.Pos-4, Errorf(ErrInvalid, "wstring length %d is odd, but counts bytes", length))
+	}
+	at := in.Pos - 4
+	units := in.Bytes(unitSize * in.checkCount("wstring", length/uint64(perUnit), bound, unitSize))
+	for i := 0; i < len(units); i += unitSize {
+		r := rune(in.get(units[i : i+unitSize]))
+		if next := i + unitSize; utf16.IsSurrogate(r) && next < len(units) {
+			if pair := utf16.DecodeRune(r, rune(in.get(units[next:next+unitSize]))); pair != utf8.RuneError {
+				r, i = pair, next
+			}
+		}
+		if r == 0 || !utf8.ValidRune(r) {
+			in.Fail(at, Errorf(ErrInvalid, "wstring has the invalid unit %#x at index %d", uint32(r), i/unitSize))
+			break
+		}
+		dst = utf8.AppendRune(dst, r)
+	}
+	return dst
+}

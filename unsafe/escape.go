@@ -1,0 +1,89 @@
+package unsafe
+
+import (
+	"reflect"
+
+	"github.com/modern-go/reflect2"
+)
+
+// TypeKey identifies the dynamic type of v; it is 0 for nil. Go never frees or
+// moves a type.
+func TypeKey(v any) uintptr { return reflect2.RTypeOf(v) }
+
+// DataWord returns the second word of the interface v: v itself if it is shaped
+// like a pointer (see [PointerShaped]), else the address of a read-only copy.
+func DataWord(v any) Pointer { return reflect2.PtrOf(v) }
+
+// PointerShaped reports whether an interface holds values of t in its data word,
+// as it does a pointer, a map, or a struct or array of just one of those.
+func PointerShaped(t reflect.Type) bool {
+	return t.Size() == reflect.TypeFor[Pointer]().Size() && DataWord(reflect.Zero(t).Interface()) == nil
+}
+
+// Hide returns p, unseen by escape analysis. The caller must know that p points to
+// the heap, or that the result is only passed down the stack.
+//
+//go:nosplit
+//go:nocheckptr
+func Hide(p Pointer) Pointer {
+	address := uintptr(p)
+	return *(*Pointer)(Pointer(&address))
+}
+
+var escaped struct {
+	never bool
+	to    Pointer
+}
+
+// ContentEscapes makes the compiler put on the heap whatever the value at p
+// points to, while the value itself may stay on the stack. It does not read p.
+func ContentEscapes(p Pointer) {
+	if escaped.never {
+		escaped.to = *(*Pointer)(p)
+	}
+}
+
+// Box returns the address of a heap copy of v, which is pointer-shaped but not a
+// pointer. What v points to may be on the caller's stack, so that is copied too.
+func Box(v any) Pointer {
+	box := reflect.New(reflect.TypeOf(v))
+	word := DataWord(v)
+	if word == nil {
+		return box.UnsafePointer()
+	}
+	t := box.Type().Elem()
+	for t.Kind() == reflect.Struct || t.Kind() == reflect.Array {
+		t = onlyPart(t)
+	}
+	// The box is one word, the pointer or map t. Value.Set and SetIterKey copy
+	// out of the hidden word and keep no reference to it.
+	clone := reflect.NewAt(t, box.UnsafePointer()).Elem()
+	original := reflect.NewAt(t, Hide(Pointer(&word))).Elem()
+	switch t.Kind() {
+	case reflect.Pointer:
+		clone.Set(reflect.New(t.Elem()))
+		clone.Elem().Set(original.Elem())
+	case reflect.Map:
+		clone.Set(reflect.MakeMapWithSize(t, original.Len()))
+		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		var entries reflect.MapIter
+		for entries.Reset(original); entries.Next(); {
+			key.SetIterKey(&entries)
+			value.SetIterValue(&entries)
+			clone.SetMapIndex(key, value)
+		}
+	}
+	return box.UnsafePointer()
+}
+
+// onlyPart returns the one element or field of t that takes up space.
+func onlyPart(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Type.Size() > 0 {
+				return f.Type
+			}
+		}
+	}
+	return t.Elem()
+}
