@@ -1,0 +1,196 @@
+package idl
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	wordToken
+	numberToken
+	stringToken
+	charToken
+	symbolToken
+	// trailerToken is XTypes' annotation after a declaration: "long id; //@key".
+	trailerToken
+	// invalidToken holds a complaint, which counts only outside a skipped #if.
+	invalidToken
+)
+
+type token struct {
+	kind      tokenKind
+	lineStart bool // first on its line
+	spaced    bool // after a space or a comment
+	text      string
+	pos       Position
+}
+
+func (t token) String() string {
+	if t.kind == endToken {
+		return "nothing more"
+	}
+	return fmt.Sprintf("%.60q", t.text)
+}
+
+type lexer struct {
+	rest string
+	pos  Position
+	last token
+}
+
+var (
+	newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	trailer  = regexp.MustCompile(`^//@([A-Za-z_-]+)(?:\s*\((.*)\)|\s+(\w+))?\s*$`)
+)
+
+const byteOrderMark = '\uFEFF'
+
+func newLexer(name, text string) *lexer {
+	text = strings.TrimPrefix(text, string(byteOrderMark))
+	return &lexer{rest: newlines.Replace(text), pos: Position{name, 1, 1}}
+}
+
+// tokensAt splits text that stands inside a token or an option, all of it at pos.
+func tokensAt(pos Position, text string) []token {
+	var tokens []token
+	l := newLexer(pos.File, text)
+	for t := l.next(); t.kind != endToken; t = l.next() {
+		t.pos = pos
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+func (l *lexer) take(n int) string {
+	text := l.rest[:n]
+	l.rest = l.rest[n:]
+	for _, r := range text {
+		if l.pos.Column++; r == '\n' {
+			l.pos.Line++
+			l.pos.Column = 1
+		}
+	}
+	return text
+}
+
+func (l *lexer) next() token {
+	t := token{lineStart: l.last.pos.Line == 0}
+	for l.rest != "" {
+		r, size := utf8.DecodeRuneInString(l.rest)
+		switch {
+		case unicode.IsSpace(r) || r == byteOrderMark:
+			t.lineStart = t.lineStart || r == '\n'
+		case strings.HasPrefix(l.rest, "\\\n"):
+			size = 2
+		case strings.HasPrefix(l.rest, "//"):
+			comment, _, _ := strings.Cut(l.rest, "\n")
+			if size = len(comment); l.isTrailer(comment) {
+				return l.emit(t, trailerToken, size)
+			}
+		case strings.HasPrefix(l.rest, "/*"):
+			end := strings.Index(l.rest[2:], "*/")
+			if end < 0 {
+				return l.invalid(t, len(l.rest), "comment is not closed")
+			}
+			size = end + 4
+		default:
+			return l.scan(t, r, size)
+		}
+		t.spaced = true
+		l.take(size)
+	}
+	t.lineStart = true
+	return l.emit(t, endToken, 0)
+}
+
+// isTrailer tells an annotation from one that is commented out: it follows a
+// declaration on its line, or stands right below another.
+func (l *lexer) isTrailer(comment string) bool {
+	follows := l.last.text == ";" && l.last.pos.Line == l.pos.Line ||
+		l.last.kind == trailerToken && l.last.pos.Line+1 == l.pos.Line && l.last.pos.Column == l.pos.Column
+	if !follows || !strings.HasPrefix(comment, "//@") {
+		return false
+	}
+	parts := trailer.FindStringSubmatch(comment)
+	return parts != nil && isBuiltin(strings.ToLower(parts[1]))
+}
+
+func (l *lexer) scan(t token, r rune, size int) token {
+	s := l.rest
+	switch {
+	case r == '"' || r == '\'':
+		return l.quoted(t, 0)
+	case strings.HasPrefix(s, `L"`) || strings.HasPrefix(s, "L'"):
+		return l.quoted(t, 1)
+	case isDigit(s[0]) || r == '.' && len(s) > 1 && isDigit(s[1]):
+		return l.emit(t, numberToken, numberLength(s))
+	case isWordByte(s[0]):
+		for size < len(s) && isWordByte(s[size]) {
+			size++
+		}
+		return l.emit(t, wordToken, size)
+	case r == 0 || strings.HasPrefix(s, "\xff\xfe") || strings.HasPrefix(s, "\xfe\xff"):
+		return l.invalid(t, size, "this is UTF-16 or binary data; save the text as UTF-8")
+	case r < ' ' || r > '~':
+		return l.invalid(t, size, fmt.Sprintf("character %+q can stand only in a comment or a string", s[:size]))
+	}
+	switch s[:min(2, len(s))] {
+	case "::", "<<", ">>", "&&", "||", "==", "!=", "<=", ">=":
+		size = 2
+	}
+	return l.emit(t, symbolToken, size)
+}
+
+func (l *lexer) quoted(t token, open int) token {
+	kind, quote := stringToken, l.rest[open]
+	if quote == '\'' {
+		kind = charToken
+	}
+	i := open + 1
+	for ; i < len(l.rest) && l.rest[i] != '\n'; i++ {
+		switch l.rest[i] {
+		case '\\':
+			i++
+		case quote:
+			return l.emit(t, kind, i+1)
+		}
+	}
+	return l.invalid(t, min(i, len(l.rest)), "quote is not closed on its line")
+}
+
+func (l *lexer) emit(t token, kind tokenKind, size int) token {
+	t.kind, t.pos = kind, l.pos
+	t.text = l.take(size)
+	l.last = t
+	return t
+}
+
+func (l *lexer) invalid(t token, size int, complaint string) token {
+	t = l.emit(t, invalidToken, size)
+	t.text = complaint
+	return t
+}
+
+func numberLength(s string) int {
+	hex := hasHexPrefix(s)
+	n := 1
+	for n < len(s) && (isWordByte(s[n]) || s[n] == '.' ||
+		!hex && (s[n] == '+' || s[n] == '-') && (s[n-1] == 'e' || s[n-1] == 'E')) {
+		n++
+	}
+	return n
+}
+
+func hasHexPrefix(s string) bool { return strings.HasPrefix(s, "0x") || strings.HasPrefix(s, "0X") }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func isWordByte(c byte) bool {
+	return c == '_' || isDigit(c) || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+}
