@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/cdr/cdr/internal/wire"
 )
 
 // MaxDepth is how deep types may nest, counting typedefs, collections and bases.
@@ -17,7 +19,8 @@ const MaxDepth = 1000
 const MaxInherited = 1 << 18
 
 // ErrLimit is wrapped by the error for a type that is past a limit of this package.
-var ErrLimit = errors.New("limit exceeded")
+// It is the same error as cdr.ErrLimit.
+var ErrLimit = wire.ErrLimit
 
 // Validate returns why t, or a type that it depends on, is not well formed. Other
 // functions may assume that it returned nil. Its time is linear in the size of
@@ -86,12 +89,6 @@ func (e *TypeError) Error() string {
 // Unwrap returns the cause.
 func (e *TypeError) Unwrap() error { return e.Err }
 
-// limitError is an [ErrLimit] in words of its own.
-type limitError string
-
-func (e limitError) Error() string { return string(e) }
-func (e limitError) Unwrap() error { return ErrLimit }
-
 type validator struct {
 	all       []*Type       // each after its parts, cycles aside
 	height    map[*Type]int // 0 while a type is being measured
@@ -103,7 +100,7 @@ type validator struct {
 func (v *validator) measure(t *Type, depth int) (int, error) {
 	height, seen := v.height[t]
 	if depth+max(height, 1)-1 > MaxDepth {
-		return 0, &TypeError{t, limitError(fmt.Sprintf("types nest deeper than the limit of %d (xtypes.MaxDepth)", MaxDepth))}
+		return 0, &TypeError{t, wire.Errorf(ErrLimit, "types nest deeper than the limit of %d (xtypes.MaxDepth)", MaxDepth)}
 	}
 	if seen {
 		return height, nil
@@ -179,7 +176,7 @@ func checkElements(t *Type) error {
 func (v *validator) countInherited(t *Type) error {
 	for base := t.Base; base != nil; {
 		if v.inherited += 1 + len(base.Members); v.inherited > MaxInherited {
-			return limitError(fmt.Sprintf("types inherit more than the limit of %d members in all (xtypes.MaxInherited)", MaxInherited))
+			return wire.Errorf(ErrLimit, "types inherit more than the limit of %d members in all (xtypes.MaxInherited)", MaxInherited)
 		}
 		if base.Kind == Alias {
 			base = base.Elem

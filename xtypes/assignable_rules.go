@@ -1,0 +1,391 @@
+package xtypes
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// In this file r is the reader's type and w the writer's.
+
+// compare checks that r is assignable from w, strongly if asked.
+func (m *matcher) compare(at *place, r, w *Type, v view, strongly bool) {
+	r, w = r.Resolve(), w.Resolve()
+	if strongly {
+		m.requireEnd(at, r, w)
+	}
+	for m.compareOutermost(at, r, w, v) {
+		at, r, w, v = &place{parent: at, step: "[]"}, r.Elem.Resolve(), w.Elem.Resolve(), withKeys
+		if !strongly { // Elements are always compared strongly, and once covers all levels.
+			m.requireEnd(at, r, w)
+			strongly = true
+		}
+	}
+}
+
+// requireEnd is what strong assignability adds: a reader can find the end of a
+// value unlike its own only if the value is delimited, which a final one is not.
+func (m *matcher) requireEnd(at *place, r, w *Type) {
+	leaf := w
+	for leaf.Elem != nil {
+		leaf = leaf.Elem
+	}
+	delimited := leaf.Kind != Struct && leaf.Kind != Union || leaf.Extensibility != Final
+	if !delimited && !bytes.Equal(m.minimal.identifier(r), m.minimal.identifier(w)) {
+		m.undelimited = append(m.undelimited, placedPair{at, pair{reader: r, writer: w}})
+	}
+}
+
+// compareOutermost reports whether r and w have elements that remain to be compared.
+func (m *matcher) compareOutermost(at *place, r, w *Type, v view) bool {
+	if m.steps -= int64(1 + len(w.Dims)); m.steps < 0 {
+		return false
+	}
+	if r.Kind != w.Kind {
+		if !holdsBitmask(r, w) && !holdsBitmask(w, r) {
+			m.failTypes(at, r, w)
+		}
+		return false
+	}
+	switch r.Kind {
+	case String, WString:
+		if r.ROSForm != w.ROSForm {
+			m.fail(at, "only one wstring has ROS 2's form, 4 bytes a unit")
+		}
+		if m.CheckStringBounds {
+			m.compareBounds(at, r, w)
+		}
+	case Sequence, Map:
+		if m.CheckSequenceBounds {
+			m.compareBounds(at, r, w)
+		}
+		if r.Kind == Map {
+			m.compare(&place{parent: at, step: "[key]"}, r.Key, w.Key, withKeys, false)
+		}
+	case Array:
+		if !slices.Equal(r.Dims, w.Dims) {
+			m.failTypes(at, r, w)
+		}
+	case Bitmask:
+		if r.BitBound != w.BitBound {
+			m.fail(at, "the bit bound is %d in the reader and %d in the writer", r.BitBound, w.BitBound)
+		}
+	case Bitset:
+		if r.ScalarSize() != w.ScalarSize() || m.minimal.ids[r] != m.minimal.ids[w] {
+			m.fail(at, "the fields of the bitsets differ")
+		}
+	case Opaque:
+		if r.Name != w.Name {
+			m.fail(at, "%s and %s write their own bytes, which cannot be compared", brief(r), brief(w))
+		}
+	case Enum, Struct, Union:
+		m.enqueue(at, pair{r, w, v})
+	}
+	return r.Elem != nil
+}
+
+// holdsBitmask reports whether t is the unsigned integer of a bitmask's size.
+func holdsBitmask(t, mask *Type) bool {
+	return mask.Kind == Bitmask && t.Kind.IsInteger() && !t.Kind.IsSigned() && t.Kind != Octet &&
+		t.ScalarSize() == mask.ScalarSize()
+}
+
+func (m *matcher) failTypes(at *place, r, w *Type) {
+	m.fail(at, "the reader has %s and the writer %s", brief(r), brief(w))
+}
+
+// brief spells a type for a message, or just its kind if the spelling may be long.
+func brief(t *Type) string {
+	if t.Name != "" {
+		return t.Kind.String() + " " + t.Name
+	}
+	if plainDepth(t) > 8 {
+		return t.Kind.String()
+	}
+	return t.String()
+}
+
+func (m *matcher) compareBounds(at *place, r, w *Type) {
+	if r.Bound != 0 && (w.Bound == 0 || w.Bound > r.Bound) {
+		m.fail(at, "the reader's %s holds less than the writer's %s", brief(r), brief(w))
+	}
+}
+
+// compareKey checks that every key of the writer is one that the reader can hold.
+func (m *matcher) compareKey(at *place, r, w *Type) {
+	if r, w = r.Resolve(), w.Resolve(); r.Kind != w.Kind {
+		return
+	}
+	switch r.Kind {
+	case String, WString, Sequence, Map:
+		m.compareBounds(at, r, w)
+	case Enum, Struct, Union:
+		m.enqueue(at, pair{r, w, asKey})
+	}
+}
+
+func (m *matcher) enqueue(at *place, p pair) {
+	if p.reader.Kind == Enum && p.view == withoutKeys {
+		p.view = withKeys
+	}
+	if !m.queued[p] {
+		m.queued[p] = true
+		m.queue = append(m.queue, placedPair{at, p})
+	}
+}
+
+func (m *matcher) compareDeclared(at *place, p pair) {
+	r, w := p.reader, p.writer
+	m.steps -= ownParts(r) + ownParts(w)
+	if r.Extensibility != w.Extensibility {
+		m.fail(at, "the reader's %s is %v and the writer's is %v", brief(r), r.Extensibility, w.Extensibility)
+	}
+	switch {
+	case r.Kind == Enum:
+		m.compareEnums(at, r, w, p.view)
+	case r.Kind == Union && p.view == asKey:
+		m.compareUnionKeys(at, r, w)
+	case r.Kind == Union:
+		m.compareUnions(at, r, w, p.view)
+	case p.view == asKey:
+		m.compareKeyMembers(at, keyMembers(r), keyMembers(w))
+	default:
+		m.compareStructs(at, r, w, p.view)
+	}
+}
+
+// indexBy maps a key of each item to the item.
+func indexBy[K comparable, T any](items []T, key func(*T) K) map[K]*T {
+	index := make(map[K]*T, len(items))
+	for i := range items {
+		index[key(&items[i])] = &items[i]
+	}
+	return index
+}
+
+func byID(members []Member) map[uint32]*Member {
+	return indexBy(members, func(m *Member) uint32 { return m.ID })
+}
+
+func (m *matcher) compareEnums(at *place, r, w *Type, v view) {
+	if r.ScalarSize() != w.ScalarSize() {
+		m.fail(at, "the enum takes %d bytes in the reader and %d in the writer", r.ScalarSize(), w.ScalarSize())
+	}
+	value, name := func(l *Literal) int32 { return l.Value }, func(l *Literal) string { return l.Name }
+	readerValues, readerNames := indexBy(r.Literals, value), indexBy(r.Literals, name)
+	for _, l := range w.Literals {
+		switch sameValue, sameName := readerValues[l.Value], readerNames[l.Name]; {
+		case sameName != nil && sameName != sameValue:
+			m.fail(at, "%s is %d in the reader and %d in the writer", l.Name, sameName.Value, l.Value)
+		case sameValue != sameName:
+			m.fail(at, "%d is %s in the reader and %s in the writer", l.Value, sameValue.Name, l.Name)
+		case sameValue == nil && r.Extensibility == Final:
+			m.fail(at, "only the writer has %s, and the enum is final", l.Name)
+		case sameValue == nil && v == asKey:
+			m.fail(at, "only the writer has %s, and the enum is a key", l.Name)
+		}
+	}
+	writerValues, writerNames := indexBy(w.Literals, value), indexBy(w.Literals, name)
+	for _, l := range r.Literals {
+		if r.Extensibility == Final && writerValues[l.Value] == nil && writerNames[l.Name] == nil {
+			m.fail(at, "only the reader has %s, and the enum is final", l.Name)
+		}
+	}
+}
+
+// compareNames checks that names and ids pair the members in the same way.
+func (m *matcher) compareNames(at *place, r, w []Member) {
+	if m.IgnoreMemberNames {
+		return
+	}
+	ids, names := byID(w), indexBy(w, func(m *Member) string { return m.Name })
+	for _, rm := range r {
+		switch sameID, sameName := ids[rm.ID], names[rm.Name]; {
+		case sameName != nil && sameName != sameID:
+			m.fail(at.member(rm.Name), "its id is %d in the reader and %d in the writer", rm.ID, sameName.ID)
+		case sameID != sameName:
+			m.fail(at.member(rm.Name), "the writer's member with id %d is named %s", rm.ID, sameID.Name)
+		}
+	}
+}
+
+func (m *matcher) compareStructs(at *place, r, w *Type, v view) {
+	readers, writers := r.AllMembers(), w.AllMembers()
+	m.compareNames(at, readers, writers)
+	readerIDs, writerIDs := byID(readers), byID(writers)
+	inOrder, common := r.Extensibility != Mutable && w.Extensibility != Mutable, false
+	for i, rm := range readers {
+		here, wm := at.member(rm.Name), writerIDs[rm.ID]
+		if inOrder && i < len(writers) && writers[i].ID != rm.ID {
+			m.fail(here, "the writer has %s (id %d) in its place, and members of %v structs keep their order",
+				writers[i].Name, writers[i].ID, r.Extensibility)
+		}
+		if wm == nil {
+			m.checkLoneMember(here, "reader", &rm, r.Extensibility)
+			continue
+		}
+		common = true
+		if !inOrder {
+			m.compare(here, rm.Type, wm.Type, withoutKeys, false)
+			continue
+		}
+		if rm.Optional != wm.Optional {
+			m.fail(here, "it is optional only in the %s", side(rm.Optional))
+		}
+		m.compare(here, rm.Type, wm.Type, withKeys, true)
+	}
+	for _, wm := range writers {
+		if readerIDs[wm.ID] == nil {
+			m.checkLoneMember(at.member(wm.Name), "writer", &wm, w.Extensibility)
+		}
+	}
+	if !common && len(readers)+len(writers) > 0 {
+		m.fail(at, "the structs have no member id in common")
+	}
+	if v == withKeys {
+		m.compareKeyMembers(at, declaredKeys(readers), declaredKeys(writers))
+	}
+}
+
+func side(reader bool) string {
+	if reader {
+		return "reader"
+	}
+	return "writer"
+}
+
+func (m *matcher) checkLoneMember(at *place, side string, member *Member, e Extensibility) {
+	switch {
+	case e == Final:
+		m.fail(at, "only the %s has it, and the struct is final", side)
+	case member.MustUnderstand && !member.Optional:
+		m.fail(at, "only the %s has it, and it must be understood", side)
+	}
+}
+
+func declaredKeys(members []Member) (keys []Member) {
+	for _, m := range members {
+		if m.Key {
+			keys = append(keys, m)
+		}
+	}
+	return keys
+}
+
+// keyMembers returns the members that count when a struct is itself a key.
+func keyMembers(t *Type) []Member {
+	members := t.AllMembers()
+	if keys := declaredKeys(members); len(keys) > 0 {
+		return keys
+	}
+	return members
+}
+
+func (m *matcher) compareKeyMembers(at *place, readers, writers []Member) {
+	readerIDs, writerIDs := byID(readers), byID(writers)
+	for _, rm := range readers {
+		if wm := writerIDs[rm.ID]; wm != nil {
+			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
+		} else {
+			m.fail(at.member(rm.Name), "it is part of the key only in the reader")
+		}
+	}
+	for _, wm := range writers {
+		if readerIDs[wm.ID] == nil {
+			m.fail(at.member(wm.Name), "it is part of the key only in the writer")
+		}
+	}
+}
+
+// cases tells which member of a union a discriminator selects.
+type cases struct {
+	labelled map[int64]*Member
+	fallback *Member
+}
+
+func casesOf(t *Type) cases {
+	c := cases{labelled: map[int64]*Member{}}
+	for i := range t.Members {
+		for _, label := range t.Members[i].Labels {
+			c.labelled[label] = &t.Members[i]
+		}
+		if t.Members[i].DefaultCase {
+			c.fallback = &t.Members[i]
+		}
+	}
+	return c
+}
+
+// pairCases calls visit with the members that the labels of either union, and then
+// their default, select in the two. One of them may be nil.
+func pairCases(r, w *Type, visit func(rm, wm *Member)) {
+	readers, writers := casesOf(r), casesOf(w)
+	seen := map[[2]*Member]bool{{}: true}
+	once := func(rm, wm *Member) {
+		if both := [2]*Member{rm, wm}; !seen[both] {
+			seen[both] = true
+			visit(rm, wm)
+		}
+	}
+	for _, member := range slices.Concat(r.Members, w.Members) {
+		for _, label := range member.Labels {
+			once(cmp.Or(readers.labelled[label], readers.fallback), cmp.Or(writers.labelled[label], writers.fallback))
+		}
+	}
+	once(readers.fallback, writers.fallback)
+}
+
+func (m *matcher) compareUnions(at *place, r, w *Type, v view) {
+	m.compare(at.member("_d"), r.Discriminator, w.Discriminator, withKeys, true)
+	if v == withKeys && r.DiscriminatorKey != w.DiscriminatorKey {
+		m.fail(at.member("_d"), "it is part of the key only in the %s", side(r.DiscriminatorKey))
+	}
+	m.compareNames(at, r.Members, w.Members)
+	pairCases(r, w, func(rm, wm *Member) {
+		if rm != nil && wm != nil {
+			m.compare(at.member(rm.Name), rm.Type, wm.Type, withKeys, false)
+		}
+	})
+	readers, writers := casesOf(r), casesOf(w)
+	if r.Extensibility == Final {
+		m.requireLabels(at, "reader", r, writers)
+		m.requireLabels(at, "writer", w, readers)
+		return
+	}
+	for label := range readers.labelled {
+		if writers.labelled[label] != nil {
+			return
+		}
+	}
+	if len(readers.labelled)+len(writers.labelled) > 0 {
+		m.fail(at, "the unions have no label in common")
+	}
+}
+
+// requireLabels checks that the other union has each label of the final union t.
+func (m *matcher) requireLabels(at *place, side string, t *Type, other cases) {
+	for _, member := range t.Members {
+		if member.DefaultCase && other.fallback == nil {
+			m.fail(at.member(member.Name), "only the %s has a default case, and the union is final", side)
+		}
+		for _, label := range member.Labels {
+			if other.labelled[label] == nil {
+				m.fail(at.member(member.Name), "only the %s has the label %d, and the union is final", side, label)
+			}
+		}
+	}
+}
+
+func (m *matcher) compareUnionKeys(at *place, r, w *Type) {
+	if r.DiscriminatorKey != w.DiscriminatorKey {
+		m.fail(at.member("_d"), "it is the whole key only in the %s", side(r.DiscriminatorKey))
+	}
+	m.compareKey(at.member("_d"), r.Discriminator, w.Discriminator)
+	pairCases(r, w, func(rm, wm *Member) {
+		if rm == nil {
+			m.fail(at.member(wm.Name), "only the writer has this case, and the union is a key")
+		} else if wm != nil {
+			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
+		}
+	})
+}
