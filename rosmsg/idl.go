@@ -1,0 +1,95 @@
+package rosmsg
+
+import (
+	"fmt"
+
+	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// parseROSIDL reads the "ros2idl" encoding: IDL files, each under a heading.
+func parseROSIDL(name, text string) (*xtypes.Type, error) {
+	root, err := parseName(name)
+	if err != nil {
+		return nil, fmt.Errorf("rosmsg: %w", err)
+	}
+	sections, err := splitSections(name, text)
+	if err != nil {
+		return nil, err
+	}
+	// The main file includes every section, so that their order does not matter.
+	main, sources := sections[0].text(), map[string][]byte{}
+	for _, s := range sections[1:] {
+		n, err := s.typeName()
+		if err != nil {
+			return nil, err
+		}
+		path := n.String() + ".idl"
+		sources[path] = s.text()
+		main = fmt.Appendf(main, "#include %q\n", path)
+	}
+	schema, err := idl.Parse(name, main, idl.Sources(sources))
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range schema.Types {
+		for i := range t.Members {
+			t.Members[i].Type = asROS(t.Members[i].Type)
+		}
+	}
+	if t := schema.Lookup(root.scoped()); t != nil {
+		return t, nil
+	}
+	return deriveFromIDL(schema, root)
+}
+
+func (s *section) text() (text []byte) {
+	for _, c := range s.lines {
+		text = append(append(text, c.line...), '\n')
+	}
+	return text
+}
+
+// asROS returns a member's type as .msg text gives it: without the typedefs that
+// ROS 2 writes for arrays, and with its own form of wstring.
+func asROS(t *xtypes.Type) *xtypes.Type {
+	t = t.Resolve()
+	elem := t
+	if t.Elem != nil {
+		if elem = t.Elem.Resolve(); elem.Kind != xtypes.Array {
+			t.Elem = elem
+		}
+	}
+	elem.ROSForm = elem.Kind == xtypes.WString
+	return t
+}
+
+// deriveFromIDL returns a type of a service or an action that its IDL leaves out.
+func deriveFromIDL(schema *xtypes.Schema, name typeName) (*xtypes.Type, error) {
+	var parts []*xtypes.Type
+	for _, suffix := range partSuffixes[name.folder] {
+		if part := schema.Lookup(name.owner().with(suffix).scoped()); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) == 0 || len(parts) < len(partSuffixes[name.folder]) {
+		return nil, fmt.Errorf("rosmsg: the schema does not define %v", name)
+	}
+	r := newResolver(nil)
+	if _, err := r.compose(parts); err != nil {
+		return nil, fmt.Errorf("rosmsg: %w", err)
+	}
+	return r.built[name], nil
+}
+
+// parseOMGIDL reads the "omgidl" encoding: one self-contained IDL file.
+func parseOMGIDL(name, text string) (*xtypes.Type, error) {
+	schema, err := idl.Parse(name, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if t := schema.Lookup(name); t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("rosmsg: the schema does not define %q", name)
+}

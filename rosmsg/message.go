@@ -1,0 +1,182 @@
+package rosmsg
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/cdr/cdr/xtypes"
+)
+
+// message is a definition whose references are not yet resolved.
+type message struct {
+	fields, constants []declaration
+}
+
+// declaration is a field or a constant.
+type declaration struct {
+	at   cursor
+	name string
+	// typ is complete unless ref is set; then the message that ref names takes the
+	// place of typ, or of its nil Elem.
+	typ   *xtypes.Type
+	ref   typeName
+	value *xtypes.Value
+}
+
+// primitive is a built-in type of .msg text, with its number in type descriptions.
+type primitive struct {
+	name string
+	id   int
+}
+
+var primitives = map[xtypes.Kind]primitive{
+	xtypes.Int8: {"int8", 2}, xtypes.Uint8: {"uint8", 3},
+	xtypes.Int16: {"int16", 4}, xtypes.Uint16: {"uint16", 5},
+	xtypes.Int32: {"int32", 6}, xtypes.Uint32: {"uint32", 7},
+	xtypes.Int64: {"int64", 8}, xtypes.Uint64: {"uint64", 9},
+	xtypes.Float32: {"float32", 10}, xtypes.Float64: {"float64", 11},
+	xtypes.Bool: {"bool", 15}, xtypes.Octet: {"byte", 16},
+	xtypes.String: {"string", 17}, xtypes.WString: {"wstring", 18},
+	// Only IDL can declare these.
+	xtypes.Float128: {"", 12}, xtypes.Char: {"", 13}, xtypes.WChar: {"", 14},
+}
+
+var kindsByName = func() map[string]xtypes.Kind {
+	kinds := map[string]xtypes.Kind{"char": xtypes.Uint8}
+	for kind, p := range primitives {
+		if p.name != "" {
+			kinds[p.name] = kind
+		}
+	}
+	return kinds
+}()
+
+// ros1Types are the ROS 1 primitives that became messages.
+var ros1Types = map[string]typeName{
+	"time":     {"builtin_interfaces", "msg", "Time"},
+	"duration": {"builtin_interfaces", "msg", "Duration"},
+}
+
+// parseMessages returns the one message of a .msg text, the two of a service or
+// the three of an action.
+func parseMessages(lines []cursor) ([]*message, error) {
+	messages := []*message{{}}
+	declared := map[string]bool{}
+	for _, c := range lines {
+		if c.atEnd() {
+			continue
+		}
+		if c.word() == "---" {
+			if len(messages) == 3 {
+				return nil, c.errorf("too many \"---\": a service has one and an action two")
+			}
+			if c.accept("---"); !c.atEnd() {
+				return nil, c.errorf("unexpected text after \"---\"")
+			}
+			messages, declared = append(messages, &message{}), map[string]bool{}
+			continue
+		}
+		d, constant, err := parseDeclaration(&c)
+		if err != nil {
+			return nil, err
+		}
+		if declared[d.name] {
+			return nil, d.at.errorf("%s is declared twice", d.name)
+		}
+		declared[d.name] = true
+		if m := messages[len(messages)-1]; constant {
+			m.constants = append(m.constants, d)
+		} else {
+			m.fields = append(m.fields, d)
+		}
+	}
+	return messages, nil
+}
+
+func parseDeclaration(c *cursor) (d declaration, constant bool, err error) {
+	d.at = *c
+	if d.typ, d.ref, err = parseType(c); err != nil {
+		return d, false, err
+	}
+	if c.atEnd() {
+		return d, false, c.errorf("expected a name after the type")
+	}
+	nameAt := *c
+	d.name = c.until(func(r rune) bool { return unicode.IsSpace(r) || r == '=' || r == '#' })
+	switch {
+	case strings.Contains(d.name, "["):
+		return d, false, nameAt.errorf("brackets follow the type, as in \"int32[3] name\"")
+	case !isIdentifier(d.name):
+		return d, false, nameAt.errorf("%.80q is not a name: use letters, digits and underscores", d.name)
+	}
+	constant = c.accept("=")
+	switch empty := c.atEnd(); {
+	case empty && !constant:
+		return d, false, nil
+	case d.ref.base != "":
+		return d, false, c.errorf("%s is a message, so it cannot have a value", d.name)
+	case constant && d.typ.Elem != nil:
+		return d, false, d.at.errorf("constant %s cannot be an array; a default value has no \"=\"", d.name)
+	}
+	value, err := parseValue(c, d.typ)
+	d.value = &value
+	return d, constant, err
+}
+
+func parseType(c *cursor) (t *xtypes.Type, ref typeName, err error) {
+	start := *c
+	word := c.until(func(r rune) bool { return unicode.IsSpace(r) || r == '[' || r == '<' || r == '#' })
+	if kind, ok := kindsByName[word]; ok {
+		t = &xtypes.Type{Kind: kind, ROSForm: kind == xtypes.WString}
+	} else if ref, ok = ros1Types[word]; !ok {
+		if ref, err = parseName(word); err != nil {
+			return nil, ref, start.errorf("%v", err)
+		}
+	}
+	if t != nil && isText(t) && c.accept("<=") {
+		if t.Bound, err = parseSize(c); err != nil {
+			return nil, ref, err
+		}
+	}
+	if !c.accept("[") {
+		return t, ref, nil
+	}
+	t = &xtypes.Type{Kind: xtypes.Sequence, Elem: t}
+	if c.accept("]") {
+		return t, ref, nil
+	}
+	bounded := c.accept("<=")
+	size, err := parseSize(c)
+	switch {
+	case err != nil:
+		return nil, ref, err
+	case !c.accept("]"):
+		return nil, ref, c.errorf("expected \"]\"")
+	case bounded:
+		t.Bound = size
+	default:
+		t.Kind, t.Dims = xtypes.Array, []uint32{size}
+	}
+	return t, ref, nil
+}
+
+func parseSize(c *cursor) (uint32, error) {
+	c.skipSpace()
+	start := *c
+	size, err := strconv.ParseUint(c.until(func(r rune) bool { return !isWordChar(r) }), 10, 32)
+	if err != nil || size == 0 {
+		return 0, start.errorf("expected a size from 1 to 4294967295")
+	}
+	return uint32(size), nil
+}
+
+func isText(t *xtypes.Type) bool { return t.Kind == xtypes.String || t.Kind == xtypes.WString }
+
+// sameFields reports whether two definitions from one package describe the same bytes.
+func (m *message) sameFields(other *message) bool {
+	return slices.EqualFunc(m.fields, other.fields, func(a, b declaration) bool {
+		return a.name == b.name && a.ref.base == b.ref.base && a.typ.String() == b.typ.String()
+	})
+}

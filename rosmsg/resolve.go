@@ -1,0 +1,267 @@
+package rosmsg
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/cdr/cdr/xtypes"
+)
+
+// resolver links messages into types. It takes each from the given text, the
+// search folders or the standard definitions, in that order.
+type resolver struct {
+	dirs     []string
+	rootPkg  string
+	unnamed  bool // the root's name is a guess from its file's
+	messages map[typeName]*message
+	byBase   map[string][]typeName // of messages, for text that is in no package
+	built    map[typeName]*xtypes.Type
+	schema   Schema
+}
+
+func newResolver(opts []Option) *resolver {
+	r := &resolver{messages: map[typeName]*message{}, byBase: map[string][]typeName{}, built: map[typeName]*xtypes.Type{}}
+	for _, opt := range opts {
+		opt(r)
+	}
+	return r
+}
+
+func (r *resolver) parse(root typeName, file, text string) (*Schema, error) {
+	r.rootPkg = root.pkg
+	owner, err := r.load(root, file, text)
+	if err != nil {
+		return nil, err
+	}
+	if r.unnamed {
+		root, r.unnamed = owner, false
+	} else if owner.pkg != "" {
+		root.pkg, root.folder = owner.pkg, owner.folder
+	}
+	if r.messages[root] == nil {
+		return nil, fmt.Errorf("rosmsg: %s does not define %v", file, root)
+	}
+	return r.finish(root, owner)
+}
+
+// load reads a text that is meant to define name, and returns the message,
+// service or action that does.
+func (r *resolver) load(name typeName, file, text string) (owner typeName, err error) {
+	sections, err := splitSections(file, text)
+	if err != nil {
+		return owner, err
+	}
+	owners, err := r.addHeaded(sections[1:])
+	if err != nil {
+		return owner, err
+	}
+	first, err := parseMessages(sections[0].lines)
+	if err != nil {
+		return owner, err
+	}
+	// A section that has the name is the definition, whatever precedes it.
+	blank := len(first) == 1 && len(first[0].fields)+len(first[0].constants) == 0
+	for _, o := range owners {
+		guess := typeName{o.pkg, o.folder, name.base}
+		if guess.owner() == o && (guess == name || blank && (name.pkg == "" || name.pkg == o.pkg)) {
+			return o, nil
+		}
+	}
+	if blank && len(owners) > 0 && r.unnamed {
+		return owners[0], nil
+	}
+	if blank && len(owners) > 0 && owners[0].folder != "msg" && owners[0].pkg != "" {
+		return owner, sections[1].heading.errorf("the text defines %v, not %v", owners[0], name)
+	}
+	return r.add(name, first, sections[0].heading)
+}
+
+func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) {
+	for _, s := range sections {
+		name, err := s.typeName()
+		if err != nil {
+			return nil, err
+		}
+		parts, err := parseMessages(s.lines)
+		if err != nil {
+			return nil, err
+		}
+		owner, err := r.add(name, parts, s.heading)
+		if err != nil {
+			return nil, err
+		}
+		owners = append(owners, owner)
+	}
+	return owners, nil
+}
+
+func (r *resolver) add(name typeName, parts []*message, at cursor) (owner typeName, err error) {
+	for _, d := range expand(name, parts) {
+		owner = d.name
+		if known := r.messages[d.name]; known == nil {
+			r.messages[d.name] = d.message
+			r.byBase[d.name.base] = append(r.byBase[d.name.base], d.name)
+		} else if !known.sameFields(d.message) {
+			return owner, at.errorf("%v is defined twice, with different fields", d.name)
+		}
+	}
+	return owner, nil
+}
+
+// finish builds owner and returns the schema with root, which is part of it.
+func (r *resolver) finish(root, owner typeName) (s *Schema, err error) {
+	if _, err = r.build(owner, r.messages[owner], 1); err != nil {
+		return nil, err
+	}
+	if r.schema.Root, err = r.build(root, r.messages[root], 1); err != nil {
+		return nil, err
+	}
+	if err := xtypes.ValidateAll(r.schema.Types); err != nil {
+		return nil, r.locate(err)
+	}
+	return &Schema{r.schema.Schema, r.schema.Root}, nil
+}
+
+// locate gives a validation error the position of the type that it is about.
+func (r *resolver) locate(err error) error {
+	if typeErr, ok := errors.AsType[*xtypes.TypeError](err); ok {
+		name, _ := parseName(typeErr.Type.Name) // no message has the zero name
+		if m := r.messages[name]; m != nil && len(m.fields) > 0 && m.fields[0].at.number > 0 {
+			return m.fields[0].at.errorf("%v", err)
+		}
+	}
+	return fmt.Errorf("rosmsg: %w", err)
+}
+
+func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, error) {
+	if t := r.built[name]; t != nil {
+		return t, nil
+	}
+	t := &xtypes.Type{Kind: xtypes.Struct, Name: name.scoped()}
+	r.built[name] = t
+	for i, f := range m.fields {
+		typ, err := r.typeOf(f, name.pkg, depth)
+		if err != nil {
+			return nil, err
+		}
+		t.Members = append(t.Members, xtypes.Member{Name: f.name, Type: typ, ID: uint32(i), Default: f.value})
+	}
+	if len(t.Members) == 0 {
+		t.Members = []xtypes.Member{xtypes.Placeholder()}
+	}
+	for _, c := range m.constants {
+		r.schema.Constants = append(r.schema.Constants,
+			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: c.typ, Value: *c.value})
+	}
+	r.schema.Types = append(r.schema.Types, t)
+	return t, nil
+}
+
+func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, error) {
+	if f.ref.base == "" {
+		return f.typ, nil
+	}
+	if depth >= xtypes.MaxDepth {
+		return nil, f.at.errorf("types nest deeper than the limit of %d", xtypes.MaxDepth)
+	}
+	name := f.ref
+	if name.pkg == "" {
+		name = name.in(pkg)
+	}
+	if same := r.byBase[name.base]; name.pkg == "" && r.messages[name] == nil && len(same) > 0 {
+		if len(same) > 1 {
+			return nil, f.at.errorf("%s may be %v or %v; name the root type with its package", name.base, same[0], same[1])
+		}
+		name = same[0]
+	}
+	t := r.built[name]
+	if t == nil {
+		m, err := r.find(name)
+		if err != nil {
+			return nil, err
+		}
+		if m == nil {
+			return nil, f.at.errorf("unknown type %v%s", name, suggest(name))
+		}
+		if t, err = r.build(name, m, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	if f.typ == nil {
+		return t, nil
+	}
+	collection := *f.typ // standard definitions are shared between calls
+	collection.Elem = t
+	return &collection, nil
+}
+
+// find returns the definition of name, or nil.
+func (r *resolver) find(name typeName) (*message, error) {
+	if m := r.messages[name]; m != nil {
+		return m, nil
+	}
+	for _, path := range r.candidates(name.owner()) {
+		src, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			continue
+		}
+		if err == nil {
+			_, err = r.load(name, path, string(src))
+		}
+		return r.messages[name], err
+	}
+	return standardMessages()[name], nil
+}
+
+// candidates lists the files that may define name, best first.
+func (r *resolver) candidates(name typeName) (paths []string) {
+	folder := name.folder
+	if folder == "" {
+		folder = "msg"
+	}
+	file := name.base + "." + folder
+	for _, dir := range r.dirs {
+		paths = append(paths, filepath.Join(dir, name.pkg, folder, file), filepath.Join(dir, "share", name.pkg, folder, file))
+		if abs, err := filepath.Abs(dir); err == nil {
+			dir = abs
+		}
+		// A folder that does not bear a package's name can only be the root's.
+		if name.pkg == r.rootPkg || filepath.Base(dir) == name.pkg {
+			paths = append(paths, filepath.Join(dir, folder, file), filepath.Join(dir, file))
+		} else if filepath.Base(dir) == folder && filepath.Base(filepath.Dir(dir)) == name.pkg {
+			paths = append(paths, filepath.Join(dir, file))
+		}
+	}
+	return paths
+}
+
+// foreignTypes are spellings from C++ and IDL.
+var foreignTypes = map[string]string{
+	"float": "float32", "double": "float64", "int": "int32", "boolean": "bool", "octet": "byte",
+}
+
+// suggest returns the end of the error for an unknown type.
+func suggest(name typeName) string {
+	var similar []string
+	if word := strings.TrimSuffix(name.base, "_t"); kindsByName[word] != 0 {
+		similar = []string{word}
+	} else if word, ok := foreignTypes[word]; ok {
+		similar = []string{word}
+	}
+	for known := range standardMessages() {
+		if known.base == name.base {
+			similar = append(similar, known.pkg+"/"+known.base)
+		}
+	}
+	if len(similar) == 0 {
+		return ": append its definition, or name a folder to search"
+	}
+	slices.Sort(similar)
+	return "; did you mean " + strings.Join(similar, " or ") + "?"
+}

@@ -1,0 +1,108 @@
+// Package rosmsg converts between ROS 2 interface definitions (.msg, .srv and
+// .action text) and the type model, and computes the names and hashes by which
+// ROS 2 matches types. The standard messages are built in.
+//
+// A type may be named "pkg/msg/Name", "pkg/Name", "pkg::msg::Name" or
+// "pkg::msg::dds_::Name_".
+package rosmsg
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cdr/cdr/xtypes"
+)
+
+// Schema holds a root type, the types that it depends on, and their constants.
+// If the text is a service or an action, it holds every type that ROS 2 derives
+// from it too.
+type Schema struct {
+	xtypes.Schema
+	Root *xtypes.Type
+}
+
+// Error is a fault in a definition's text.
+type Error struct {
+	File         string
+	Line, Column int // from 1; the column counts characters
+	Message      string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+// Option changes where definitions are looked for.
+type Option func(*resolver)
+
+// SearchDirs names folders that hold the definitions which the text lacks. Each
+// may be a package, its msg folder, a folder of packages or an install prefix.
+// They are searched in order, before the standard definitions.
+func SearchDirs(dirs ...string) Option {
+	return func(r *resolver) { r.dirs = append(r.dirs, dirs...) }
+}
+
+// Parse reads the .msg, .srv or .action text of the type name, alone or followed
+// by its dependencies as recordings hold them. For a service or an action, name
+// may be any type derived from it, such as "pkg/srv/Name_Request". Empty text is
+// a message without fields.
+func Parse(name string, src []byte, opts ...Option) (*Schema, error) {
+	root, err := parseName(name)
+	if err != nil {
+		return nil, fmt.Errorf("rosmsg: %w", err)
+	}
+	return newResolver(opts).parse(root, name, string(src))
+}
+
+// ParseFile is [Parse] for a file. What name leaves out, the package or all of
+// it, is taken from a path that ends in pkg/msg/Name.msg. Dependencies are also
+// looked for beside the file and beside its package.
+func ParseFile(path, name string, opts ...Option) (*Schema, error) {
+	src, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	r := newResolver(opts)
+	if r.unnamed = name == ""; r.unnamed {
+		name = identifierFrom(strings.TrimSuffix(filepath.Base(abs), filepath.Ext(abs)))
+	}
+	root, err := parseName(name)
+	if err != nil {
+		return nil, fmt.Errorf("rosmsg: %w", err)
+	}
+	dir := filepath.Dir(abs)
+	nearby := []string{dir}
+	if pkgDir := filepath.Dir(dir); isFolder(filepath.Base(dir)) {
+		nearby = []string{dir, pkgDir, filepath.Dir(pkgDir)}
+		if pkg := filepath.Base(pkgDir); root.pkg == "" && isIdentifier(pkg) {
+			root.pkg, root.folder = pkg, filepath.Base(dir)
+		}
+	}
+	r.dirs = append(r.dirs, nearby...)
+	return r.parse(root, path, string(src))
+}
+
+// ParseRecord returns the type of a recording's schema record, as MCAP and
+// rosbag2 store it. The encoding is "ros2msg", "ros2idl" or "omgidl". It reads no
+// files, so the record may be untrusted.
+func ParseRecord(name, encoding, text string) (*xtypes.Type, error) {
+	switch encoding {
+	case "ros2msg":
+		s, err := Parse(name, []byte(text))
+		if err != nil {
+			return nil, err
+		}
+		return s.Root, nil
+	case "ros2idl":
+		return parseROSIDL(name, text)
+	case "omgidl":
+		return parseOMGIDL(name, text)
+	}
+	return nil, fmt.Errorf("rosmsg: schema of %q has encoding %q, not ros2msg, ros2idl or omgidl", name, encoding)
+}

@@ -1,0 +1,3 @@
+================================================================================
+MSG: rosgraph_msgs/Clock
+builtin_interfaces/Time clock

@@ -1,0 +1,108 @@
+package rosmsg
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// cursor is a place in one line of a file.
+type cursor struct {
+	file   string
+	number int
+	line   string
+	offset int
+}
+
+func (c *cursor) rest() string { return c.line[c.offset:] }
+
+func (c *cursor) errorf(format string, args ...any) error {
+	return &Error{c.file, c.number, utf8.RuneCountInString(c.line[:c.offset]) + 1, fmt.Sprintf(format, args...)}
+}
+
+// until takes the text up to the first rune that stop accepts.
+func (c *cursor) until(stop func(rune) bool) string {
+	text := c.rest()
+	if end := strings.IndexFunc(text, stop); end >= 0 {
+		text = text[:end]
+	}
+	c.offset += len(text)
+	return text
+}
+
+func (c *cursor) skipSpace() { c.until(func(r rune) bool { return !unicode.IsSpace(r) }) }
+
+// accept takes a token if it comes next, after any space.
+func (c *cursor) accept(token string) bool {
+	ahead := *c
+	ahead.skipSpace()
+	if !strings.HasPrefix(ahead.rest(), token) {
+		return false
+	}
+	c.offset = ahead.offset + len(token)
+	return true
+}
+
+// atEnd skips space and reports whether at most a comment is left.
+func (c *cursor) atEnd() bool {
+	c.skipSpace()
+	return c.rest() == "" || c.rest()[0] == '#'
+}
+
+// section is one definition of a concatenated text. The first has no heading.
+type section struct {
+	heading cursor // at the name
+	name    string
+	lines   []cursor
+}
+
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// splitSections cuts text at each line of "=" signs and the heading after it.
+func splitSections(file, text string) ([]section, error) {
+	sections := []section{{heading: cursor{file: file, number: 1}}}
+	number, needHeading := 0, false
+	for line := range strings.SplitSeq(newlines.Replace(text), "\n") {
+		number++
+		// Files that were joined with cat keep their byte order marks.
+		c := cursor{file: file, number: number, line: strings.TrimPrefix(line, "\uFEFF")}
+		trimmed := strings.TrimSpace(c.line)
+		switch last := &sections[len(sections)-1]; {
+		case strings.Contains(line, "\x00"):
+			return nil, c.errorf("the text holds a NUL byte; save it as UTF-8")
+		case len(trimmed) >= 3 && strings.Trim(trimmed, "=") == "":
+			needHeading = true
+		case !needHeading:
+			last.lines = append(last.lines, c)
+		case c.atEnd():
+		case c.accept("MSG:") || c.accept("SRV:") || c.accept("ACTION:") || c.accept("IDL:"):
+			c.skipSpace()
+			sections = append(sections, section{heading: c, name: c.word()})
+			needHeading = false
+		default:
+			return nil, c.errorf("expected a heading such as \"MSG: pkg/Name\" after the separator")
+		}
+	}
+	return sections, nil
+}
+
+// word returns the text up to the next space or comment, without taking it.
+func (c *cursor) word() string {
+	ahead := *c
+	return ahead.until(func(r rune) bool { return unicode.IsSpace(r) || r == '#' })
+}
+
+// typeName returns the name in the heading of s.
+func (s *section) typeName() (typeName, error) {
+	// DDS Record & Replay puts this before the names of some sections.
+	text := s.name
+	if strings.Count(text, "/") == 3 {
+		text = strings.TrimPrefix(text, "fastdds/")
+	}
+	name, err := parseName(text)
+	if err != nil {
+		return name, s.heading.errorf("%v", err)
+	}
+	return name, nil
+}
