@@ -13,7 +13,7 @@ func (p *parser) constructed(notes *annotations) *xtypes.Type {
 	if p.tok.text == "class" || p.tok.text == "struct" {
 		p.fail("IDL spells it %v Name { ... }; without %s", kind, p.tok.text)
 	}
-	pos, name := p.tok.pos, p.identifier()
+	pos, name := p.here(), p.identifier()
 	canBeForward := kind == xtypes.Struct || kind == xtypes.Union
 	if canBeForward && p.tok.text == ";" {
 		return p.forwardDeclaration(pos, name, kind, notes)
@@ -56,7 +56,7 @@ func (p *parser) base(s *symbol) {
 	parent := p.symbols[base.Resolve()]
 	switch {
 	case base.Resolve().Kind != s.typ.Kind:
-		p.failAt(n.pos, "the base of a %v must be one too, and %v is a %v", s.typ.Kind, n, base.Resolve().Kind)
+		p.failAt(n.pos, "base %v is no %v", n, s.typ.Kind)
 	case !parent.defined:
 		p.failAt(n.pos, "base %v must be defined first", n)
 	}
@@ -69,13 +69,15 @@ type aggregate struct {
 	*symbol
 	notSerialized map[string]bool
 	positions     map[string]Position
+	ids           map[uint32]string
+	labels        map[int64]bool
 }
 
 func (p *parser) members(s *symbol, notes *annotations, item func(*aggregate)) {
 	t := s.typ
 	t.AutoIDHash = p.defaults.hashedIDs
 	p.setAutoID(notes, &t.AutoIDHash)
-	a := &aggregate{s, map[string]bool{}, map[string]Position{}}
+	a := &aggregate{s, map[string]bool{}, map[string]Position{}, map[uint32]string{}, map[int64]bool{}}
 	p.block(s, func() { item(a) })
 	// Members that are not serialized still take their turn in the sequence of ids.
 	t.Members = slices.DeleteFunc(t.Members, func(m xtypes.Member) bool { return a.notSerialized[m.Name] })
@@ -125,7 +127,7 @@ func (p *parser) addMember(a *aggregate, t *xtypes.Type, m xtypes.Member) {
 	case p.tok.text == ":":
 		p.fail("IDL spells bit fields bitset Name { bitfield<N> %s; };", name)
 	}
-	p.spend(pos, memberCost+len(name))
+	p.spend(pos, memberCost)
 	a.members += 1 + len(name)/memberCost
 	a.positions[name] = pos
 	m.Name, m.Type = name, p.inOwner(a.name, t)
@@ -157,7 +159,11 @@ func (p *parser) unionCase(a *aggregate) {
 	var m xtypes.Member
 	for p.tok.text == "case" || p.tok.text == "default" {
 		if p.next().text == "case" {
-			m.Labels = append(m.Labels, p.value(a.typ.Discriminator).Int)
+			pos, label := p.here(), p.value(a.typ.Discriminator)
+			if a.labels[label.Int] {
+				p.failAt(pos, "duplicate label %s", a.typ.Discriminator.FormatValue(label))
+			}
+			a.labels[label.Int], m.Labels = true, append(m.Labels, label.Int)
 		} else {
 			m.DefaultCase = true
 		}
@@ -194,6 +200,11 @@ func (p *parser) annotateMember(a *aggregate, i int, notes *annotations) {
 			p.failAt(note.pos, "@id and @hashid contradict each other")
 		}
 		m.ID = uint32(p.argument(note, "value", p.primitive(xtypes.Uint32)).Int)
+	}
+	if other, taken := a.ids[m.ID]; taken && !skipped {
+		p.failAt(a.positions[m.Name], "duplicate member id %d: %s and %s", m.ID, other, m.Name)
+	} else if !skipped {
+		a.ids[m.ID] = m.Name
 	}
 	if note := notes.take("try_construct"); note != nil {
 		m.TryConstruct = xtypes.TryConstruct(p.choice(note, int(xtypes.UseDefault), tryConstructWords...))

@@ -183,7 +183,7 @@ func (p *parser) splitArguments(note *annotation, tokens []token) map[string][]t
 	case "topic":
 		names = []string{"name", "platform"}
 	case "final", "appendable", "mutable", "default_literal":
-		names = nil
+		p.failAt(note.pos, "@%s takes no arguments", note.name)
 	}
 	args := map[string][]token{}
 	p.within(note.pos, tokens, func() {
@@ -195,7 +195,7 @@ func (p *parser) splitArguments(note *annotation, tokens []token) map[string][]t
 				name = names[len(args)]
 			}
 			if _, given := args[name]; given || !slices.Contains(names, name) {
-				p.failAt(note.pos, "@%s takes the arguments (%s)", note.name, strings.Join(names, ", "))
+				p.failAt(note.pos, "@%s takes only %s", note.name, strings.Join(names, " and "))
 			}
 			args[name] = arg
 			p.next()

@@ -86,7 +86,7 @@ func (p *parser) block(s *symbol, item func()) {
 
 // namespace reads the name of a module or interface, which may be open already.
 func (p *parser) namespace() *symbol {
-	pos, name := p.tok.pos, p.identifier()
+	pos, name := p.here(), p.identifier()
 	if s := p.scope.children[name]; s != nil && s.kind == moduleSymbol {
 		return s
 	}
@@ -158,7 +158,7 @@ func sameSpelling(a, b *xtypes.Type) bool {
 func (p *parser) constant() {
 	p.next()
 	t := p.typeSpec()
-	pos, name := p.tok.pos, p.identifier()
+	pos, name := p.here(), p.identifier()
 	p.expect("=")
 	v := p.value(t)
 	s := p.declare(pos, name, constantSymbol)

@@ -36,7 +36,7 @@ func (p *parser) enumeration(s *symbol, notes *annotations) {
 // otherwise.
 func (p *parser) literal(owner *symbol, value int64) xtypes.Literal {
 	notes := p.readAnnotations()
-	pos, name := p.tok.pos, p.identifier()
+	pos, name := p.here(), p.identifier()
 	isEnum, number := owner.typ.Kind == xtypes.Enum, p.primitive(xtypes.Int32)
 	word := "position"
 	if isEnum {
@@ -77,7 +77,7 @@ func (p *parser) bitset(s *symbol) {
 	p.base(s)
 	p.block(s, func() {
 		p.finish(p.readAnnotations(), "a bitfield")
-		pos, field := p.tok.pos, p.bitfieldType()
+		pos, field := p.here(), p.bitfieldType()
 		for more := true; more; more = p.accept(",") {
 			if p.tok.text != ";" {
 				if field.Name = p.identifier(); hasBitfield(t, field.Name) {
@@ -100,13 +100,13 @@ func hasBitfield(t *xtypes.Type, name string) bool {
 func (p *parser) bitfieldType() xtypes.Bitfield {
 	p.expect("bitfield")
 	p.expect("<")
-	pos, bits := p.tok.pos, p.size("a width", true)
+	pos, bits := p.here(), p.size("a width", true)
 	if bits > 64 {
 		p.failAt(pos, "a bitfield has at most 64 bits, not %d", bits)
 	}
 	field := xtypes.Bitfield{Bits: int(bits), Holder: smallestHolder(int(bits))}
 	if p.accept(",") {
-		pos, holder := p.tok.pos, p.typeSpec().Resolve()
+		pos, holder := p.here(), p.typeSpec().Resolve()
 		if !holds(holder.Kind, field.Bits) {
 			p.failAt(pos, "%v cannot hold a bitfield of %d bits", holder, bits)
 		}

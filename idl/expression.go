@@ -90,7 +90,7 @@ func (p *parser) evaluate(c context) xtypes.Value {
 		p.failAt(pos, "%g is a floating-point number, not a value of %v", n.float, t)
 	case n.integer.Sign() < 0 && n.integer.IsInt64() && n.integer.Int64() >= least:
 		return xtypes.Value{Int: n.integer.Int64()}
-	case !n.integer.IsUint64() || n.integer.Uint64() > greatest && t.Kind != xtypes.Enum:
+	case !n.integer.IsUint64() || n.integer.Uint64() > greatest:
 		p.failAt(pos, "%v is out of range for %v", n.integer, t)
 	}
 	return xtypes.Value{Int: int64(n.integer.Uint64())}

@@ -69,7 +69,7 @@ func (k *keyMarker) key(topic *xtypes.Type) {
 	where, t := keyUse{topic: topic}, topic
 	for more := true; more; more = k.accept(".") {
 		use := k.use(where, t)
-		pos, name := k.tok.pos, k.identifier()
+		pos, name := k.here(), k.identifier()
 		m := k.index(t)[name]
 		switch {
 		case m == nil || t.Kind != xtypes.Struct:

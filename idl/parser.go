@@ -11,8 +11,9 @@ import (
 // What counts against MaxSize besides the text, in bytes. These make the limit
 // bound the work of everything that a few bytes can repeat.
 const (
-	tokenCost   = 64   // a token that a macro yields
+	tokenCost   = 256  // a token that a macro yields, or an item of a list
 	memberCost  = 32   // a member, declared or inherited
+	linkCost    = 8    // a typedef or collection on the way to an element
 	includeCost = 1024 // a search for a file
 	// literalsPerByte prices the search of an enum for each value of it.
 	literalsPerByte = 16
@@ -150,6 +151,9 @@ func (p *parser) nest(pos Position) (leave func()) {
 func (p *parser) tooDeep(pos Position) {
 	p.failAt(pos, "nesting is deeper than %d levels; raise idl.MaxDepth", p.maxDepth)
 }
+
+// here is a call so that it is evaluated before a later call that moves on.
+func (p *parser) here() Position { return p.tok.pos }
 
 // next returns the current token and moves on.
 func (p *parser) next() token {

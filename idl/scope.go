@@ -79,6 +79,7 @@ func (p *parser) define(pos Position, s *symbol) {
 	if links > xtypes.MaxDepth {
 		p.failAt(pos, "typedefs and bases nest deeper than the limit of %d", xtypes.MaxDepth)
 	}
+	p.spend(pos, links*linkCost)
 	s.pos, s.defined, p.positions[s.typ] = pos, true, pos
 	p.schema.Types = append(p.schema.Types, s.typ)
 }

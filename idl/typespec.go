@@ -165,7 +165,16 @@ func (p *parser) declarator(t *xtypes.Type) (pos Position, name string, declared
 		t = &xtypes.Type{Kind: xtypes.Array, Dims: dims, Elem: t}
 		p.positions[t] = pos
 	}
+	p.spendOnChain(pos, t)
 	return pos, name, t
+}
+
+// spendOnChain pays for the walk down t's typedefs and elements, which each use of
+// it takes again.
+func (p *parser) spendOnChain(pos Position, t *xtypes.Type) {
+	for ; t != nil; t = t.Elem {
+		p.spend(pos, linkCost)
+	}
 }
 
 // inOwner gives the wstrings spelled out in t the form that their owner's name

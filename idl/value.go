@@ -21,8 +21,9 @@ func (p *parser) value(t *xtypes.Type) xtypes.Value {
 
 // spendOnValue pays for checking v, which a short name can bring in many times.
 func (p *parser) spendOnValue(pos Position, t *xtypes.Type, v xtypes.Value) {
+	p.spendOnChain(pos, t)
 	t = t.Resolve()
-	p.spend(pos, 1+len(v.Text)+len(t.Literals)/literalsPerByte)
+	p.spend(pos, len(v.Text)+len(t.Literals)/literalsPerByte)
 	for _, e := range v.Elems {
 		p.spendOnValue(pos, t.Elem, e)
 	}
@@ -30,6 +31,7 @@ func (p *parser) spendOnValue(pos Position, t *xtypes.Type, v xtypes.Value) {
 
 func (p *parser) uncheckedValue(t *xtypes.Type) (v xtypes.Value) {
 	defer p.nest(p.tok.pos)()
+	p.spendOnChain(p.tok.pos, t)
 	t = t.Resolve()
 	switch pos, quoted := p.tok.pos, p.tok.kind == stringToken; {
 	case t.Kind == xtypes.String || t.Kind == xtypes.WString:
@@ -39,7 +41,7 @@ func (p *parser) uncheckedValue(t *xtypes.Type) (v xtypes.Value) {
 	case quoted:
 		// ROS 2 writes lists inside a string, and some vendors any default.
 		text := p.text(textType)
-		p.spend(pos, len(text)*tokenCost/8)
+		p.spend(pos, len(text))
 		p.within(pos, tokensAt(pos, text), func() { v = p.uncheckedValue(t) })
 	case t.Kind == xtypes.Array || t.Kind == xtypes.Sequence:
 		v.Elems = p.list(t.Elem)
@@ -61,8 +63,8 @@ func (p *parser) list(elem *xtypes.Type) []xtypes.Value {
 	p.next()
 	var values []xtypes.Value
 	for !p.accept(closer) {
-		pos, v := p.tok.pos, p.uncheckedValue(elem)
-		p.spend(pos, len(v.Text))
+		pos, v := p.here(), p.uncheckedValue(elem)
+		p.spend(pos, tokenCost+len(v.Text))
 		if values = append(values, v); p.tok.text != closer {
 			p.expect(",")
 		}
