@@ -2,6 +2,7 @@ package unsafe
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -31,18 +32,31 @@ const zeroFill = -1
 // kernels make one pass over them for each step, so they should stay in cache.
 const blockSize = 4096
 
+// minBatchedRecords is about where batches start to repay setting up their steps.
+const minBatchedRecords = 16
+
+// moverForm names the shortcut that suits a Mover.
+type moverForm uint8
+
+const (
+	generalForm moverForm = iota
+	copyForm              // the two layouts are the same
+	swapForm              // the records are only elements of one width, to reverse
+	boolForm              // the records are only loose bools
+	shuffleForm           // steps make every move
+	permuteForm           // permutes make every move
+)
+
 // Mover converts records from one fixed layout to another. It is safe for
 // concurrent use.
 type Mover struct {
-	// uniform is set when the records are just a run of bytes to copy, or of
-	// elements to reverse; swap is then their width or 0.
-	uniform bool
-	swap    int
-	// single converts one record at a time. batch, if it has steps, converts
-	// batchLen at a time, and wastes less of each vector.
-	single   shuffler
-	batch    shuffler
-	batchLen int
+	form        moverForm
+	shufflesOne bool // a permuteForm has steps too, for one record
+	swap        int  // of a swapForm
+	// single converts one record at a time. Above maxSingles records batch, if it is
+	// set, converts batchLen at a time, and wastes less of each vector.
+	single, batch        shuffler
+	batchLen, maxSingles int
 	// rest holds the moves that single leaves out.
 	rest     []Move
 	blockLen int
@@ -53,32 +67,48 @@ type Mover struct {
 // destination. The bytes that they leave out there are zeroed or, with
 // keepGaps, never written.
 func NewMover(moves []Move, dstStride, srcStride int, keepGaps bool) *Mover {
-	return newMover(moves, dstStride, srcStride, keepGaps, hasVectors)
+	return newMover(moves, dstStride, srcStride, keepGaps, bestKernel())
 }
 
-func newMover(moves []Move, dstStride, srcStride int, keepGaps, vectors bool) *Mover {
+func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *Mover {
 	moves = mergeMoves(moves)
 	if !keepGaps {
 		moves = fillGaps(moves, dstStride)
 	}
 	m := &Mover{
 		single:   shuffler{dstStride: dstStride, srcStride: srcStride},
-		rest:     moves,
 		blockLen: max(1, blockSize/max(1, dstStride, srcStride)),
 	}
-	if len(moves) == 1 && dstStride == srcStride {
-		if only := moves[0]; only.Size == dstStride && only.Src == 0 && only.Bool == NotBool {
-			m.uniform, m.swap = true, only.Swap
+	if len(moves) == 1 && moves[0].Size == dstStride && moves[0].Src == 0 && dstStride == srcStride {
+		switch only := moves[0]; {
+		case only.Swap != 0:
+			m.form, m.swap = swapForm, only.Swap
 			return m
+		case only.Bool == NotBool:
+			m.form = copyForm
+			return m
+		case only.Bool == LooseBool:
+			m.form = boolForm
 		}
 	}
-	if vectors {
-		m.single, m.rest = newShuffler(moves, dstStride, srcStride)
-		if m.batchLen = batchLen(moves, dstStride, srcStride); m.batchLen > 1 {
-			m.batch, _ = newShuffler(repeatMoves(moves, m.batchLen, dstStride, srcStride),
-				m.batchLen*dstStride, m.batchLen*srcStride)
-			m.blockLen -= m.blockLen % m.batchLen
+	m.single, m.rest = newShuffler(k, moves, dstStride, srcStride)
+	if m.form == generalForm && len(m.rest) == 0 && len(moves) > 0 {
+		m.form = shuffleForm
+		if k == permuteKernel {
+			m.form = permuteForm
 		}
+	}
+	if m.form == permuteForm && min(dstStride, srcStride) < permuteSize && srcStride >= minLoadSize {
+		// A permute would reach past a lone short record, and stall on its neighbours.
+		lone, _ := newShuffler(shuffleKernel, moves, dstStride, srcStride)
+		m.single.steps, m.single.loadSize = lone.steps, lone.loadSize
+		m.shufflesOne = true
+	}
+	m.maxSingles = m.blockLen
+	if n := batchLen(k, dstStride, srcStride); n > 1 {
+		m.batch, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
+		m.batchLen, m.maxSingles = n, max(2*n-1, minBatchedRecords)
+		m.blockLen -= m.blockLen % n
 	}
 	return m
 }
@@ -125,17 +155,60 @@ func fillGaps(moves []Move, dstStride int) []Move {
 	return filled
 }
 
+// IsCopy reports whether the two layouts are the same. Move then only copies, and
+// its ranges may overlap.
+func (m *Mover) IsCopy() bool { return m.form == copyForm }
+
 // Move converts n records, and reports whether every StrictBool was 0 or 1.
 // Behind each pointer must lie n whole strides, at any alignment, and the two
 // ranges must not overlap. No byte that is written may be part of a pointer.
 func (m *Mover) Move(dst, src Pointer, n int) bool {
-	switch {
-	case m.uniform && m.swap == 0:
-		Copy(dst, src, n*m.single.dstStride)
-	case m.uniform:
-		Swap(dst, src, n*m.single.dstStride, m.swap)
-	case hasVectors && n == 1 && len(m.rest) == 0 && len(m.single.steps) > 0:
+	// Short inputs are handled in place, since one more call would double their cost.
+	switch size := n * m.single.dstStride; {
+	case m.form == copyForm:
+		switch {
+		case size > 16:
+			Copy(dst, src, size)
+		case size >= 8:
+			first, last := Load64(src), Load64(unsafe.Add(src, size-8))
+			Store64(dst, first)
+			Store64(unsafe.Add(dst, size-8), last)
+		case size >= 4:
+			first, last := Load32(src), Load32(unsafe.Add(src, size-4))
+			Store32(dst, first)
+			Store32(unsafe.Add(dst, size-4), last)
+		case size >= 2:
+			first, last := Load16(src), Load16(unsafe.Add(src, size-2))
+			Store16(dst, first)
+			Store16(unsafe.Add(dst, size-2), last)
+		case size == 1:
+			*(*byte)(dst) = *(*byte)(src)
+		}
+	case m.shufflesOne && n == 1:
 		return shuffleVector(&m.single, dst, src, 1)
+	case m.form == permuteForm && uint(n-1) < uint(m.maxSingles):
+		return permuteVector(&m.single, dst, src, n)
+	case m.form == shuffleForm && uint(n-1) < uint(m.maxSingles):
+		return shuffleVector(&m.single, dst, src, n)
+	case m.form == swapForm:
+		switch {
+		case size >= vectorSize && hasVectors:
+			swapVector(dst, src, size, m.swap)
+		case size != m.swap || size > 8:
+			swapPortable(dst, src, size, m.swap)
+		case size == 8:
+			Store64(dst, bits.ReverseBytes64(Load64(src)))
+		case size == 4:
+			Store32(dst, bits.ReverseBytes32(Load32(src)))
+		default:
+			Store16(dst, bits.ReverseBytes16(Load16(src)))
+		}
+	case m.form == boolForm && size < 8:
+		for i := range size {
+			*(*bool)(unsafe.Add(dst, i)) = *(*byte)(unsafe.Add(src, i)) != 0
+		}
+	case m.form == boolForm && size < 128:
+		copyBools(dst, src, size)
 	default:
 		return m.moveBlocks(dst, src, n)
 	}
@@ -149,15 +222,13 @@ func (m *Mover) moveBlocks(dst, src Pointer, n int) bool {
 		// done < n, so both pointers are at a record.
 		d, s := unsafe.Add(dst, done*dstStride), unsafe.Add(src, done*srcStride)
 		count := min(n-done, m.blockLen)
-		if hasVectors && len(m.batch.steps) > 0 && count >= 2*m.batchLen {
+		if m.batchLen > 1 && count > m.maxSingles {
 			batches := int(uint32(count) / uint32(m.batchLen))
-			ok = shuffleVector(&m.batch, d, s, batches) && ok
+			ok = m.batch.run(d, s, batches) && ok
 			done += batches * m.batchLen
 			continue
 		}
-		if hasVectors && len(m.single.steps) > 0 {
-			ok = shuffleVector(&m.single, d, s, count) && ok
-		}
+		ok = m.single.run(d, s, count) && ok
 		if len(m.rest) > 0 {
 			ok = movePortable(m.rest, d, s, count, dstStride, srcStride) && ok
 		}

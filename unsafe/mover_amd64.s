@@ -121,3 +121,47 @@ store2:
 store1:
 	VPEXTRB $0, X0, (DX)
 	JMP     stored
+
+// func permuteVector(s *shuffler, dst, src Pointer, n int) bool
+//
+// Masked bytes are never touched, and cannot fault. Registers from Z16 up need
+// no VZEROUPPER.
+TEXT ·permuteVector(SB), NOSPLIT, $0-33
+	MOVQ s+0(FP), R12
+	MOVQ dst+8(FP), DI
+	MOVQ src+16(FP), SI
+	MOVQ shuffler_permutes(R12), R8
+	MOVQ shuffler_permutes+8(R12), R9
+	MOVQ shuffler_dstStride(R12), R10
+	MOVQ shuffler_srcStride(R12), R11
+	XORL R13, R13                     // not zero once any byte was illegal
+
+step:
+	MOVQ      n+24(FP), CX
+	MOVQ      permute_src(R8), AX
+	MOVQ      permute_dst(R8), DX
+	ADDQ      SI, AX
+	ADDQ      DI, DX
+	KMOVQ     permute_load(R8), K1
+	KMOVQ     permute_store(R8), K2
+	VMOVDQU64 permute_pick(R8), Z17
+	VMOVDQU64 permute_clamp(R8), Z18
+	VPXORQ    Z19, Z19, Z19          // the largest value of each byte
+
+record:
+	VMOVDQU8.Z (AX), K1, Z16
+	VPERMB     Z16, Z17, Z16
+	VPMAXUB    Z16, Z19, Z19
+	VPMINUB    Z18, Z16, Z16
+	VMOVDQU8   Z16, K2, (DX)
+	NEXT(record)
+
+	VPCMPUB $6, permute_legal(R8), Z19, K1 // greater than
+	KMOVQ   K1, AX
+	ORQ     AX, R13
+	ADDQ    $permute__size, R8
+	DECQ    R9
+	JNZ     step
+	TESTQ   R13, R13
+	SETEQ   ret+32(FP)
+	RET

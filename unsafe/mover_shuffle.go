@@ -2,12 +2,43 @@ package unsafe
 
 import "math/bits"
 
-// shuffler is a record's moves as steps for shuffleVector.
+// kernel is a way to run moves.
+type kernel uint8
+
+const (
+	portableKernel kernel = iota
+	shuffleKernel         // AVX2 or NEON
+	permuteKernel         // AVX-512 VBMI
+)
+
+func bestKernel() kernel {
+	switch {
+	case hasPermutes:
+		return permuteKernel
+	case hasVectors:
+		return shuffleKernel
+	}
+	return portableKernel
+}
+
+// shuffler is a record's moves as steps for one of the vector kernels.
 type shuffler struct {
 	steps                []step
+	permutes             []permute
 	dstStride, srcStride int
 	// loadSize is the bytes in a window: 16, or 8 or 4 if the record is shorter.
 	loadSize int
+}
+
+// run converts n records, at least one, and reports whether their bools were legal.
+func (s *shuffler) run(dst, src Pointer, n int) bool {
+	switch {
+	case hasPermutes && len(s.permutes) > 0:
+		return permuteVector(s, dst, src, n)
+	case hasVectors && len(s.steps) > 0:
+		return shuffleVector(s, dst, src, n)
+	}
+	return true
 }
 
 // step fills storeSize bytes at dst from two windows of the source record.
@@ -38,44 +69,51 @@ const (
 	// maxShuffledMove is the size past which a call of Copy or Swap is as quick
 	// as steps. It also bounds the steps that an array turns into.
 	maxShuffledMove = 128
-	// maxBatchLen records of any size fill whole vectors.
-	maxBatchLen = vectorSize
 )
 
 // origin says where one byte of the destination comes from.
 type origin struct {
-	src  int // or zeroFill
-	rule BoolRule
+	dst, src int // src may be zeroFill
+	rule     BoolRule
+}
+
+// limits returns the most that a byte is stored as, and the most that it may be.
+func (r BoolRule) limits() (clamp, legal byte) {
+	return [...]byte{NotBool: 0xff, StrictBool: 1, LooseBool: 1}[r], [...]byte{NotBool: 0xff, StrictBool: 1, LooseBool: 0xff}[r]
 }
 
 // newShuffler turns ordered moves into steps, and returns those it leaves out.
-func newShuffler(moves []Move, dstStride, srcStride int) (s shuffler, rest []Move) {
+func newShuffler(k kernel, moves []Move, dstStride, srcStride int) (s shuffler, rest []Move) {
 	s = shuffler{dstStride: dstStride, srcStride: srcStride}
-	if srcStride < minLoadSize {
+	if k == portableKernel || k == shuffleKernel && srcStride < minLoadSize {
 		return s, moves
 	}
-	s.loadSize = fittingSize(srcStride)
-	var run []origin // of the adjacent bytes that end at offset end
-	end := 0
+	var bytes []origin
 	for _, m := range moves {
 		if m.Size > maxShuffledMove {
 			rest = append(rest, m)
 			continue
 		}
-		if m.Dst != end {
-			s.cover(run, end-len(run))
-			run = run[:0]
-		}
 		for i := range m.Size {
-			o := origin{zeroFill, m.Bool}
+			o := origin{m.Dst + i, zeroFill, m.Bool}
 			if m.Src != zeroFill {
 				o.src = m.Src + (i ^ max(m.Swap-1, 0))
 			}
-			run = append(run, o)
+			bytes = append(bytes, o)
 		}
-		end = m.Dst + m.Size
 	}
-	s.cover(run, end-len(run))
+	if k == permuteKernel {
+		s.addPermutes(bytes)
+		return s, rest
+	}
+	s.loadSize = fittingSize(srcStride)
+	start := 0
+	for i, o := range bytes {
+		if i+1 == len(bytes) || bytes[i+1].dst != o.dst+1 {
+			s.cover(bytes[start : i+1])
+			start = i + 1
+		}
+	}
 	return s, rest
 }
 
@@ -84,13 +122,13 @@ func fittingSize(n int) int {
 	return min(vectorSize, 1<<(bits.Len(uint(n))-1))
 }
 
-// cover adds the steps that write the run of bytes at offset dst, and no other.
-func (s *shuffler) cover(run []origin, dst int) {
+// cover adds the steps that write a run of adjacent bytes, and no other.
+func (s *shuffler) cover(run []origin) {
 	for done := 0; done < len(run); {
 		// One byte always fits in a window, so this ends.
 		for size := fittingSize(len(run)); ; size /= 2 {
 			start := min(done, len(run)-size)
-			if st, ok := s.gather(run[start:start+size], dst+start); ok {
+			if st, ok := s.gather(run[start : start+size]); ok {
 				s.steps = append(s.steps, st)
 				done = start + size
 				break
@@ -100,8 +138,8 @@ func (s *shuffler) cover(run []origin, dst int) {
 }
 
 // gather returns the step that stores the given bytes, if two windows hold them.
-func (s *shuffler) gather(bytes []origin, dst int) (step, bool) {
-	st := step{dst: dst, storeSize: uint8(len(bytes))}
+func (s *shuffler) gather(bytes []origin) (step, bool) {
+	st := step{dst: bytes[0].dst, storeSize: uint8(len(bytes))}
 	st.srcA = s.window(bytes, 0)
 	st.srcB = s.window(bytes, st.srcA+s.loadSize)
 	for i := range vectorSize {
@@ -118,12 +156,8 @@ func (s *shuffler) gather(bytes []origin, dst int) (step, bool) {
 		default:
 			return st, false
 		}
-		if o.rule != NotBool {
-			st.clamp[i], simple = 1, false
-		}
-		if o.rule == StrictBool {
-			st.legal[i] = 1
-		}
+		st.clamp[i], st.legal[i] = o.rule.limits()
+		simple = simple && o.rule == NotBool
 	}
 	if len(bytes) == vectorSize && s.loadSize == vectorSize {
 		st.form = wideStep
@@ -148,14 +182,20 @@ func (s *shuffler) window(bytes []origin, from int) int {
 
 // batchLen returns how many short records to treat as one, so that whole vectors
 // are loaded and little of them is stored twice.
-func batchLen(moves []Move, dstStride, srcStride int) int {
-	if len(moves) == 0 || srcStride == 0 || max(dstStride, srcStride) > maxShuffledMove {
+func batchLen(k kernel, dstStride, srcStride int) int {
+	longer := max(dstStride, srcStride)
+	if k == portableKernel || min(dstStride, srcStride) == 0 || longer > maxShuffledMove {
 		return 1
 	}
+	// A shuffle step is limited by what it stores, a permute by its longer side.
+	vector, stride := vectorSize, dstStride
+	if k == permuteKernel {
+		vector, stride = permuteSize, longer
+	}
 	n := 1
-	for ; n < maxBatchLen; n++ {
-		size := n * dstStride
-		if waste := -size & (vectorSize - 1); n*srcStride >= vectorSize && waste*8 <= size {
+	for ; n < vector; n++ {
+		size := n * stride
+		if waste := -size & (vector - 1); n*srcStride >= vectorSize && waste*8 <= size {
 			break
 		}
 	}

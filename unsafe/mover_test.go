@@ -17,8 +17,12 @@ type conversion struct {
 	keepGaps             bool
 }
 
-func (c conversion) mover(vectors bool) *Mover {
-	return newMover(c.moves, c.dstStride, c.srcStride, c.keepGaps, vectors && hasVectors)
+// movers returns a Mover for each kernel that this processor can run.
+func (c conversion) movers() (all []*Mover) {
+	for k := range bestKernel() + 1 {
+		all = append(all, newMover(c.moves, c.dstStride, c.srcStride, c.keepGaps, k))
+	}
+	return all
 }
 
 // byHand is what a Mover must do, a byte at a time.
@@ -109,7 +113,7 @@ func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]
 	}
 	for range rounds {
 		c := randomConversion(r)
-		movers := []*Mover{c.mover(false), c.mover(true)}
+		movers := c.movers()
 		for _, n := range []int{0, 1, 2 + r.IntN(40), r.IntN(3 * blockSize / max(4, c.dstStride, c.srcStride))} {
 			input, background := c.input(r, n), noise(n*c.dstStride, 0)
 			want := slices.Clone(background)
@@ -118,7 +122,7 @@ func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]
 				_, src := place(input, false)
 				got, dst := place(background, true)
 				if ok := m.Move(dst, src, n); ok != wantOK || !bytes.Equal(want, got) {
-					t.Fatalf("mover %d of %+v, %d records: got %v, want %v\n%s", i, c, n, ok, wantOK, cmp.Diff(want, got))
+					t.Fatalf("kernel %d on %+v, %d records: got %v, want %v\n%s", i, c, n, ok, wantOK, cmp.Diff(want, got))
 				}
 			}
 		}
@@ -140,7 +144,7 @@ func TestMoverOfLargeArraysIsSmall(t *testing.T) {
 		{Dst: 1, Src: 8, Size: size, Swap: 8},
 		{Dst: 1 + size, Src: 8 + size, Size: size, Bool: StrictBool},
 	}, 3*size, 3*size, false)
-	if got := len(m.single.steps) + len(m.batch.steps) + len(m.rest); got != 4 {
+	if got := len(m.single.steps) + len(m.single.permutes) + len(m.rest); got != 4 {
 		t.Errorf("got %d steps and moves, want one for each move and the gap", got)
 	}
 }
@@ -164,9 +168,9 @@ func BenchmarkMover(b *testing.B) {
 		"gaps":    {[]Move{{Dst: 16, Size: 12}, {Dst: 40, Src: 12, Size: 1, Bool: StrictBool}}, 48, 16, true},
 	} {
 		for _, n := range []int{1, 10, 10000} {
-			for _, vectors := range []bool{true, false} {
-				m, dst, src := c.mover(vectors), make([]byte, n*c.dstStride), make([]byte, n*c.srcStride)
-				b.Run(fmt.Sprintf("%s/%d/vectors=%v", name, n, vectors), func(b *testing.B) {
+			for k, m := range c.movers() {
+				dst, src := make([]byte, n*c.dstStride), make([]byte, n*c.srcStride)
+				b.Run(fmt.Sprintf("%s/%d/%s", name, n, []string{"portable", "shuffle", "permute"}[k]), func(b *testing.B) {
 					for b.Loop() {
 						m.Move(Pointer(&dst[0]), Pointer(&src[0]), n)
 					}
