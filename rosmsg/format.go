@@ -87,7 +87,7 @@ func sameHash(a, b *xtypes.Type) bool {
 
 // reference returns the shortest spelling of n that holds in any package.
 func (n typeName) reference() string {
-	if n.in(n.pkg) == n && n.folder == "msg" {
+	if (typeName{base: n.base}).in(n.pkg) == n && n.folder == "msg" {
 		return n.pkg + "/" + n.base
 	}
 	return n.String()

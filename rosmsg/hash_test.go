@@ -79,6 +79,17 @@ func TestActionDerivesItsTypes(t *testing.T) {
 	}
 }
 
+func TestHashOfAction(t *testing.T) {
+	for name, want := range map[string]string{
+		"Fibonacci":          "RIHS01_9508051da1ea4658de144b09bd0690ff3de52104683d847aed764d2915906f51",
+		"Fibonacci_SendGoal": "RIHS01_d1a57fb2a4afe8c21e34fb10db206f16ce6729b28531141472df92277c55b557",
+	} {
+		if got := hash(t, parse(t, "example_interfaces/action/"+name, fibonacci).Root); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestDDSName(t *testing.T) {
 	for name, want := range map[string]string{
 		"std_msgs/String":              "std_msgs::msg::dds_::String_",

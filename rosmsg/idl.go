@@ -8,7 +8,7 @@ import (
 )
 
 // parseROSIDL reads the "ros2idl" encoding: IDL files, each under a heading.
-func parseROSIDL(name, text string) (*xtypes.Type, error) {
+func parseROSIDL(name, text string, limit idl.Option) (*xtypes.Type, error) {
 	root, err := parseName(name)
 	if err != nil {
 		return nil, fmt.Errorf("rosmsg: %w", err)
@@ -18,17 +18,17 @@ func parseROSIDL(name, text string) (*xtypes.Type, error) {
 		return nil, err
 	}
 	// The main file includes every section, so that their order does not matter.
-	main, sources := sections[0].text(), map[string][]byte{}
+	main, sources := []byte(sections[0].body), map[string][]byte{}
 	for _, s := range sections[1:] {
 		n, err := s.typeName()
 		if err != nil {
 			return nil, err
 		}
 		path := n.String() + ".idl"
-		sources[path] = s.text()
+		sources[path] = []byte(s.body)
 		main = fmt.Appendf(main, "#include %q\n", path)
 	}
-	schema, err := idl.Parse(name, main, idl.Sources(sources))
+	schema, err := idl.Parse(name, main, idl.Sources(sources), limit)
 	if err != nil {
 		return nil, err
 	}
@@ -41,13 +41,6 @@ func parseROSIDL(name, text string) (*xtypes.Type, error) {
 		return t, nil
 	}
 	return deriveFromIDL(schema, root)
-}
-
-func (s *section) text() (text []byte) {
-	for _, c := range s.lines {
-		text = append(append(text, c.line...), '\n')
-	}
-	return text
 }
 
 // asROS returns a member's type as .msg text gives it: without the typedefs that
@@ -83,8 +76,8 @@ func deriveFromIDL(schema *xtypes.Schema, name typeName) (*xtypes.Type, error) {
 }
 
 // parseOMGIDL reads the "omgidl" encoding: one self-contained IDL file.
-func parseOMGIDL(name, text string) (*xtypes.Type, error) {
-	schema, err := idl.Parse(name, []byte(text))
+func parseOMGIDL(name, text string, limit idl.Option) (*xtypes.Type, error) {
+	schema, err := idl.Parse(name, []byte(text), limit)
 	if err != nil {
 		return nil, err
 	}

@@ -61,10 +61,10 @@ var ros1Types = map[string]typeName{
 
 // parseMessages returns the one message of a .msg text, the two of a service or
 // the three of an action.
-func parseMessages(lines []cursor) ([]*message, error) {
+func parseMessages(s *section) ([]*message, error) {
 	messages := []*message{{}}
 	declared := map[string]bool{}
-	for _, c := range lines {
+	for c := range s.lines() {
 		if c.atEnd() {
 			continue
 		}
@@ -174,9 +174,9 @@ func parseSize(c *cursor) (uint32, error) {
 
 func isText(t *xtypes.Type) bool { return t.Kind == xtypes.String || t.Kind == xtypes.WString }
 
-// sameFields reports whether two definitions from one package describe the same bytes.
-func (m *message) sameFields(other *message) bool {
+// sameFields reports whether two definitions from package pkg describe the same bytes.
+func (m *message) sameFields(other *message, pkg string) bool {
 	return slices.EqualFunc(m.fields, other.fields, func(a, b declaration) bool {
-		return a.name == b.name && a.ref.base == b.ref.base && a.typ.String() == b.typ.String()
+		return a.name == b.name && a.ref.in(pkg) == b.ref.in(pkg) && a.typ.String() == b.typ.String()
 	})
 }

@@ -42,7 +42,13 @@ func DDSName(t *xtypes.Type) (string, error) {
 	return n.pkg + "::" + n.folder + "::dds_::" + n.base + "_", nil
 }
 
+// maxNameLength keeps memory linear, since each constant repeats its message's name.
+const maxNameLength = 512
+
 func parseName(text string) (typeName, error) {
+	if len(text) > maxNameLength {
+		return typeName{}, fmt.Errorf("the name %.80q... is longer than the limit of %d bytes", text, maxNameLength)
+	}
 	parts := strings.Split(strings.ReplaceAll(strings.TrimPrefix(text, "::"), "::", "/"), "/")
 	if len(parts) == 4 && parts[2] == "dds_" {
 		parts = []string{parts[0], parts[1], strings.TrimSuffix(parts[3], "_")}
@@ -71,10 +77,10 @@ func nameOf(t *xtypes.Type) (typeName, error) {
 	return n, nil
 }
 
-// in places n in a package. ROS 2 allows an underscore only in the names that it
-// derives, so the suffix tells the folder.
+// in places n in a package, unless it has one. ROS 2 allows an underscore only in
+// the names that it derives, so the suffix tells the folder.
 func (n typeName) in(pkg string) typeName {
-	if pkg == "" {
+	if pkg == "" || n.pkg != "" {
 		return n
 	}
 	n.pkg, n.folder = pkg, "msg"

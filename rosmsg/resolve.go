@@ -17,6 +17,7 @@ import (
 // search folders or the standard definitions, in that order.
 type resolver struct {
 	dirs     []string
+	maxSize  int
 	rootPkg  string
 	unnamed  bool // the root's name is a guess from its file's
 	messages map[typeName]*message
@@ -26,7 +27,10 @@ type resolver struct {
 }
 
 func newResolver(opts []Option) *resolver {
-	r := &resolver{messages: map[typeName]*message{}, byBase: map[string][]typeName{}, built: map[typeName]*xtypes.Type{}}
+	r := &resolver{
+		maxSize:  DefaultMaxSize,
+		messages: map[typeName]*message{}, byBase: map[string][]typeName{}, built: map[typeName]*xtypes.Type{},
+	}
 	for _, opt := range opts {
 		opt(r)
 	}
@@ -53,6 +57,9 @@ func (r *resolver) parse(root typeName, file, text string) (*Schema, error) {
 // load reads a text that is meant to define name, and returns the message,
 // service or action that does.
 func (r *resolver) load(name typeName, file, text string) (owner typeName, err error) {
+	if err := r.checkSize(file, text); err != nil {
+		return owner, err
+	}
 	sections, err := splitSections(file, text)
 	if err != nil {
 		return owner, err
@@ -61,7 +68,7 @@ func (r *resolver) load(name typeName, file, text string) (owner typeName, err e
 	if err != nil {
 		return owner, err
 	}
-	first, err := parseMessages(sections[0].lines)
+	first, err := parseMessages(&sections[0])
 	if err != nil {
 		return owner, err
 	}
@@ -82,13 +89,20 @@ func (r *resolver) load(name typeName, file, text string) (owner typeName, err e
 	return r.add(name, first, sections[0].heading)
 }
 
+func (r *resolver) checkSize(file, text string) error {
+	if len(text) > r.maxSize {
+		return fmt.Errorf("rosmsg: %q has %d bytes, over the limit of %d; see rosmsg.MaxSize", file, len(text), r.maxSize)
+	}
+	return nil
+}
+
 func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) {
 	for _, s := range sections {
 		name, err := s.typeName()
 		if err != nil {
 			return nil, err
 		}
-		parts, err := parseMessages(s.lines)
+		parts, err := parseMessages(&s)
 		if err != nil {
 			return nil, err
 		}
@@ -102,12 +116,16 @@ func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) 
 }
 
 func (r *resolver) add(name typeName, parts []*message, at cursor) (owner typeName, err error) {
+	// A few bytes of action text define a dozen types, so size alone is a loose bound.
+	if most := max(r.maxSize, DefaultMaxSize) / bytesPerType; len(r.messages) >= most {
+		return owner, at.errorf("more types than the limit of %d; see rosmsg.MaxSize", most)
+	}
 	for _, d := range expand(name, parts) {
 		owner = d.name
 		if known := r.messages[d.name]; known == nil {
 			r.messages[d.name] = d.message
 			r.byBase[d.name.base] = append(r.byBase[d.name.base], d.name)
-		} else if !known.sameFields(d.message) {
+		} else if !known.sameFields(d.message, d.name.pkg) {
 			return owner, at.errorf("%v is defined twice, with different fields", d.name)
 		}
 	}
@@ -170,10 +188,7 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 	if depth >= xtypes.MaxDepth {
 		return nil, f.at.errorf("types nest deeper than the limit of %d", xtypes.MaxDepth)
 	}
-	name := f.ref
-	if name.pkg == "" {
-		name = name.in(pkg)
-	}
+	name := f.ref.in(pkg)
 	if same := r.byBase[name.base]; name.pkg == "" && r.messages[name] == nil && len(same) > 0 {
 		if len(same) > 1 {
 			return nil, f.at.errorf("%s may be %v or %v; name the root type with its package", name.base, same[0], same[1])

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -34,8 +35,19 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
-// Option changes where definitions are looked for.
+// Option changes how definitions are read.
 type Option func(*resolver)
+
+// DefaultMaxSize is the limit that applies unless [MaxSize] sets another.
+const DefaultMaxSize = 4 << 20
+
+const bytesPerType = 128
+
+// MaxSize limits the bytes of each text, and so the time and memory of reading it.
+// Above the default, it also allows one more type for every 128 bytes.
+func MaxSize(bytes int) Option {
+	return func(r *resolver) { r.maxSize = bytes }
+}
 
 // SearchDirs names folders that hold the definitions which the text lacks. Each
 // may be a package, its msg folder, a folder of packages or an install prefix.
@@ -89,20 +101,25 @@ func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 }
 
 // ParseRecord returns the type of a recording's schema record, as MCAP and
-// rosbag2 store it. The encoding is "ros2msg", "ros2idl" or "omgidl". It reads no
-// files, so the record may be untrusted.
-func ParseRecord(name, encoding, text string) (*xtypes.Type, error) {
+// rosbag2 store it. The encoding is "ros2msg", "ros2idl" or "omgidl". The record
+// may be untrusted: no file is read unless [SearchDirs] is given.
+func ParseRecord(name, encoding, text string, opts ...Option) (*xtypes.Type, error) {
+	r := newResolver(opts)
+	if err := r.checkSize(name, text); err != nil {
+		return nil, err
+	}
+	idlLimit := idl.MaxSize(max(r.maxSize, idl.DefaultMaxSize))
 	switch encoding {
 	case "ros2msg":
-		s, err := Parse(name, []byte(text))
+		s, err := Parse(name, []byte(text), opts...)
 		if err != nil {
 			return nil, err
 		}
 		return s.Root, nil
 	case "ros2idl":
-		return parseROSIDL(name, text)
+		return parseROSIDL(name, text, idlLimit)
 	case "omgidl":
-		return parseOMGIDL(name, text)
+		return parseOMGIDL(name, text, idlLimit)
 	}
 	return nil, fmt.Errorf("rosmsg: schema of %q has encoding %q, not ros2msg, ros2idl or omgidl", name, encoding)
 }

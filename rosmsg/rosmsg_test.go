@@ -159,6 +159,8 @@ var errorTests = []struct{ text, want string }{
 	{"  Header h", "1:3: unknown type p/msg/Header; did you mean std_msgs/Header?"},
 	{"int32_t a", "1:1: unknown type p/msg/int32_t; did you mean int32?"},
 	{"../x/Y a", "1:1: \"../x/Y\" is not a type name"},
+	{strings.Repeat("A", 513) + " a", `1:1: the name "AAA`},
+	{separator + "MSG: q/A\nx/B b" + separator + "MSG: q/A\ny/B b", "6:6: q/msg/A is defined twice"},
 	{"T a", "1:1: struct p::msg::T: contains itself"},
 	{"---\n---\n---", `3:1: too many "---"`},
 	{"i\x00n\x00", "1:1: the text holds a NUL"},
@@ -241,6 +243,26 @@ func TestDepthIsLimited(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "limit of 1000") {
 			t.Errorf("%s: got %v", fields, err)
 		}
+	}
+}
+
+func TestSizeIsLimited(t *testing.T) {
+	text := "#" + strings.Repeat(" ", rosmsg.DefaultMaxSize)
+	if _, err := rosmsg.Parse("p/T", []byte(text)); err == nil || !strings.Contains(err.Error(), "rosmsg.MaxSize") {
+		t.Errorf("Parse: got %v", err)
+	}
+	if _, err := rosmsg.ParseRecord("p/T", "ros2idl", text); err == nil || !strings.Contains(err.Error(), "rosmsg.MaxSize") {
+		t.Errorf("ParseRecord: got %v", err)
+	}
+	if _, err := rosmsg.ParseRecord("p/T", "ros2msg", text, rosmsg.MaxSize(len(text))); err != nil {
+		t.Error(err)
+	}
+	var actions []byte
+	for i := range 3000 {
+		actions = fmt.Appendf(actions, "===\nACTION: p/A%d\n---\n---\n", i)
+	}
+	if _, err := rosmsg.Parse("p/action/A0", actions); err == nil || !strings.Contains(err.Error(), "more types than the limit") {
+		t.Errorf("many actions: got %v", err)
 	}
 }
 

@@ -2,6 +2,7 @@ package rosmsg
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,7 +19,7 @@ type cursor struct {
 func (c *cursor) rest() string { return c.line[c.offset:] }
 
 func (c *cursor) errorf(format string, args ...any) error {
-	return &Error{c.file, c.number, utf8.RuneCountInString(c.line[:c.offset]) + 1, fmt.Sprintf(format, args...)}
+	return &Error{c.file, max(c.number, 1), utf8.RuneCountInString(c.line[:c.offset]) + 1, fmt.Sprintf(format, args...)}
 }
 
 // until takes the text up to the first rune that stop accepts.
@@ -52,34 +53,46 @@ func (c *cursor) atEnd() bool {
 
 // section is one definition of a concatenated text. The first has no heading.
 type section struct {
-	heading cursor // at the name
+	heading cursor // at the name; its number is that of the line before body
 	name    string
-	lines   []cursor
+	body    string
+}
+
+// lines yields the start of each line of the body, with the offset of the next.
+func (s *section) lines() iter.Seq2[cursor, int] {
+	return func(yield func(cursor, int) bool) {
+		c, end := cursor{file: s.heading.file, number: s.heading.number}, 0
+		for line := range strings.Lines(s.body) {
+			c.number++
+			// Files that were joined with cat keep their byte order marks.
+			c.line = strings.TrimPrefix(strings.TrimSuffix(line, "\n"), "\uFEFF")
+			if end += len(line); !yield(c, end) {
+				return
+			}
+		}
+	}
 }
 
 var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // splitSections cuts text at each line of "=" signs and the heading after it.
 func splitSections(file, text string) ([]section, error) {
-	sections := []section{{heading: cursor{file: file, number: 1}}}
-	number, needHeading := 0, false
-	for line := range strings.SplitSeq(newlines.Replace(text), "\n") {
-		number++
-		// Files that were joined with cat keep their byte order marks.
-		c := cursor{file: file, number: number, line: strings.TrimPrefix(line, "\uFEFF")}
-		trimmed := strings.TrimSpace(c.line)
-		switch last := &sections[len(sections)-1]; {
-		case strings.Contains(line, "\x00"):
+	whole := section{heading: cursor{file: file}, body: newlines.Replace(text)}
+	sections := []section{{heading: whole.heading}}
+	start, needHeading := 0, false
+	for c, end := range whole.lines() {
+		switch trimmed := strings.TrimSpace(c.line); {
+		case strings.Contains(trimmed, "\x00"):
 			return nil, c.errorf("the text holds a NUL byte; save it as UTF-8")
 		case len(trimmed) >= 3 && strings.Trim(trimmed, "=") == "":
 			needHeading = true
 		case !needHeading:
-			last.lines = append(last.lines, c)
+			sections[len(sections)-1].body = whole.body[start:end]
 		case c.atEnd():
 		case c.accept("MSG:") || c.accept("SRV:") || c.accept("ACTION:") || c.accept("IDL:"):
 			c.skipSpace()
 			sections = append(sections, section{heading: c, name: c.word()})
-			needHeading = false
+			start, needHeading = end, false
 		default:
 			return nil, c.errorf("expected a heading such as \"MSG: pkg/Name\" after the separator")
 		}
