@@ -26,8 +26,7 @@ type Consistency struct {
 // NotAssignableError lists why a reader does not match a writer.
 type NotAssignableError struct {
 	Reader, Writer *Type
-	// Reasons are in order of depth. What is wrong inside a declared type is told
-	// once, at the shortest path to it.
+	// Reasons tell what is wrong inside a declared type once, at the shortest path to it.
 	Reasons []Reason
 	// Omitted counts the reasons after the first thousand.
 	Omitted int
@@ -186,7 +185,7 @@ func (m *matcher) fail(at *place, format string, args ...any) {
 func (m *matcher) reasons() []Reason {
 	for _, u := range slices.Backward(m.undelimited) {
 		if u.at == nil || !u.at.explained {
-			m.fail(u.at, "the reader's %s and the writer's %s differ, and what is or holds a final type must stay exactly the same here",
+			m.fail(u.at, "the reader's %s and the writer's %s differ, but a final type here must stay exactly the same",
 				brief(u.reader), brief(u.writer))
 		}
 	}

@@ -31,9 +31,17 @@ func (m *matcher) requireEnd(at *place, r, w *Type) {
 		leaf = leaf.Elem
 	}
 	delimited := leaf.Kind != Struct && leaf.Kind != Union || leaf.Extensibility != Final
-	if !delimited && !bytes.Equal(m.minimal.identifier(r), m.minimal.identifier(w)) {
+	if !delimited && !m.equivalent(r, w) {
 		m.undelimited = append(m.undelimited, placedPair{at, pair{reader: r, writer: w}})
 	}
+}
+
+// equivalent reports whether r and w have the same minimal identifier.
+func (m *matcher) equivalent(r, w *Type) bool {
+	if r.isDeclared() && w.isDeclared() {
+		return m.minimal.ids[r] == m.minimal.ids[w]
+	}
+	return bytes.Equal(m.minimal.identifier(r), m.minimal.identifier(w))
 }
 
 // compareOutermost reports whether r and w have elements that remain to be compared.
@@ -71,7 +79,7 @@ func (m *matcher) compareOutermost(at *place, r, w *Type, v view) bool {
 			m.fail(at, "the bit bound is %d in the reader and %d in the writer", r.BitBound, w.BitBound)
 		}
 	case Bitset:
-		if r.ScalarSize() != w.ScalarSize() || m.minimal.ids[r] != m.minimal.ids[w] {
+		if r.ScalarSize() != w.ScalarSize() || !m.equivalent(r, w) {
 			m.fail(at, "the fields of the bitsets differ")
 		}
 	case Opaque:
@@ -91,7 +99,7 @@ func holdsBitmask(t, mask *Type) bool {
 }
 
 func (m *matcher) failTypes(at *place, r, w *Type) {
-	m.fail(at, "the reader has %s and the writer %s", brief(r), brief(w))
+	m.fail(at, "the reader has %s and the writer has %s", brief(r), brief(w))
 }
 
 // brief spells a type for a message, or just its kind if the spelling may be long.
@@ -169,7 +177,7 @@ func byID(members []Member) map[uint32]*Member {
 
 func (m *matcher) compareEnums(at *place, r, w *Type, v view) {
 	if r.ScalarSize() != w.ScalarSize() {
-		m.fail(at, "the enum takes %d bytes in the reader and %d in the writer", r.ScalarSize(), w.ScalarSize())
+		m.fail(at, "the enum takes %d bits in the reader and %d in the writer", 8*r.ScalarSize(), 8*w.ScalarSize())
 	}
 	value, name := func(l *Literal) int32 { return l.Value }, func(l *Literal) string { return l.Name }
 	readerValues, readerNames := indexBy(r.Literals, value), indexBy(r.Literals, name)
@@ -239,7 +247,7 @@ func (m *matcher) compareStructs(at *place, r, w *Type, v view) {
 			m.checkLoneMember(at.member(wm.Name), "writer", &wm, w.Extensibility)
 		}
 	}
-	if !common && len(readers)+len(writers) > 0 {
+	if !common && !m.equivalent(r, w) {
 		m.fail(at, "the structs have no member id in common")
 	}
 	if v == withKeys {
@@ -357,7 +365,7 @@ func (m *matcher) compareUnions(at *place, r, w *Type, v view) {
 			return
 		}
 	}
-	if len(readers.labelled)+len(writers.labelled) > 0 {
+	if !m.equivalent(r, w) {
 		m.fail(at, "the unions have no label in common")
 	}
 }

@@ -244,10 +244,7 @@ func (w *objectWriter) optional(present bool, content func()) {
 
 // rangeKind returns the kind of number that @min and @max limit in t, or 0.
 func rangeKind(t *Type) Kind {
-	if t = t.Resolve(); t.Kind == Array {
-		t = t.Elem.Resolve()
-	}
-	if t.Kind.IsInteger() || t.Kind.IsFloat() {
+	if t = t.Resolve(); t.Kind.IsInteger() || t.Kind.IsFloat() {
 		return t.Kind
 	}
 	return 0

@@ -154,7 +154,9 @@ func findCycle(t *Type, follow func(*Type, *Member) bool, done map[*Type]bool) *
 			culprit = findCycle(m.Type, follow, done)
 		}
 	}
-	done[t] = true
+	if done[t] = true; culprit != nil && culprit.Kind == Array {
+		return t // The array's holder has a name to report.
+	}
 	return culprit
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Value is a constant, a default or a label. Its type says which field counts.
@@ -74,6 +75,9 @@ func (t *Type) checkValue(v Value, enums enumValues) error {
 			return fmt.Errorf("%q contains a NUL", v.Text)
 		}
 		if length = len(v.Text); t.Kind == WString {
+			if !utf8.ValidString(v.Text) {
+				return fmt.Errorf("%q is not valid UTF-8", v.Text)
+			}
 			length = len(utf16.Encode([]rune(v.Text)))
 		}
 	case t.Kind == Array && t.Len() != int64(length):
@@ -130,7 +134,7 @@ func (t *Type) parseValue(text string) (v Value, err error) {
 		v.Int, err = strconv.ParseInt(text, 0, 64)
 	case t.ScalarSize() > 0:
 		var bits uint64
-		bits, err = strconv.ParseUint(text, 0, 64)
+		bits, err = strconv.ParseUint(text, 0, max(63, 8*t.ScalarSize()))
 		v.Int = int64(bits)
 	case (t.Kind == Array || t.Kind == Sequence) && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
 		for _, item := range SplitList(text[1:len(text)-1], ',') {
