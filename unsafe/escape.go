@@ -10,6 +10,9 @@ import (
 // moves a type.
 func TypeKey(v any) uintptr { return reflect2.RTypeOf(v) }
 
+// KeyOf is the [TypeKey] of values of t. A reflect.Type points to the same descriptor.
+func KeyOf(t reflect.Type) uintptr { return uintptr(reflect2.PtrOf(t)) }
+
 // DataWord returns the second word of the interface v: v itself if it is shaped
 // like a pointer (see [PointerShaped]), else the address of a read-only copy.
 func DataWord(v any) Pointer { return reflect2.PtrOf(v) }

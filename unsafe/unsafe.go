@@ -42,3 +42,6 @@ func Copy(dst, src Pointer, n int) {
 
 // Copy16 copies 16 bytes.
 func Copy16(dst, src Pointer) { *(*[16]byte)(dst) = *(*[16]byte)(src) }
+
+// Of returns the address that p holds.
+func Of[T any](p *T) Pointer { return Pointer(p) }

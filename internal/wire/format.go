@@ -131,3 +131,6 @@ func ParseHeader(header []byte) (f Format, framing Framing, err error) {
 
 // AnnouncedPadding returns the number of bytes that a header says follow the value.
 func AnnouncedPadding(header []byte) int { return int(header[3] & 3) }
+
+// AnnouncePadding makes a header say that size bytes, at most 3, follow the value.
+func AnnouncePadding(header []byte, size int) { header[3] |= byte(size) }

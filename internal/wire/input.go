@@ -76,6 +76,11 @@ func (in *Input) Count(what string, bound uint32, elemSize int) int {
 	return in.checkCount(what, in.Uint(4), bound, elemSize)
 }
 
+// Within checks the length of what starts at an offset against a bound, which is 0 for none.
+func (in *Input) Within(at int, what string, n int, bound uint32) bool {
+	return bound == 0 || uint64(n) <= uint64(bound) || in.Fail(at, overBound(what, uint64(n), bound))
+}
+
 // checkCount checks the length n whose word was just read.
 func (in *Input) checkCount(what string, n uint64, bound uint32, elemSize int) int {
 	const maxInt = uint64(^uint(0) >> 1)

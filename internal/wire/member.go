@@ -106,7 +106,7 @@ func (o *Output) endParameter(mark Mark) {
 	if !o.FastDDS { // Fast-CDR keeps the parameter's origin
 		o.Origin = mark.origin
 	}
-	if !o.within("member", length, 0) || !o.holds() {
+	if !o.Within("member", length, 0) || !o.holds() {
 		return
 	}
 	header := o.Buf[mark.start-reserved : o.Pos]

@@ -108,13 +108,14 @@ func (o *Output) Bool(v bool) {
 
 // Count writes the length of a sequence or map. A bound of 0 is none.
 func (o *Output) Count(what string, n int, bound uint32) bool {
-	if o.within(what, n, bound) {
+	if o.Within(what, n, bound) {
 		o.Uint(4, uint64(n))
 	}
 	return o.Err == nil
 }
 
-func (o *Output) within(what string, n int, bound uint32) bool {
+// Within checks a length against a bound, which is 0 for none.
+func (o *Output) Within(what string, n int, bound uint32) bool {
 	if bound = Limit(bound); uint64(n) > uint64(bound) {
 		return o.Fail(overBound(what, uint64(n), bound))
 	}
@@ -133,7 +134,7 @@ func (o *Output) BeginLength() (start int) {
 
 // EndLength fills in the length word that ends at start.
 func (o *Output) EndLength(start int) {
-	if length := o.Offset() - start; o.within("delimited", length, 0) && o.holds() {
+	if length := o.Offset() - start; o.Within("delimited", length, 0) && o.holds() {
 		o.put(o.Buf[start-4:start], uint64(length))
 	}
 }

@@ -30,7 +30,7 @@ func (in *Input) Chars(size int) []byte {
 
 // String writes a length that counts the NUL, then s and the NUL. A bound of 0 is none.
 func (o *Output) String(s string, bound uint32) {
-	if o.within("string", len(s), bound) {
+	if o.Within("string", len(s), bound) {
 		o.Uint(4, uint64(len(s))+1)
 		o.Chars(s, len(s)+1)
 	}
@@ -79,7 +79,7 @@ func (o *Output) WString(s string, bound uint32, ros bool) {
 		o.Fail(embeddedNUL(i))
 	} else if !utf8.ValidString(s) {
 		o.Fail(Errorf(ErrInvalid, "text for a wstring is not valid UTF-8"))
-	} else if o.within("wstring", units, bound) && o.Count("wstring", units*perUnit, 0) {
+	} else if o.Within("wstring", units, bound) && o.Count("wstring", units*perUnit, 0) {
 		for _, r := range s {
 			if utf16.RuneLen(r) == 2 {
 				var high rune

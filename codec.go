@@ -1,0 +1,84 @@
+package cdr
+
+import (
+	"reflect"
+
+	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/unsafe"
+)
+
+// Codec encodes and decodes T with fixed options. It finds faults of the type once, and
+// saves each call the lookup of the type and options. It is safe for concurrent use.
+type Codec[T any] struct {
+	plan    *plan.Plan
+	options plan.Options
+}
+
+// For returns the Codec for T, or why T cannot be used with these options.
+func For[T any](opts ...Option) (*Codec[T], error) {
+	o := plan.Resolve(opts)
+	b := bindingOf(reflect.TypeFor[*T](), &o)
+	if b.err != nil {
+		return nil, b.err
+	}
+	if err := b.plan.Check(&o); err != nil {
+		return nil, err
+	}
+	return &Codec[T]{b.plan, o}, nil
+}
+
+// Marshal is like the function [Marshal].
+func (c *Codec[T]) Marshal(v *T) ([]byte, error) {
+	if v == nil {
+		return nil, nilPointer("encode", c.plan)
+	}
+	return c.plan.Marshal(unsafe.Of(v), &c.options)
+}
+
+// Append is like the function [Append].
+func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
+	if v == nil {
+		return dst, nilPointer("encode", c.plan)
+	}
+	return c.plan.Append(dst, unsafe.Of(v), &c.options)
+}
+
+// MarshalTo is like the function [MarshalTo].
+func (c *Codec[T]) MarshalTo(buf []byte, v *T) (int, error) {
+	if v == nil {
+		return 0, nilPointer("encode", c.plan)
+	}
+	return c.plan.MarshalTo(buf, unsafe.Of(v), &c.options)
+}
+
+// Size is like the function [Size].
+func (c *Codec[T]) Size(v *T) (int, error) {
+	if v == nil {
+		return 0, nilPointer("encode", c.plan)
+	}
+	return c.plan.Size(unsafe.Of(v), &c.options)
+}
+
+// KeyHash is like the function [KeyHash].
+func (c *Codec[T]) KeyHash(v *T) ([16]byte, error) {
+	if v == nil {
+		return [16]byte{}, nilPointer("encode", c.plan)
+	}
+	return c.plan.KeyHash(unsafe.Of(v), &c.options)
+}
+
+// Unmarshal is like the function [Unmarshal].
+func (c *Codec[T]) Unmarshal(data []byte, v *T) error {
+	if v == nil {
+		return nilPointer("decode", c.plan)
+	}
+	return c.plan.Unmarshal(data, unsafe.Of(v), &c.options)
+}
+
+// MaxSize returns the length of the longest payload of T, or an error that names a field
+// without a bound. For XCDR1 parameters under [FastDDS] it may be a few bytes more.
+func (c *Codec[T]) MaxSize() (int, error) { return c.plan.MaxSize(&c.options) }
+
+// Verbatim reports whether a payload is exactly the memory of a T, and every such memory
+// a valid T, so that a transport may copy it without the Codec.
+func (c *Codec[T]) Verbatim() bool { return c.plan.Verbatim(&c.options) }

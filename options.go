@@ -1,0 +1,69 @@
+package cdr
+
+import "github.com/cdr/cdr/plan"
+
+// Option changes how a call encodes or decodes. Later options win, and one that does not
+// concern the call is ignored, so one list can serve both directions.
+type Option = plan.Option
+
+// The encoding and byte order. When decoding a payload with a header, the header decides.
+const (
+	XCDR1        = plan.XCDR1
+	XCDR2        = plan.XCDR2
+	LittleEndian = plan.LittleEndian
+	BigEndian    = plan.BigEndian
+
+	// Packed is the layout of a C struct with __attribute__((packed)), or of ctypes with
+	// _pack_ = 1. It has no header, and this machine's byte order unless told.
+	Packed = plan.Packed
+	// Native is like Packed, with the padding of this platform's C compiler as zeros.
+	Native = plan.Native
+)
+
+const (
+	// NoHeader leaves out the encapsulation header. Decoding then needs the encoding and
+	// byte order from the options, with the same defaults as encoding.
+	NoHeader = plan.NoHeader
+
+	// FastDDS reads and writes Fast-CDR's side of each [Difference], and makes XCDR1 the
+	// default encoding.
+	FastDDS = plan.FastDDS
+
+	// RTPSPadding pads a payload to a multiple of 4 bytes and announces that in its header,
+	// as RTPS does. It tells a [Decoder] that every payload is padded, announced or not.
+	RTPSPadding = plan.RTPSPadding
+
+	// ZeroCopy lets [Unmarshal] point into its input instead of copying: for slices that
+	// have the wire's layout, byte order and alignment, and for strings over 32 bytes. The
+	// input must then stay unchanged while the value is in use. A later decode into the
+	// same value never writes to that input. A [Decoder] always copies.
+	ZeroCopy = plan.ZeroCopy
+
+	// AllowTrailing accepts any bytes after the value, to read only a message's first
+	// fields. Otherwise more than 3 are an error, being the sign of a wrong type.
+	AllowTrailing = plan.AllowTrailing
+
+	// ExactStream tells a [Decoder] that payloads have no unannounced padding, and that an
+	// XCDR1 appendable type is the writer's own version. See [ErrAmbiguous].
+	ExactStream = plan.ExactStream
+
+	// Int32 gives Go's int and uint 32 bits where a field has no as= word.
+	Int32 = plan.Int32
+	// Int64 gives them 64 bits.
+	Int64 = plan.Int64
+)
+
+// MaxDepth limits how deep a value of a recursive type may nest, counting each struct,
+// union and collection. The default is 10,000 and the ceiling 100,000.
+func MaxDepth(levels int) Option { return plan.MaxDepth.With(levels) }
+
+// MaxMessageSize limits the size of a payload that a [Decoder] reads. The default is 1 GiB.
+func MaxMessageSize(bytes int) Option { return plan.MaxMessageSize.With(bytes) }
+
+// MaxExpansion limits the memory that decoding allocates for structs, maps and slices of
+// them to 16 MiB plus factor times the input's size. The default is 64.
+func MaxExpansion(factor int) Option { return plan.MaxExpansion.With(factor) }
+
+// MaxEmptyElements limits how many sequence elements that take no bytes, such as empty IDL
+// structs, one payload may hold. The default is 1,048,576.
+func MaxEmptyElements(count int) Option { return plan.MaxEmptyElements.With(count) }

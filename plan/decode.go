@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// decoder is the state of one call.
+type decoder struct {
+	wire.Input
+	options Options
+	// slab is taken from the pool when first needed.
+	slab     *unsafe.Slab
+	tracer   *tracer
+	path     trail
+	spent    uint64 // bytes allocated
+	empties  int32  // elements that took no input
+	depth    int32
+	zeroCopy bool
+}
+
+// Unmarshal decodes the payload data into v.
+func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
+	var d decoder
+	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), *o, o.Has(ZeroCopy)
+	return p.unmarshal(&d, v)
+}
+
+func (p *Plan) unmarshal(d *decoder, v unsafe.Pointer) error {
+	r, padding := p.readHeader(d)
+	if r == nil || r.err != nil {
+		return p.decodeError(d, r)
+	}
+	if d.End -= padding; d.End < d.Pos {
+		d.Fail(d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
+		return p.decodeError(d, nil)
+	}
+	if !d.payload(r, v) || d.Pos < d.End && !d.checkTrailing(r) {
+		return p.decodeError(d, r)
+	}
+	return nil
+}
+
+// readHeader reads the header, if there is one, and returns the root to decode with and
+// the announced padding. The root is nil after an error in the header.
+func (p *Plan) readHeader(d *decoder) (r *root, padding int) {
+	v := d.options.variant
+	if d.options.headerSize() == 0 {
+		return p.rootFor(d, v), 0
+	}
+	header := d.Bytes(wire.HeaderSize)
+	if header == nil {
+		return nil, 0
+	}
+	format, framing, err := wire.ParseHeader(header)
+	if err != nil {
+		d.Fail(0, err)
+		return nil, 0
+	}
+	d.Origin = d.Pos
+	if r = p.rootFor(d, variantOf(format)|v&fastDDSBit); r.framing != framing && r.err == nil {
+		d.Fail(0, wrongFraming(r, format, framing))
+		return nil, 0
+	}
+	return r, wire.AnnouncedPadding(header)
+}
+
+func wrongFraming(r *root, f wire.Format, framing wire.Framing) error {
+	written := xtypes.Extensibility(framing).String() // the two count alike
+	fix := fmt.Sprintf("add the field _ struct{} `cdr:%q` (in IDL, @%s)", written, written)
+	if f.Encoding == wire.XCDR1 && framing == wire.Plain {
+		written = "final or appendable"
+	}
+	outer := r.node.target()
+	if outer.kind != kindStruct && outer.kind != kindUnion {
+		return wire.Errorf(wire.ErrHeader, "the writer's type is %s, but the reader's is not a struct or union", written)
+	}
+	return wire.Errorf(wire.ErrHeader, "the writer's type is %s, but the reader's is %v; %s", written, outer.extensibility, fix)
+}
+
+// payload decodes the body into v.
+func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
+	d.Format = r.format
+	target := v
+	if r.heapCopy != nil {
+		target = r.toHeap(v)
+	}
+	switch {
+	case r.openEnded && d.Stream != nil:
+		ok = d.unterminated(r.node, target)
+	case r.openEnded:
+		ok = d.bounded(r.node, target)
+	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(target, unsafe.Base(d.Buf[d.Pos:]), 1):
+		d.Pos, ok = d.Pos+r.fixed.Size, true
+	default:
+		ok = d.run(r.ops, target, 1, 0) == 0
+	}
+	if r.heapCopy != nil {
+		r.heapCopy.Assign(v, target)
+	}
+	d.release()
+	return ok
+}
+
+// checkTrailing accepts what follows the value: up to 3 bytes of unannounced padding.
+func (d *decoder) checkTrailing(r *root) bool {
+	if d.options.Has(AllowTrailing) || d.Left() <= 3 && r.format.IsCDR() {
+		return true
+	}
+	return d.Fail(d.Pos, wire.Errorf(wire.ErrTrailing,
+		"%d bytes left over, so the type is probably not the writer's; cdr.AllowTrailing reads only its first fields", d.Left()))
+}
+
+func (p *Plan) decodeError(d *decoder, r *root) error {
+	if r != nil && r.err != nil {
+		return r.err
+	}
+	err := d.Err
+	if r != nil {
+		err = p.withDialectHint(err, r.format)
+	}
+	return &Error{Op: "decode", Path: d.path.under(p.Name), Offset: d.Pos, Err: err}
+}

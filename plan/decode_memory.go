@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+)
+
+// This file finds memory for decoded values: what the target already holds, the input
+// itself under ZeroCopy, the slab, or a new allocation within the limit.
+
+// charge counts the allocation of count values of a size against MaxExpansion. Text and
+// dense elements are never charged, being no larger than their input.
+func (d *decoder) charge(count int, size uintptr) bool {
+	const smallest = 16 // so that many tiny allocations also run out
+	overflow, cost := bits.Mul64(uint64(count), uint64(size))
+	if overflow == 0 && cost <= math.MaxInt/2 {
+		d.spent += max(cost, smallest)
+		high, allowed := bits.Mul64(uint64(d.options.maxExpansion), uint64(len(d.Buf)))
+		if d.spent <= freeAllocation || high > 0 || d.spent-freeAllocation <= allowed {
+			return true
+		}
+	}
+	return d.Fail(d.Pos, wire.Errorf(wire.ErrLimit,
+		"%d bytes of input would take more than %d times as much memory; raise the limit with cdr.MaxExpansion",
+		len(d.Buf), d.options.maxExpansion))
+}
+
+// chargeEmpty counts elements that take no input against MaxEmptyElements.
+func (d *decoder) chargeEmpty(elem *node, count int) bool {
+	if elem.opaque { // the user's code most likely reads something
+		count = max(0, count-d.Left())
+	}
+	if count > int(d.options.maxEmptyElements-d.empties) {
+		return d.Fail(d.Pos-4, wire.Errorf(wire.ErrLimit,
+			"more than %d elements that take no bytes; raise the limit with cdr.MaxEmptyElements", d.options.maxEmptyElements))
+	}
+	d.empties += int32(count)
+	return true
+}
+
+// take returns size bytes of the slab.
+func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
+	if d.slab == nil {
+		d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
+	}
+	return d.slab.Take(size, mask)
+}
+
+// release ends a call's use of the slab.
+func (d *decoder) release() {
+	if d.slab != nil {
+		unsafe.Slabs.Put(d.slab)
+		d.slab = nil
+	}
+}
+
+// clone returns a copy of size pointer-free bytes, aligned to mask+1.
+func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Pointer {
+	if size > unsafe.MaxPiece {
+		return unsafe.Clone(from, size)
+	}
+	to := d.take(uintptr(size), mask)
+	unsafe.Copy(to, from, size)
+	return to
+}
+
+// newText sets a string to n bytes of the input, unless they hold a NUL.
+func (d *decoder) newText(held *string, from unsafe.Pointer, n int) bool {
+	text := unsafe.Bytes(from, n)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return false
+	}
+	d.setInputText(held, text)
+	return true
+}
+
+// setInputText is setText for bytes of the input, which ZeroCopy may borrow. Short text
+// is copied all the same: that is as fast, and run can then keep it without asking
+// whether it was borrowed.
+func (d *decoder) setInputText(held *string, text []byte) {
+	if d.zeroCopy && len(text) > shortText {
+		unsafe.Borrow(unsafe.Base(text), uintptr(len(text)))
+		*held = unsafe.String(unsafe.Base(text), len(text))
+		return
+	}
+	d.setText(held, text)
+}
+
+// setText sets a string to a copy of text, or keeps it if it is equal and not borrowed.
+func (d *decoder) setText(held *string, text []byte) {
+	size := uintptr(len(text))
+	switch {
+	case size == 0:
+		*held = ""
+	case *held != string(text), size > shortText && !unsafe.Owned(unsafe.StringBase(*held), size):
+		to := d.clone(unsafe.Base(text), len(text), 0)
+		if size > shortText {
+			unsafe.Own(to, size)
+		}
+		*held = unsafe.String(to, len(text))
+	}
+}
+
+// canReuse reports whether count elements may be written to the memory that s holds:
+// it has room, and is part of neither an earlier packet nor this one.
+func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
+	size := uintptr(s.Cap) * n.stride
+	return count <= s.Cap && unsafe.Owned(s.Data, size) &&
+		uintptr(s.Data)+size-uintptr(unsafe.Base(d.Buf))-1 >= size+uintptr(len(d.Buf))-1
+}
+
+// truncate empties a slice. It keeps the capacity, unless that is in a packet.
+func truncate(n *node, s *unsafe.Slice) {
+	if s.Len = 0; s.Cap > 0 && !unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) {
+		*s = unsafe.Slice{}
+	}
+}
+
+// resize gives a slice count elements, whose contents are about to be overwritten.
+func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
+	switch {
+	case count == 0:
+		truncate(n, s)
+	case d.canReuse(n, s, count):
+		s.Len = count
+	case d.charge(count, n.stride):
+		*s = unsafe.Slice{Data: n.alloc.New(count), Len: count, Cap: count}
+		unsafe.Own(s.Data, uintptr(count)*n.stride)
+	default:
+		return false
+	}
+	return true
+}
+
+// newDense points a slice at count dense elements of the input, or at a copy of them.
+func (d *decoder) newDense(n *node, s *unsafe.Slice, from unsafe.Pointer, count int) {
+	size := uintptr(count) * n.stride
+	switch {
+	case d.zeroCopy && uintptr(from)&n.elemMask == 0:
+		unsafe.Borrow(from, size)
+		*s = unsafe.Slice{Data: from, Len: count, Cap: count}
+	case d.zeroCopy && d.canReuse(n, s, count):
+		s.Len = count
+		unsafe.Copy(s.Data, from, int(size))
+	default:
+		*s = unsafe.Slice{Data: d.clone(from, int(size), n.elemMask), Len: count, Cap: count}
+		unsafe.Own(s.Data, size)
+	}
+}
+
+// target returns what the pointer at p points to, allocating it if need be.
+func (d *decoder) target(n *node, p unsafe.Pointer) unsafe.Pointer {
+	pointer := (*unsafe.Pointer)(p)
+	if *pointer == nil && d.charge(1, n.stride) {
+		*pointer = n.alloc.New(1)
+	}
+	return *pointer
+}

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Error tells where in a value, and where in its bytes, a call failed.
+type Error struct {
+	// Op is "encode", "decode", or "compile" for a fault of the type itself.
+	Op string
+	// Path leads to the field, as in "Path.Poses[3].Header.FrameID".
+	Path string
+	// Offset counts from the payload's first byte, header included. It is -1 for "compile".
+	Offset int
+	Err    error
+}
+
+func (e *Error) Error() string {
+	if e.Offset < 0 {
+		return fmt.Sprintf("cdr: %s %s: %v", e.Op, e.Path, e.Err)
+	}
+	return fmt.Sprintf("cdr: %s %s at byte %d: %v", e.Op, e.Path, e.Offset, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// trail collects an error's path, innermost step first, as the calls return.
+type trail []string
+
+// in adds a member and returns false, for the failing caller to return.
+func (t *trail) in(name string) bool {
+	*t = append(*t, name)
+	return false
+}
+
+// at is like in, for an element.
+func (t *trail) at(index int) bool { return t.in(indexStep(index)) }
+
+func indexStep(index int) string { return "[" + strconv.Itoa(index) + "]" }
+
+// under returns the path from the root.
+func (t trail) under(root string) string {
+	return joinPath(root, shortPath(len(t), func(i int) string { return t[len(t)-1-i] }))
+}
+
+// shortPath joins count steps, leaving out the middle of a very long path.
+func shortPath(count int, step func(i int) string) (path string) {
+	const kept = 16
+	for i := 0; i < count; i++ {
+		if i == kept && count > 4*kept {
+			path, i = joinPath(path, fmt.Sprintf("(%d more)", count-2*kept)), count-kept
+		}
+		path = joinPath(path, step(i))
+	}
+	return path
+}
+
+func joinPath(outer, inner string) string {
+	if outer == "" || inner == "" || strings.HasPrefix(inner, "[") {
+		return outer + inner
+	}
+	return outer + "." + inner
+}

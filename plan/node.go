@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+type kind uint8
+
+const (
+	kindNumber kind = iota // the same bits in memory and on the wire
+	kindRanged             // an integer with another size or sign in memory
+	kindEnum
+	kindBool
+	kindQuad // long double
+	kindString
+	kindWString
+	kindChars // a string as char[size]
+	kindBlank
+	kindTime // also Duration
+	kindCustom
+	kindPointer
+	kindOptional // members[0], at the address of the record that holds it
+	kindArray
+	kindSequence // also a map that is held as a slice
+	kindMap
+	kindStruct
+	kindUnion
+	kindRest // a C flexible array member
+)
+
+// node is a type in one layout and one format.
+type node struct {
+	kind          kind
+	extensibility xtypes.Extensibility
+	delimited     bool // starts with a DHEADER
+	signed        bool // a scalar's wire form
+	// recursive marks a node that leads to a cycle of nodes, so that only a limit
+	// bounds its values' depth. Such a node is never flattened into another.
+	recursive bool
+	// holdsCustom marks a node with a Custom value in place, not behind a pointer.
+	holdsCustom bool
+	// void marks a node that has no memory to set.
+	void bool
+	// opaque marks a node whose minSize is too low because of a Custom value.
+	opaque   bool
+	building bool
+
+	bound   uint32
+	size    int // a scalar's or blank's wire size, or an array's length
+	minSize int // the fewest wire bytes; saturates at math.MaxInt32
+	cAlign  int // of a struct in a C layout
+
+	typ    *xtypes.Type
+	layout *Layout
+
+	elem     *node // also a pointer's target and a map's value
+	key      *node
+	stride   uintptr     // of elem
+	alloc    unsafe.Type // of elem
+	elemMask uintptr     // alignment of elem in memory, less 1
+	mapType  *unsafe.MapType
+
+	// members holds a struct's members, or a union's discriminator and cases.
+	members []member
+	byID    map[uint32]int
+	// byValue holds an enum's values, or the index in members of each case label.
+	byValue     map[int64]int
+	defaultCase int // 0 if there is none
+
+	leaves []leaf // what a value amounts to, with nested structs flattened
+	ops    []op   // a whole value
+	body   []op   // a struct's members, between its framing
+	// evolving is body for an appendable struct whose input may end early.
+	evolving []op
+	dense    block  // set when values in a row are the same bytes in memory and on the wire
+	steady   *Fixed // set when values in a row convert in bulk, once the first is past
+	compiled bool
+	// collected is set once dense and steady are known.
+	collected bool
+}
+
+// member is a member of a struct or union.
+type member struct {
+	Field
+	node   *node
+	header wire.Member
+	// position is what Fast-CDR puts in an XCDR1 optional's header in place of the id.
+	position   uint32
+	optional   bool
+	scalarSize int // as wire.Member.EMHeader takes it
+	declared   *xtypes.Value
+	// inline is node, or a kindOptional around it, for a type that is not mutable.
+	inline *node
+}
+
+// target returns the node behind any pointers.
+func (n *node) target() *node {
+	for n.kind == kindPointer {
+		n = n.elem
+	}
+	return n
+}
+
+// noun names a collection in errors.
+func (n *node) noun() string { return n.typ.Kind.String() }
+
+// selected returns the index in members of a union's case, or 0 for none.
+func (n *node) selected(discriminator int64) int {
+	if i, ok := n.byValue[discriminator]; ok {
+		return i
+	}
+	return n.defaultCase
+}
+
+// isValue reports whether v is a value of an enum.
+func (n *node) isValue(v int64) bool {
+	if uint64(v) < uint64(n.bound) { // the values that count up from 0
+		return true
+	}
+	_, ok := n.byValue[v]
+	return ok
+}
+
+// in returns the address of the member in the record at p.
+func (m *member) in(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, m.Offset) }
+
+// flag returns the presence flag of a ByFlag member of the record at p.
+func (m *member) flag(p unsafe.Pointer) *bool { return (*bool)(unsafe.Add(p, m.FlagOffset)) }
+
+// present reports whether the record at p has a value for the member.
+func (m *member) present(p unsafe.Pointer) bool {
+	switch m.Presence {
+	case ByNil:
+		return *(*unsafe.Pointer)(m.in(p)) != nil
+	case ByFlag:
+		return *m.flag(p)
+	}
+	return true
+}

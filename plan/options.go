@@ -1,0 +1,144 @@
+package plan
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/cdr/cdr/internal/wire"
+)
+
+// Option changes how one call encodes or decodes. Package cdr documents them.
+type Option uint64
+
+// An Option is its kind in the low byte, and a limit above that.
+const (
+	XCDR1 Option = iota + 1
+	XCDR2
+	Packed
+	Native
+	LittleEndian
+	BigEndian
+	Int32
+	Int64
+	FastDDS
+	NoHeader
+	ZeroCopy
+	RTPSPadding
+	AllowTrailing
+	ExactStream
+	MaxDepth
+	MaxMessageSize
+	MaxExpansion
+	MaxEmptyElements
+)
+
+// With returns the limit o set to n.
+func (o Option) With(n int) Option { return o | Option(min(max(int64(n), 0), 1<<55))<<8 }
+
+// Options is a list of options, resolved.
+type Options struct {
+	// IntSize is the wire size of Go's int and uint, or 0 if none was chosen.
+	IntSize uint8
+
+	variant variant
+	flags   uint16 // bit n is set for Option n
+
+	maxDepth, maxExpansion, maxEmptyElements int32
+	maxMessageSize                           int
+}
+
+// Defaults is what no options resolve to. It must not be changed.
+var Defaults = Options{
+	maxDepth:         10_000,
+	maxMessageSize:   1 << 30,
+	maxExpansion:     64,
+	maxEmptyElements: 1 << 20,
+}
+
+const (
+	// freeAllocation is what decoding may allocate on top of MaxExpansion.
+	freeAllocation = 16 << 20
+	// depthCeiling caps MaxDepth well below the runtime's limit on a stack's size.
+	depthCeiling = 100_000
+)
+
+var hostBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
+
+// Resolve applies opts to the defaults; later ones win.
+func Resolve(opts []Option) Options {
+	o := Defaults
+	o.Apply(opts)
+	return o
+}
+
+// Apply applies opts to o.
+func (o *Options) Apply(opts []Option) {
+	for _, opt := range opts {
+		kind, limit := opt&0xff, int(min(opt>>8, math.MaxInt))
+		o.flags |= 1 << kind
+		switch kind {
+		case XCDR1, XCDR2, Packed, Native:
+			o.variant = o.variant&^encodingBits | variant(kind)
+		case LittleEndian:
+			o.variant &^= bigEndianBit
+		case BigEndian:
+			o.variant |= bigEndianBit
+		case FastDDS:
+			o.variant |= fastDDSBit
+		case Int32:
+			o.IntSize = 4
+		case Int64:
+			o.IntSize = 8
+		case MaxDepth:
+			o.maxDepth = int32(min(limit, depthCeiling))
+		case MaxMessageSize:
+			o.maxMessageSize = limit
+		case MaxExpansion:
+			o.maxExpansion = int32(min(limit, math.MaxInt32))
+		case MaxEmptyElements:
+			o.maxEmptyElements = int32(min(limit, math.MaxInt32))
+		}
+	}
+	if hostBigEndian && !o.Has(LittleEndian) && !o.Has(BigEndian) {
+		// A C struct is shared with this machine, so it has this machine's order.
+		if o.variant &^= bigEndianBit; o.isC() {
+			o.variant |= bigEndianBit
+		}
+	}
+}
+
+// Has reports whether a flag such as ZeroCopy was given.
+func (o *Options) Has(flag Option) bool { return o.flags&(1<<flag) != 0 }
+
+// isC reports whether a C layout was chosen.
+func (o *Options) isC() bool { return o.variant&encodingBits >= variant(Packed) }
+
+// headerSize returns the size of the encapsulation header, if there is one.
+func (o *Options) headerSize() int {
+	if o.Has(NoHeader) || o.isC() {
+		return 0
+	}
+	return wire.HeaderSize
+}
+
+// variant numbers the ways to compile one type.
+type variant uint8
+
+const (
+	encodingBits variant = 7 // an Option from XCDR1 to Native, or 0 for the type's default
+	keyEncoding  variant = 7
+	bigEndianBit variant = 8
+	fastDDSBit   variant = 16
+	variants             = 32
+)
+
+func variantOf(f wire.Format) variant {
+	v := variant(XCDR1) + variant(f.Encoding)
+	if f.BigEndian {
+		v |= bigEndianBit
+	}
+	if f.FastDDS {
+		v |= fastDDSBit
+	}
+	return v
+}

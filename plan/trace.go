@@ -1,0 +1,161 @@
+package plan
+
+import (
+	"math"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// Span is a range of a payload's bytes and what they mean. Spans come in order and do
+// not overlap; the bytes between them are padding.
+type Span struct {
+	Offset, Len int
+	Role        Role
+	// Path leads from the root, without its name, to the value that the bytes belong to.
+	Path string
+	// Type is set for RoleValue.
+	Type *xtypes.Type
+	// Value is the value, or in Int what the Role says. A long double has none.
+	Value xtypes.Value
+}
+
+// Role is what a Span is for.
+type Role uint8
+
+// The roles of a payload's bytes.
+const (
+	RoleValue        Role = iota // a primitive, enum, bitmask, bitset, or a string with its length
+	RoleHeader                   // the encapsulation header; Int is its identifier
+	RoleLength                   // Int is the count of a sequence or map
+	RoleDHeader                  // Int is the number of bytes that it covers
+	RoleMemberHeader             // an EMHEADER or parameter header; Int is the member id
+	RolePresence                 // Int is 1 if the optional member follows
+	RoleSentinel                 // the end of an XCDR1 parameter list
+	RoleSkipped                  // members that the type lacks
+)
+
+type tracer struct {
+	emit func(Span)
+	path []string
+}
+
+// Trace is Unmarshal, calling emit for each span that it has read, up to any fault. It
+// takes none of the engine's shortcuts.
+func (p *Plan) Trace(data []byte, v unsafe.Pointer, o *Options, emit func(Span)) error {
+	d := decoder{Input: wire.Input{Buf: data, End: len(data)}, options: *o, tracer: &tracer{emit: emit}}
+	if o.headerSize() > 0 && len(data) >= wire.HeaderSize {
+		if _, _, err := wire.ParseHeader(data); err == nil {
+			emit(Span{Role: RoleHeader, Len: wire.HeaderSize, Value: xtypes.Value{Int: int64(data[1])}})
+		}
+	}
+	return p.unmarshal(&d, v)
+}
+
+// rootFor is Plan.root for a decoder, which may be tracing.
+func (p *Plan) rootFor(d *decoder, v variant) *root {
+	r := p.root(v)
+	if d.tracer == nil {
+		return r
+	}
+	v = variantOf(r.format)
+	if p.traced[v].Load() == nil {
+		p.traced[v].Store(p.compile(v, true))
+	}
+	return p.traced[v].Load()
+}
+
+func (t *tracer) push(step string) {
+	if t != nil {
+		t.path = append(t.path, step)
+	}
+}
+
+func (t *tracer) pop() {
+	if t != nil {
+		t.path = t.path[:len(t.path)-1]
+	}
+}
+
+func (d *decoder) trace(s Span) {
+	if d.tracer != nil && s.Len > 0 {
+		d.tracer.span(s)
+	}
+}
+
+func (t *tracer) span(s Span) {
+	s.Path = shortPath(len(t.path), func(i int) string { return t.path[i] })
+	t.emit(s)
+}
+
+// traceWord reports the 4 bytes just read.
+func (d *decoder) traceWord(role Role, v int) {
+	if d.tracer != nil {
+		d.tracer.number(role, d.Pos-4, 4, int64(v))
+	}
+}
+
+func (d *decoder) tracePresence() {
+	if d.tracer != nil {
+		d.tracer.number(RolePresence, d.Pos-1, 1, int64(d.Buf[d.Pos-1]))
+	}
+}
+
+func (t *tracer) number(role Role, offset, length int, v int64) {
+	t.span(Span{Role: role, Offset: offset, Len: length, Value: xtypes.Value{Int: v}})
+}
+
+// nextMember is NextMember, traced.
+func (d *decoder) nextMember() (m wire.Member, outer wire.Scope, ok bool) {
+	at := d.Pos + wire.Padding(d.Pos-d.Origin, 4)
+	m, outer, ok = d.NextMember()
+	if d.tracer != nil && d.Err == nil && d.Pos > at {
+		role := RoleSentinel
+		if ok {
+			role = RoleMemberHeader
+		}
+		d.tracer.number(role, at, d.Pos-at, int64(m.ID))
+	}
+	return m, outer, ok
+}
+
+// traceValue reports the value that simple just read into p, from start on.
+func (d *decoder) traceValue(n *node, p unsafe.Pointer, start int) {
+	s := Span{Role: RoleValue, Type: n.typ}
+	alignment := 1
+	switch {
+	case n.kind <= kindQuad:
+		alignment = n.size
+	case n.kind == kindString || n.kind == kindWString:
+		alignment = 4
+	}
+	switch {
+	case n.layout.Repr == Text:
+		s.Value.Text = *(*string)(p)
+	case n.kind > kindBool:
+	case n.typ.Kind == xtypes.Float32:
+		s.Value.Float = float64(math.Float32frombits(unsafe.Load32(p)))
+	case n.typ.Kind == xtypes.Float64:
+		s.Value.Float = math.Float64frombits(unsafe.Load64(p))
+	default:
+		s.Value.Int = int64(n.load(p).bits)
+	}
+	s.Offset = start + wire.Padding(start-d.Origin, d.Alignment(alignment))
+	s.Len = d.Pos - s.Offset
+	d.trace(s)
+}
+
+// traceElements reads elements one by one, so that each has its own path.
+func (d *decoder) traceElements(n *node, p unsafe.Pointer, count int) bool {
+	if n.elem.void && n.elem.minSize == 0 {
+		return true
+	}
+	for i := range count {
+		if d.tracer.push(indexStep(i)); !d.value(n.elem, unsafe.Add(p, uintptr(i)*n.stride)) {
+			return d.path.at(i)
+		}
+		d.tracer.pop()
+	}
+	return true
+}
