@@ -1,0 +1,158 @@
+package gen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cdr/cdr/xtypes"
+)
+
+func (f *file) writeType(d *declared) {
+	t := d.Type
+	if xtypes.IsROSName(t.Name) && t.Kind == xtypes.Struct {
+		f.printf("\n// %s is the ROS 2 type %s.\n", d.Name, strings.ReplaceAll(t.Name, "::", "/"))
+	} else {
+		f.printf("\n// %s is the %v %s.\n", d.Name, t.Kind, t.Name)
+	}
+	switch t.Kind {
+	case xtypes.Enum:
+		f.writeEnum(d)
+	case xtypes.Bitmask:
+		f.writeBitmask(d)
+	case xtypes.Bitset:
+		f.writeBitset(d)
+	case xtypes.Alias:
+		f.writeTypedef(d)
+	default:
+		f.writeStruct(d)
+	}
+}
+
+func (f *file) writeEnum(d *declared) {
+	t := d.Type
+	f.printf("type %s int32\n\n// The values of %[1]s.\nconst (\n", d.Name)
+	for _, l := range t.Literals {
+		f.printf("%s %s = %d\n", d.literals[l.Value], d.Name, l.Value)
+	}
+	f.printf(")\n\n// String returns the name that the schema gives v.\nfunc (v %s) String() string {\nswitch v {\n", d.Name)
+	for _, l := range t.Literals {
+		f.printf("case %s:\nreturn %q\n", d.literals[l.Value], l.Name)
+	}
+	f.printf("}\nreturn \"%s(\" + %s(int(v)) + \")\"\n}\n", d.Name, f.qualified("strconv", "Itoa"))
+	f.writeDescription(d, "Enum", f.literalFields("Literals", t))
+}
+
+func (f *file) writeBitmask(d *declared) {
+	t := d.Type
+	f.printf("type %s uint%d\n", d.Name, 8*t.ScalarSize())
+	if len(t.Literals) > 0 {
+		f.printf("\n// The flags of %s.\nconst (\n", d.Name)
+		for _, l := range t.Literals {
+			f.printf("%s %s = 1 << %d\n", d.literals[l.Value], d.Name, l.Value)
+		}
+		f.printf(")\n")
+	}
+	f.writeDescription(d, "Bitmask", f.literalFields("Flags", t))
+}
+
+// literalFields returns the fields that describe an enum or a bitmask.
+func (f *file) literalFields(field string, t *xtypes.Type) []string {
+	items := make([]string, len(t.Literals))
+	for i, l := range t.Literals {
+		items[i] = strings.Join(appendIf([]string{fmt.Sprintf("Name: %q, Value: %d", l.Name, l.Value)}, l.Default, "Default: true"), ", ")
+	}
+	return append(appendIf(nil, t.BitBound != 32, fmt.Sprint("BitBound: ", t.BitBound)), f.listField(field, "Literal", items))
+}
+
+func (f *file) listField(field, elem string, items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("{" + item + "},\n")
+	}
+	return fmt.Sprintf("%s: []%s{\n%s}", field, f.qualified(cdrPath, elem), &list)
+}
+
+var holderNames = map[xtypes.Kind]string{xtypes.Bool: "Bool", xtypes.Octet: "Octet", xtypes.Char: "Char", xtypes.WChar: "WChar"}
+
+func (f *file) writeBitset(d *declared) {
+	t := d.Type
+	f.printf("type %s uint%d\n", d.Name, 8*t.ScalarSize())
+	f.writeAccessors(d, t, namespace{"CDRType": 1})
+	var fields, items []string
+	if t.Base != nil {
+		fields = []string{"Base: " + f.reflectType(t.Base)}
+	}
+	for _, b := range t.Bitfields {
+		item := fmt.Sprintf("Name: %q, Bits: %d", b.Name, b.Bits)
+		if b.Holder.IsInteger() && b.Holder != xtypes.Octet {
+			item += ", Holder: " + f.qualified(xtypesPath, camel(b.Holder.String()))
+		} else if name := holderNames[b.Holder]; name != "" {
+			item += ", Holder: " + f.qualified(xtypesPath, name)
+		}
+		items = append(items, item)
+	}
+	f.writeDescription(d, "Bitset", append(fields, f.listField("Fields", "Bitfield", items)))
+}
+
+// writeAccessors gives d a getter and a setter for each field of t, which is d or
+// one of its bases.
+func (f *file) writeAccessors(d *declared, t *xtypes.Type, methods namespace) {
+	shift := 0
+	if t.Base != nil {
+		f.writeAccessors(d, t.Base.Resolve(), methods)
+		shift = t.Base.Resolve().Bits()
+	}
+	for _, b := range t.Bitfields {
+		if b.Name != "" {
+			getter := methods.claim(exported(camel(b.Name)))
+			f.writeAccessor(d.Name, getter, methods.claim("Set"+getter), b, shift)
+		}
+		shift += b.Bits
+	}
+}
+
+func (f *file) writeAccessor(owner, getter, setter string, b xtypes.Bitfield, shift int) {
+	mask := fmt.Sprintf("%#x", (uint64(1)<<b.Bits-1)<<shift)
+	typ := goPrimitives[b.Holder]
+	if !b.Holder.IsInteger() {
+		typ = "uint64"
+	}
+	get := fmt.Sprintf("%s(v & %s >> %d)", typ, mask, shift)
+	set := fmt.Sprintf("*v = *v&^%s | %s(x)<<%d&%[1]s", mask, owner, shift)
+	if b.Holder == xtypes.Bool {
+		typ, get = "bool", fmt.Sprintf("v&%s != 0", mask)
+		set = fmt.Sprintf("*v &^= %s\nif x {\n*v |= %#x\n}", mask, uint64(1)<<shift)
+	} else if b.Holder.IsSigned() {
+		get = fmt.Sprintf("%s(int64(v) << %d >> %d)", typ, 64-shift-b.Bits, 64-b.Bits)
+	}
+	f.printf("\n// %s returns the field %s.\nfunc (v %s) %[1]s() %[4]s {\nreturn %s\n}\n", getter, b.Name, owner, typ, get)
+	f.printf("\n// %s sets the %d-bit field %s.\nfunc (v *%s) %[1]s(x %[5]s) {\n%s\n}\n", setter, b.Bits, b.Name, owner, typ, set)
+}
+
+func (f *file) writeTypedef(d *declared) {
+	target := d.Type.Elem
+	f.printf("type %s %s\n", d.Name, f.goType(target))
+	if target.Resolve().Kind == xtypes.Enum {
+		f.printf("\n// String returns the name that the schema gives v.\nfunc (v %s) String() string {\nreturn %s(v).String()\n}\n", d.Name, f.goType(target))
+	}
+	words := refinements(target, d.Type)
+	fields := appendIf(nil, len(words) > 0, fmt.Sprintf("Tag: %q", strings.Join(words, ",")))
+	if isDeclared(target) || target.Kind == xtypes.Float128 {
+		fields = append(fields, "Of: "+f.reflectType(target))
+	}
+	f.writeDescription(d, "Typedef", fields)
+}
+
+func (f *file) reflectType(t *xtypes.Type) string {
+	return f.qualified("reflect", "TypeFor") + "[" + f.goType(t) + "]()"
+}
+
+// writeDescription writes the CDRType method, which returns a cdr.<kind>.
+func (f *file) writeDescription(d *declared, kind string, fields []string) {
+	head := []string{fmt.Sprintf("Name: %q", d.Type.Name)}
+	if e := d.Type.Extensibility; e != xtypes.Final && d.Type.Kind != xtypes.Alias {
+		head = append(head, "Extensibility: "+f.qualified(xtypesPath, camel(e.String())))
+	}
+	f.printf("\n// CDRType describes %s to package cdr.\nfunc (%[1]s) CDRType() %s {\nreturn %s{%s}\n}\n",
+		d.Name, f.qualified(cdrPath, "Description"), f.qualified(cdrPath, kind), strings.Join(append(head, fields...), ", "))
+}
