@@ -45,6 +45,7 @@ const (
 	boolForm              // the records are only loose bools
 	shuffleForm           // steps make every move
 	permuteForm           // permutes make every move
+	funcForm              // made by MoverFunc
 )
 
 // Mover converts records from one fixed layout to another. It is safe for
@@ -60,6 +61,7 @@ type Mover struct {
 	// rest holds the moves that single leaves out.
 	rest     []Move
 	blockLen int
+	convert  func(dst, src Pointer, n int) bool // of a funcForm
 }
 
 // NewMover returns a Mover for records that lie dstStride and srcStride bytes
@@ -68,6 +70,12 @@ type Mover struct {
 // keepGaps, never written.
 func NewMover(moves []Move, dstStride, srcStride int, keepGaps bool) *Mover {
 	return newMover(moves, dstStride, srcStride, keepGaps, bestKernel())
+}
+
+// MoverFunc returns a Mover that calls convert, for records with too many moves
+// to list. convert must not keep its pointers, which may be to a stack.
+func MoverFunc(convert func(dst, src Pointer, n int) bool) *Mover {
+	return &Mover{form: funcForm, convert: convert}
 }
 
 func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *Mover {
@@ -210,12 +218,15 @@ func (m *Mover) Move(dst, src Pointer, n int) bool {
 	case m.form == boolForm && size < 128:
 		copyBools(dst, src, size)
 	default:
-		return m.moveBlocks(dst, src, n)
+		return m.moveAny(dst, src, n)
 	}
 	return true
 }
 
-func (m *Mover) moveBlocks(dst, src Pointer, n int) bool {
+func (m *Mover) moveAny(dst, src Pointer, n int) bool {
+	if m.form == funcForm {
+		return m.convert(Hide(dst), Hide(src), n)
+	}
 	dstStride, srcStride := m.single.dstStride, m.single.srcStride
 	ok := true
 	for done := 0; done < n; {

@@ -1,0 +1,135 @@
+package binary
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"math/bits"
+	"sync"
+
+	"github.com/cdr/cdr/plan"
+)
+
+// Read reads exactly [Size](data) bytes from r and decodes them into data, which
+// must be a pointer to a fixed-size value or a slice of them. Any byte but 0 is a
+// true bool. The bytes of blank (_) fields are skipped; an unexported field panics.
+//
+// On an error data is unchanged. The error is [io.EOF] if the input ended before
+// the first byte, and [io.ErrUnexpectedEOF] if it ended later.
+func Read(r io.Reader, order ByteOrder, data any) error {
+	c, o := cached(data), orderOf(order)
+	if c == nil || !c.CanDecode(o) || plan.IsNil(data) {
+		return readUnplanned(r, order, data)
+	}
+	d := c.Data(data)
+	if d.Size == 0 {
+		return nil
+	}
+
+	// These readers show their bytes, which saves a buffer and a copy.
+	if r, ok := r.(*bytes.Reader); ok && r.Len() >= d.Size {
+		c.DecodeFrom(r, d, o)
+		return nil
+	}
+	if r, ok := r.(*bytes.Buffer); ok && r.Len() >= d.Size {
+		c.Decode(r.Next(d.Size), d, o)
+		return nil
+	}
+	if r, ok := r.(*bufio.Reader); ok && r.Buffered() >= d.Size {
+		buf, _ := r.Peek(d.Size) // buffered bytes cannot fail
+		c.Decode(buf, d, o)
+		_, _ = r.Discard(d.Size - 1)
+		_, err := r.ReadByte() // unlike Discard, lets UnreadByte follow
+		return err
+	}
+
+	buf, s := borrow(d.Size)
+	_, err := io.ReadFull(r, buf)
+	if err == nil {
+		c.Decode(buf, d, o)
+	}
+	s.giveBack()
+	return err
+}
+
+// Write writes the bytes of data to w in one call. data must be a fixed-size
+// value, a slice of them, or a pointer to either. Fields follow each other without
+// padding, a bool is one byte, and blank (_) fields are written as zeros.
+func Write(w io.Writer, order ByteOrder, data any) error {
+	// Bytes need no plan, and looking for one would be slower than encoding/binary.
+	if buf, ok := data.([]byte); ok {
+		_, err := w.Write(buf)
+		return err
+	}
+	c, o := cached(data), orderOf(order)
+	if c == nil || !c.CanEncode(o) || plan.IsNil(data) {
+		return writeUnplanned(w, order, data)
+	}
+	if memory := c.SliceBytes(data, o); memory != nil {
+		_, err := w.Write(memory)
+		return err
+	}
+	d := c.Data(data)
+
+	// These writers lend their spare room.
+	if w, ok := w.(*bytes.Buffer); ok && w.Available() >= d.Size {
+		buf := w.AvailableBuffer()[:d.Size]
+		c.Encode(buf, d, o)
+		_, err := w.Write(buf)
+		return err
+	}
+	if w, ok := w.(*bufio.Writer); ok && w.Available() >= d.Size {
+		buf := w.AvailableBuffer()[:d.Size]
+		c.Encode(buf, d, o)
+		_, err := w.Write(buf)
+		return err
+	}
+
+	buf, s := borrow(d.Size)
+	c.Encode(buf, d, o)
+	_, err := w.Write(buf)
+	s.giveBack()
+	return err
+}
+
+const (
+	// A buffer of up to tinySize bytes is quicker to allocate than to get from a pool.
+	tinySize = 15
+	// Rounding a buffer of more than 1<<maxClass bytes up would waste too much.
+	maxClass = 26
+)
+
+// scratch is a pooled buffer of 1<<class bytes.
+type scratch struct {
+	bytes []byte
+	class int
+}
+
+// pools hold buffers by class, so that short values never keep a long one alive.
+var pools [maxClass + 1]sync.Pool
+
+// borrow returns a buffer of size bytes, and what to give back after its use.
+func borrow(size int) ([]byte, *scratch) {
+	if size <= tinySize {
+		return make([]byte, size), nil
+	}
+	return borrowPooled(size)
+}
+
+func borrowPooled(size int) ([]byte, *scratch) {
+	class := bits.Len(uint(size - 1))
+	if class > maxClass {
+		return make([]byte, size), nil
+	}
+	s, ok := pools[class].Get().(*scratch)
+	if !ok {
+		s = &scratch{make([]byte, 1<<class), class}
+	}
+	return s.bytes[:size:size], s
+}
+
+func (s *scratch) giveBack() {
+	if s != nil {
+		pools[s.class].Put(s)
+	}
+}
