@@ -49,7 +49,7 @@ func (b *builder) record(t reflect.Type) mapping {
 			b.padding(r, f, text)
 		case f.Anonymous && text == "" && r.takesBase(f.Type):
 			base := b.build(f.Type, &shape{})
-			if i := slices.IndexFunc(b.records, func(other *record) bool { return other.mapping == base }); i >= 0 {
+			if i := slices.IndexFunc(b.records, func(other *record) bool { return other.layout == base.layout }); i >= 0 {
 				r.base, r.baseAt, r.typ.Base = b.records[i], f.Offset, base.typ
 			}
 		case f.IsExported() || f.Anonymous && (f.Type.Kind() == reflect.Struct || text != "" || isStructPointer(f.Type)):
@@ -104,7 +104,8 @@ func (r *record) extensibilities() []xtypes.Extensibility {
 
 // takesBase reports whether an embedded t, coming next, is r's base type.
 func (r *record) takesBase(t reflect.Type) bool {
-	if r.typ.Kind != xtypes.Struct || r.base != nil || len(r.fields) > 0 || t.Kind() != reflect.Struct || isSpecial(t) {
+	if r.typ.Kind != xtypes.Struct || r.base != nil || len(r.fields) > 0 || t.Kind() != reflect.Struct ||
+		t.ConvertibleTo(timeType) || isOptional(t) || isCustom(t) {
 		return false
 	}
 	embedded := record{mapping: mapping{typ: &xtypes.Type{}}}
