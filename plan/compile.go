@@ -71,7 +71,7 @@ func (c *compiler) build(n *node, s site) {
 	case l.Repr == Pointer:
 		n.kind, s.layout = kindPointer, l.Elem
 		c.setElem(n, s)
-		n.minSize, n.opaque = n.elem.minSize, n.elem.opaque
+		n.minSize, n.opaque, n.openEnded = n.elem.minSize, n.elem.opaque, n.elem.openEnded
 	case l.Repr == Custom:
 		n.kind, n.holdsCustom, n.opaque = kindCustom, true, true
 	case l.Repr == Blank || l.Repr == Padding:

@@ -23,6 +23,7 @@ func (c *compiler) record(n *node, s site) {
 	}
 	n.kind, n.void = kindStruct, true
 	n.delimited = n.extensibility != xtypes.Final && c.format.Encoding == wire.XCDR2
+	n.openEnded = n.extensibility == xtypes.Appendable && !n.delimited
 	n.members = make([]member, len(declared))
 	for i, d := range declared {
 		m := &n.members[i]
@@ -44,6 +45,8 @@ func (c *compiler) record(n *node, s site) {
 			return
 		}
 		c.addMember(n, i)
+		isLast := i == len(declared)-1 || s.typ.Kind == xtypes.Union
+		n.openEnded = n.openEnded || isLast && m.inline.openEnded && n.extensibility == xtypes.Final
 	}
 	switch {
 	case !c.format.IsCDR():

@@ -10,7 +10,7 @@ import (
 
 // bounded reads a value that ends where the input's scope ends.
 func (d *decoder) bounded(n *node, p unsafe.Pointer) bool {
-	if outer := n.target(); outer.extensibility != xtypes.Appendable || outer.delimited {
+	if !n.openEnded {
 		return d.part(n, p)
 	}
 	n, p = d.follow(n, p)
@@ -118,23 +118,26 @@ func (d *decoder) onlyZerosLeft() bool {
 }
 
 func (d *decoder) union(n *node, p unsafe.Pointer, bounded bool) bool {
-	if discriminator := &n.members[0]; !d.unionMember(discriminator, p) {
+	if discriminator := &n.members[0]; !d.unionMember(discriminator, p, false) {
 		return false
 	}
 	i := d.selectCase(n, p)
 	switch m := &n.members[i]; {
 	case i == 0:
 		return true
-	case bounded && d.endsBefore(m): // the writer's version has no such case
+	case bounded && n.extensibility == xtypes.Appendable && d.endsBefore(m): // the writer's version has no such case
 		return d.defaultMember(m, p) || d.path.in(m.Name)
 	default:
-		return d.unionMember(m, p)
+		return d.unionMember(m, p, bounded)
 	}
 }
 
-func (d *decoder) unionMember(m *member, p unsafe.Pointer) bool {
-	d.tracer.push(m.Name)
-	ok := d.part(m.node, m.in(p))
+func (d *decoder) unionMember(m *member, p unsafe.Pointer, bounded bool) (ok bool) {
+	if d.tracer.push(m.Name); bounded {
+		ok = d.bounded(m.node, m.in(p))
+	} else {
+		ok = d.part(m.node, m.in(p))
+	}
 	d.tracer.pop()
 	return ok || d.path.in(m.Name)
 }

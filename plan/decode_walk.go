@@ -17,6 +17,8 @@ func (d *decoder) value(n *node, p unsafe.Pointer) bool {
 		return target != nil && d.part(n.elem, target)
 	case kindOptional:
 		return d.optional(&n.members[0], p)
+	case kindTail:
+		return d.bounded(n.elem, p)
 	case kindRest:
 		return d.rest(n, p)
 	case kindArray, kindSequence, kindMap, kindStruct, kindUnion:
@@ -83,8 +85,8 @@ func (d *decoder) integer(n *node, p unsafe.Pointer) {
 	}
 }
 
-// composite reads a collection, a struct or a union. An XCDR1 appendable type can differ
-// from the writer's only if it is bounded: if it ends where the input's scope ends.
+// composite reads a collection, a struct or a union. An open-ended type can differ from
+// the writer's only if it is bounded: if it ends where the input's scope ends.
 func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 	if n.recursive && !d.descend() {
 		return false

@@ -22,6 +22,7 @@ const (
 	kindCustom
 	kindPointer
 	kindOptional // members[0], at the address of the record that holds it
+	kindTail     // elem, as the open-ended last member of a bounded struct
 	kindArray
 	kindSequence // also a map that is held as a slice
 	kindMap
@@ -39,6 +40,9 @@ type node struct {
 	// recursive marks a node that leads to a cycle of nodes, so that only a limit
 	// bounds its values' depth. Such a node is never flattened into another.
 	recursive bool
+	// openEnded marks an XCDR1 appendable type, and one that may end in such a type.
+	// Only the end of the enclosing scope tells where the writer's version ends.
+	openEnded bool
 	// holdsCustom marks a node with a Custom value in place, not behind a pointer.
 	holdsCustom bool
 	// void marks a node that has no memory to set.
@@ -72,7 +76,7 @@ type node struct {
 	leaves []leaf // what a value amounts to, with nested structs flattened
 	ops    []op   // a whole value
 	body   []op   // a struct's members, between its framing
-	// evolving is body for an appendable struct whose input may end early.
+	// evolving is body for a struct whose input may end early.
 	evolving []op
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
 	steady   *Fixed // set when values in a row convert in bulk, once the first is past

@@ -29,11 +29,10 @@ type Plan struct {
 
 // root is a plan compiled for one format.
 type root struct {
-	format  wire.Format
-	header  [wire.HeaderSize]byte
-	framing wire.Framing
-	// openEnded marks an XCDR1 appendable type, whose end only the input's end tells.
-	openEnded bool
+	format    wire.Format
+	header    [wire.HeaderSize]byte
+	framing   wire.Framing
+	openEnded bool // as the node is
 	shortKey  bool // every key fits a key hash
 	// ops is the node's program, knowing that it starts aligned.
 	ops   []op
@@ -117,14 +116,13 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	}
 	outer := r.node.target()
 	if outer.kind == kindStruct || outer.kind == kindUnion {
-		r.openEnded = outer.extensibility == xtypes.Appendable && !outer.delimited
 		if outer.extensibility == xtypes.Mutable {
 			r.framing = wire.ParameterList
 		} else if outer.delimited {
 			r.framing = wire.Delimited
 		}
 	}
-	r.header = c.format.Header(r.framing)
+	r.header, r.openEnded = c.format.Header(r.framing), r.node.openEnded
 	r.ops = c.ops(r.node.leaves, atOrigin)
 	if len(r.ops) > 2 && !traced && !r.openEnded {
 		r.fixed = c.fixed(r.node, 0)

@@ -82,7 +82,7 @@ func (c *compiler) program(n *node) {
 }
 
 func (c *compiler) structProgram(n *node) {
-	if n.extensibility == xtypes.Appendable {
+	if n.delimited || n.openEnded {
 		n.evolving = c.ops(c.memberLeaves(n, true), anywhere)
 	}
 	if n.delimited {
@@ -107,11 +107,14 @@ func (c *compiler) memberLeaves(n *node, evolving bool) []leaf {
 				parts = m.inline.leaves
 			}
 		}
+		if evolving && i == len(n.members)-1 && m.inline.openEnded {
+			parts = []leaf{{node: &node{kind: kindTail, elem: m.node}}}
+		}
 		for j, part := range parts {
 			if !m.optional {
 				part.off += m.Offset
 			}
-			if part.path = joinPath(m.Name, part.path); evolving && j == 0 {
+			if part.path = joinPath(m.Name, part.path); evolving && j == 0 && n.extensibility == xtypes.Appendable {
 				part.owner, part.member = n, i
 			}
 			leaves = append(leaves, part)

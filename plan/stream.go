@@ -7,6 +7,7 @@ import (
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // Stream reads payloads that follow each other with nothing to frame them.
@@ -102,25 +103,30 @@ func (s *Stream) looksPadded() (bool, error) {
 	return err == nil && header[1] != 0 && s.lastID != 0, nil
 }
 
-// unterminated reads an XCDR1 appendable type from a stream, where nothing marks its
-// end. It reads the members that the reader's type has, and refuses the value if an
-// older writer's payload could have ended before one of them.
+// unterminated reads a value at the end of a stream's payload, where nothing marks the end
+// of an XCDR1 appendable type. It reads the members that the reader's type has, and
+// refuses the value if an older writer's payload could have ended before one of them.
 func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
-	n, p = d.follow(n, p)
-	if p == nil {
+	if !n.openEnded || d.options.Has(ExactStream) || d.options.headerSize() == 0 {
+		return d.part(n, p)
+	}
+	if n, p = d.follow(n, p); p == nil || n.recursive && !d.descend() {
 		return false
 	}
-	if n.kind == kindUnion || d.options.Has(ExactStream) || d.options.headerSize() == 0 {
-		return d.value(n, p)
-	}
-	for i := range n.members {
-		m, start := &n.members[i], d.Pos
-		at := p
+	last := len(n.members) - 1
+	for i := 0; i <= last; i++ {
+		if n.kind == kindUnion && i == 1 {
+			if last = d.selectCase(n, p); last == 0 {
+				break
+			}
+			i = last
+		}
+		m, start, at := &n.members[i], d.Pos, p
 		if !m.optional {
 			at = m.in(p)
 		}
-		ok := d.part(m.inline, at)
-		if i > 0 && d.Pos != start && d.couldStartPayload(start) {
+		ok := i < last && d.part(m.inline, at) || i == last && d.unterminated(m.inline, at)
+		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) && d.couldStartPayload(start) {
 			d.Err, d.path = nil, nil
 			ok = d.Fail(start, wire.Errorf(wire.ErrAmbiguous,
 				"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
