@@ -1,0 +1,33 @@
+//go:build !linux
+
+package ipc
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+)
+
+// No file is ever opened here, since checkName refuses every name.
+type file struct {
+	*os.File
+	raw syscall.RawConn
+}
+
+func openOwned(string, int, fs.FileMode, int) (*file, error) { return nil, errors.ErrUnsupported }
+func openFIFO(string, int, int) (*file, error)               { return nil, errors.ErrUnsupported }
+func makeFIFO(string) error                                  { return errors.ErrUnsupported }
+func allocate(*os.File, int64) error                         { return errors.ErrUnsupported }
+func bootClock() time.Duration                               { return time.Since(epoch) }
+
+func (*file) tryLock(int64) error         { return errors.ErrUnsupported }
+func (*file) unlock(int64)                {}
+func (*file) lockedByOther(int64) bool    { return true }
+func (*file) whileAlone(func()) bool      { return false }
+func (*file) queued() (int, error)        { return 0, errors.ErrUnsupported }
+func (*file) hasReader() bool             { return true }
+func (*file) readNow([]byte) (int, error) { return 0, errors.ErrUnsupported }
+func (*file) writeNow([]byte) error       { return errors.ErrUnsupported }
+func (*file) usePackets() error           { return errors.ErrUnsupported }

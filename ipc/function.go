@@ -1,0 +1,164 @@
+package ipc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync/atomic"
+
+	"github.com/cdr/cdr/unsafe"
+)
+
+const (
+	functionDir = "/tmp/robot_ipc"
+
+	requestSuffix = "_req"
+	replySuffix   = "_res"
+	ledgerSuffix  = "_go"
+
+	// MaxRecord is the most bytes that a function's argument or result may take:
+	// PIPE_BUF, up to which writes to a FIFO do not mingle.
+	MaxRecord = 4096
+)
+
+// ledger is what the Go users of a function share, in a file beside its FIFOs. Records
+// carry no id or status, so this is how a reply is matched with its call.
+type ledger struct {
+	owed     atomic.Uint64 // the Stamp of a request whose reply has not been read, or 0
+	released bell          // rings when a caller unlocks
+
+	// The rest is the server's, and means nothing unless it holds serverLock.
+	sizes      atomic.Uint32 // of the argument and, in the high half, the result
+	handling   atomic.Uint32 // 1 from before a request is read until it is answered
+	failureLen atomic.Uint32
+	failure    [1000]byte // why the last request got no reply
+}
+
+const ledgerSize = 1024
+
+// The bytes of the ledger's file that are locked.
+const (
+	serverLock = iota
+	callLock
+	queueLock // held while waiting for callLock, so that its holder cannot jump back in
+)
+
+// signature is how a function's records are encoded.
+type signature[Arg, Result any] struct {
+	arg    *format[Arg]
+	result *format[Result] // nil if the function does not reply
+}
+
+func newSignature[Arg, Result any](c *config) (s signature[Arg, Result], err error) {
+	if err := checkCodecs[Arg, Result](c); err != nil {
+		return s, err
+	}
+	if reflect.TypeFor[Arg]().Size() == 0 {
+		return s, errors.New("an empty argument would wake no server: use a uint32")
+	}
+	if s.arg, err = newFormat[Arg](c); err != nil {
+		return s, err
+	}
+	if reflect.TypeFor[Result]().Size() > 0 {
+		if s.result, err = newFormat[Result](c); err != nil {
+			return s, err
+		}
+	}
+	if size := max(s.arg.size, s.resultSize()); size > MaxRecord {
+		return s, fmt.Errorf("a record of %d bytes exceeds the FIFO's limit of %d: share large values as a Variable",
+			size, MaxRecord)
+	}
+	return s, nil
+}
+
+func (s signature[Arg, Result]) resultSize() int {
+	if s.result == nil {
+		return 0
+	}
+	return s.result.size
+}
+
+func (s signature[Arg, Result]) sizes() uint32 { return uint32(s.arg.size | s.resultSize()<<16) }
+
+// function is the files of a function, as a server and a caller both have them.
+type function struct {
+	*ledger
+	path     string
+	config   *config
+	locks    *file
+	memory   *unsafe.SharedMemory
+	requests *file // nil until its user opens it
+	replies  *file
+}
+
+func functionPath(name string, c *config) (string, error) {
+	return filepath.Join(cmp.Or(c.dir, functionDir), name), checkName(name, requestSuffix)
+}
+
+// open makes whichever files are missing.
+func (f *function) open(path string, c *config) (err error) {
+	f.path, f.config = path, c
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, f.close())
+		}
+	}()
+	if err := makeDir(filepath.Dir(path), c); err != nil {
+		return err
+	}
+	if err := errors.Join(makeFIFO(path+requestSuffix), makeFIFO(path+replySuffix)); err != nil {
+		return err
+	}
+	if f.locks, err = openOwned(path+ledgerSuffix, os.O_RDWR|os.O_CREATE, 0, c.owner); err != nil {
+		return err
+	}
+	if err := allocate(f.locks.File, ledgerSize); err != nil {
+		return err
+	}
+	if f.memory, err = unsafe.MapShared(f.locks.File, ledgerSize); err != nil {
+		return err
+	}
+	f.ledger = unsafe.SharedValue[ledger](f.memory.Bytes)
+	f.replies, err = openFIFO(path+replySuffix, os.O_RDWR, c.owner)
+	return err
+}
+
+// makeDir also checks who owns the default directory, which anyone could have made.
+func makeDir(dir string, c *config) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil || c.dir != "" {
+		return err
+	}
+	d, err := openOwned(dir, os.O_RDONLY, fs.ModeDir, c.owner)
+	if err != nil {
+		return err
+	}
+	return d.Close()
+}
+
+func (f *function) close() (err error) {
+	for _, file := range []*file{f.requests, f.replies, f.locks} {
+		if file != nil {
+			err = errors.Join(err, file.Close())
+		}
+	}
+	if f.memory != nil {
+		err = errors.Join(err, f.memory.Detach())
+	}
+	return err
+}
+
+// RemoveFunction removes a function's files. Call it only when no process uses them.
+func RemoveFunction(name string, opts ...Option) error {
+	path, err := functionPath(name, configure(opts))
+	if err == nil {
+		err = errors.Join(os.Remove(path+requestSuffix), os.Remove(path+replySuffix))
+		if e := os.Remove(path + ledgerSuffix); !errors.Is(e, fs.ErrNotExist) { // C peers make none
+			err = errors.Join(err, e)
+		}
+	}
+	return failed("remove", name, err)
+}

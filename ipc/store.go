@@ -1,0 +1,184 @@
+package ipc
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cdr/cdr/unsafe"
+)
+
+// header starts a variable's file. The fields from label to owners lie in bytes that
+// Robot-IPC reserves and never reads.
+type header struct {
+	created atomic.Uint32
+	version [maxVersion + 4]byte
+	label   atomic.Uint64
+	written bell
+	_       [4]byte
+	owners  [seats]atomic.Uint64 // the id of the store in each seat, or 0
+	_       [104]byte
+	flags   atomic.Uint64
+	stamps  [buffers]uint64
+}
+
+const (
+	headerSize = 296
+	maxVersion = 40
+)
+
+// store is one process's handle on a variable, as bytes.
+type store struct {
+	*header
+	keptSeat uint // noSeat, or a seat that is this store's until it closes
+	closed   atomic.Bool
+	data     [buffers][]byte
+
+	id        uint64 // the byte of file that is locked for as long as the store lives
+	timeout   time.Duration
+	file      *file
+	memory    *unsafe.SharedMemory
+	repairing sync.Mutex
+}
+
+func (s *store) load() flags { return flags(s.flags.Load()) }
+
+func (s *store) swap(old, next flags) bool { return s.flags.CompareAndSwap(uint64(old), uint64(next)) }
+
+func (s *store) stamp(buffer uint) Stamp {
+	return Stamp(atomic.LoadUint64(&s.stamps[buffer%buffers]))
+}
+
+// access is the purpose of a hold, as the step that it adds to the buffer's state.
+type access uint
+
+const (
+	toRead  access = 1
+	toWrite access = writing
+)
+
+// tryTake takes a buffer through a seat of this store, if both are free.
+func (s *store) tryTake(seat uint, a access) (h hold, ok bool) {
+	h.seat = seat
+	for {
+		f := s.load()
+		if a == toRead {
+			h.buffer, ok = f.readable()
+		} else {
+			h.buffer, ok = f.writable()
+		}
+		if !ok || f.seat(seat) != vacant {
+			return h, false
+		}
+		if s.swap(f, f+h.delta(uint(a))) {
+			break
+		}
+	}
+	// Either close sees this hold and waits for it, or this sees that it has begun.
+	if s.closed.Load() {
+		s.vacate(seat)
+		return h, false
+	}
+	return h, true
+}
+
+// take takes the current buffer to read, or a spare one to write.
+func (s *store) take(a access) (hold, error) {
+	var b backoff
+	for {
+		if s.keptSeat != noSeat {
+			if h, ok := s.tryTake(s.keptSeat, a); ok {
+				return h, nil
+			}
+		}
+		if s.closed.Load() {
+			return hold{}, ErrClosed
+		}
+		if seat := s.sit(a); seat != noSeat {
+			if h, ok := s.tryTake(seat, a); ok {
+				return h, nil
+			}
+			s.leave(seat)
+		}
+		if s.reclaim() {
+			continue
+		}
+		if b.waited() >= s.timeout {
+			return hold{}, s.stuck()
+		}
+		b.sleep()
+	}
+}
+
+func (s *store) stuck() error {
+	f := s.load()
+	if f.foreign() != 0 {
+		return fmt.Errorf("%w for %v (flags %#016x): C peers hold buffers; those of a killed one come back "+
+			"once a single Go process has the variable open", ErrBusy, s.timeout, uint64(f))
+	}
+	return fmt.Errorf("%w for %v (flags %#016x): see ipc.Timeout", ErrBusy, s.timeout, uint64(f))
+}
+
+// endRead gives up a buffer taken to read.
+func (s *store) endRead(h hold) {
+	s.flags.Add(-uint64(h.delta(uint(toRead))))
+	s.leave(h.seat)
+}
+
+// abandon gives up a buffer without publishing it.
+func (s *store) abandon(h hold) {
+	s.vacate(h.seat)
+	s.leave(h.seat)
+}
+
+// publish makes a written buffer current, unless a concurrent write is newer.
+func (s *store) publish(h hold, at Stamp) {
+	f := s.load()
+	// The value that is current now gives way whatever the clocks say.
+	replaced := s.stamp(f.current())
+	at = max(at, replaced+1)
+	if bits.UintSize == 64 {
+		s.stamps[h.buffer%buffers] = uint64(at) // one store, which the swap below orders
+	} else {
+		atomic.StoreUint64(&s.stamps[h.buffer%buffers], uint64(at))
+	}
+	for ; ; f = s.load() {
+		if f.seat(h.seat) == overtaken+h.buffer {
+			s.swap(f, f.withSeat(h.seat, holding+h.buffer))
+			continue
+		}
+		next := f.published(h)
+		if rival := s.stamp(f.current()); rival != replaced && rival >= at {
+			next = f.vacated(h.seat)
+		}
+		if s.swap(f, next) {
+			break
+		}
+	}
+	s.written.ring()
+	s.leave(h.seat)
+}
+
+// sleepUntilNewer returns after a while, or once a write may have followed after.
+func (s *store) sleepUntilNewer(after Stamp) {
+	s.written.sleepUnless(func() bool { return s.stamp(s.load().current()) > after })
+	runtime.KeepAlive(s)
+}
+
+// close waits for the holds of other goroutines and lets go of the file. The store's
+// seats are then reclaimed like those of a process that was killed.
+func (s *store) close() error {
+	if s.closed.Swap(true) {
+		return ErrClosed
+	}
+	for b := (backoff{}); s.holdsAny(); b.sleep() {
+		if b.waited() >= s.timeout {
+			return fmt.Errorf("%w: a value is still borrowed, so the memory stays mapped until it is collected", ErrBusy)
+		}
+	}
+	return errors.Join(s.memory.Detach(), s.file.Close())
+}
