@@ -84,12 +84,18 @@ func TestVectors(t *testing.T) {
 func checkLine(t *testing.T, line *vectors.Line, d *dialect, schema *xtypes.Schema, reused reusedValues) error {
 	value := FromJSON(t, Lookup(t, line.Type), line.Value)
 	var peerBytes []byte
-	if hasOurForm(line, schema.Lookup(line.Type)) {
+	if d.hasOurForm(line, schema.Lookup(line.Type)) {
 		peerBytes = line.Payload
+	}
+	streamErr := checkStream(line.Payload, value, d.opts)
+	if errors.Is(streamErr, cdr.ErrAmbiguous) && line.Encoding == "xcdr1" && hasAppendable(schema.Lookup(line.Type)) {
+		// A member may look like the next payload's header: a refusal, never a wrong value.
+		streamErr = nil
 	}
 	errs := []error{
 		checkDecode(line.Payload, value, reused, d.opts),
-		checkStream(line.Payload, value, d.opts),
+		streamErr,
+		checkStream(line.Payload, value, append(slices.Clone(d.opts), cdr.ExactStream)),
 		checkEncode(value, peerBytes, d.optionsFor(line)),
 	}
 	if vectors.Includes(line.KeyProducers, d.peer) {
@@ -103,28 +109,30 @@ func checkLine(t *testing.T, line *vectors.Line, d *dialect, schema *xtypes.Sche
 	return errors.Join(errs...)
 }
 
+func hasAppendable(typ *xtypes.Type) bool {
+	return slices.ContainsFunc(typ.Reachable(), func(t *xtypes.Type) bool { return t.Extensibility == xtypes.Appendable && len(t.Members) > 0 })
+}
+
 // hasOurForm reports whether the line makes every choice that the format leaves to
-// a writer as we do. Cyclone DDS writes long parameter headers where short ones do,
-// each peer has its own length codes for members that are not scalars, and they
-// disagree on who gets the must-understand flag.
-func hasOurForm(line *vectors.Line, typ *xtypes.Type) bool {
+// a writer as we do. Only member headers leave any.
+func (d *dialect) hasOurForm(line *vectors.Line, typ *xtypes.Type) bool {
 	xcdr1 := line.Encoding == "xcdr1"
+	var hasHeaders, differs bool
 	for _, t := range typ.Reachable() {
 		mutable := t.Extensibility == xtypes.Mutable
-		if mutable && t.Kind == xtypes.Union {
-			return false
-		}
+		// The peers disagree on who gets the must-understand flag.
+		differs = differs || mutable && t.Kind == xtypes.Union
+		// A header's length lets a reader take Fast-CDR's wide form of a narrow enum.
+		differs = differs || t.Kind == xtypes.Enum && t.ScalarSize() < 4 && !vectors.Includes(line.Producers, d.peer)
 		for _, m := range t.Members {
-			switch hasHeader := mutable || xcdr1 && m.Optional; {
-			case !hasHeader:
-			case m.Key || m.MustUnderstand,
-				xcdr1 && !vectors.Includes(line.Producers, vectors.FastCDR),
-				!xcdr1 && m.Type.Resolve().ScalarSize() == 0:
-				return false
-			}
+			hasHeaders = hasHeaders || mutable || xcdr1 && m.Optional
+			differs = differs || m.Key || m.MustUnderstand
+			// Each peer has its own length codes for members that are not scalars.
+			differs = differs || mutable && !xcdr1 && m.Type.Resolve().ScalarSize() == 0
 		}
 	}
-	return true
+	// Cyclone DDS writes long parameter headers where short ones do.
+	return !hasHeaders || !differs && (!xcdr1 || vectors.Includes(line.Producers, vectors.FastCDR))
 }
 
 // reusedValues holds, for each type, what the last payload was decoded into.
@@ -192,7 +200,11 @@ func checkEncode(value any, want []byte, opts []cdr.Option) error {
 		return fmt.Errorf("Marshal: %w", err)
 	}
 	if want != nil && !bytes.Equal(got, want) {
-		return fmt.Errorf("Marshal: got %.200x", got)
+		at := 0
+		for at < min(len(got), len(want)) && got[at] == want[at] {
+			at++
+		}
+		return fmt.Errorf("Marshal, from byte %d: got %.32x, want %.32x", at, got[at:], want[at:])
 	}
 	if size, err := cdr.Size(value, opts...); err != nil || size != len(got) {
 		return fmt.Errorf("Size: got %d, %v; want %d", size, err, len(got))
