@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/rosmsg"
+	"github.com/cdr/cdr/xtypes"
+)
+
+const dialectFastDDS = "fastdds"
+
+// schemaFlags are the flags that find a type.
+type schemaFlags struct {
+	path, typeName    string
+	includes, defines []string
+	dialect           string
+}
+
+func (f *schemaFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.path, "schema", "s", "", "the .idl, .msg, .srv or .action `file`; none for a standard ROS 2 type")
+	f.addWithoutPath(cmd)
+}
+
+func (f *schemaFlags) addWithoutPath(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.typeName, "type", "t", "", "the type's `name`, such as vehicle::State or sensor_msgs/msg/Imu")
+	flags.StringArrayVarP(&f.includes, "include", "I", nil, "a `folder` with included IDL files or other ROS 2 packages; repeatable")
+	flags.StringArrayVarP(&f.defines, "define", "D", nil, "an IDL preprocessor `macro`, NAME or NAME=VALUE; repeatable")
+	f.dialect = "xtypes"
+	addChoice(cmd, &f.dialect, "dialect", "whose side to take where vendors differ", "xtypes", dialectFastDDS)
+	cobra.CheckErr(cmd.MarkFlagDirname("include"))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", f.completeType))
+}
+
+func (f *schemaFlags) completeType(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	schema, separator := rosmsg.StandardSchema(), "/"
+	if f.path != "" {
+		var err error
+		if schema, _, err = f.load(cmd); err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		separator = "::"
+	}
+	var names []string
+	for _, t := range schema.Types {
+		names = append(names, strings.ReplaceAll(t.Name, "::", separator))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+var (
+	// recordedIDL matches the start of IDL files joined as rosbag2 joins them.
+	recordedIDL = regexp.MustCompile(`^\x{FEFF}?\s*=+\s+IDL:`)
+	// idlBody matches the end of a definition, outside a .msg comment or value.
+	idlBody = regexp.MustCompile(`(?m)^[^#"'\n]*\}\s*;`)
+)
+
+// load returns what the schema declares, and its root type if it has one.
+func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, error) {
+	if f.path == "" {
+		if f.typeName == "" {
+			return nil, nil, errors.New("give a --schema, or the --type of a standard ROS 2 message")
+		}
+		t, err := rosmsg.Standard(f.typeName)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%w; give its definition with --schema", err)
+		}
+		return schemaOf(t, rosmsg.StandardSchema().Constants), t, nil
+	}
+	extension := strings.ToLower(filepath.Ext(f.path))
+	if extension == ".msg" || extension == ".srv" || extension == ".action" {
+		return rosSchema(rosmsg.ParseFile(f.path, f.typeName, rosmsg.SearchDirs(f.includes...)))
+	}
+	src, err := os.ReadFile(f.path)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case recordedIDL.Match(src):
+		t, err := rosmsg.ParseRecord(f.typeName, "ros2idl", string(src))
+		if err != nil {
+			return nil, nil, err
+		}
+		return schemaOf(t, nil), t, nil
+	case extension == ".idl" || idlBody.Match(src):
+		schema, err := idl.Parse(f.path, src, f.idlOptions(cmd)...)
+		return schema, nil, err
+	}
+	return rosSchema(rosmsg.Parse(f.typeName, src, rosmsg.SearchDirs(f.includes...)))
+}
+
+func rosSchema(s *rosmsg.Schema, err error) (*xtypes.Schema, *xtypes.Type, error) {
+	if err != nil {
+		return nil, nil, err
+	}
+	return &s.Schema, s.Root, nil
+}
+
+// schemaOf returns a schema of t, with those constants that belong to its ROS 2 types.
+func schemaOf(t *xtypes.Type, constants []xtypes.Constant) *xtypes.Schema {
+	schema := &xtypes.Schema{Types: []*xtypes.Type{t}}
+	for _, part := range t.Reachable() {
+		for _, c := range constants {
+			if strings.HasPrefix(c.Name, part.Name+"_Constants::") {
+				schema.Constants = append(schema.Constants, c)
+			}
+		}
+	}
+	return schema
+}
+
+func (f *schemaFlags) idlOptions(cmd *cobra.Command) []idl.Option {
+	opts := []idl.Option{
+		idl.IncludeDirs(f.includes...),
+		idl.IncludeDirs(filepath.Dir(f.path)),
+		idl.Warn(func(warning *idl.Error) { report(cmd.ErrOrStderr(), fmt.Errorf("warning: %w", warning)) }),
+	}
+	for _, define := range f.defines {
+		name, value, valued := strings.Cut(define, "=")
+		if !valued {
+			value = "1"
+		}
+		opts = append(opts, idl.Define(name, value))
+	}
+	if f.dialect == dialectFastDDS {
+		opts = append(opts, idl.DefaultExtensibility(xtypes.Appendable))
+	}
+	return opts
+}
+
+// loadType is load for commands that need a root.
+func (f *schemaFlags) loadType(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, error) {
+	schema, root, err := f.load(cmd)
+	if err == nil && root == nil {
+		root, err = f.lookup(schema)
+	}
+	return schema, root, err
+}
+
+// lookup finds the type by its full name, or by an end of it that no other has.
+func (f *schemaFlags) lookup(schema *xtypes.Schema) (*xtypes.Type, error) {
+	if t := schema.Lookup(f.typeName); t != nil {
+		return t, nil
+	}
+	rosName, _ := rosmsg.ScopedName(f.typeName) // empty unless it is one
+	var matches []*xtypes.Type
+	for _, t := range schema.Types {
+		if t.Name == rosName || strings.HasSuffix(t.Name, "::"+f.typeName) {
+			matches = append(matches, t)
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return nil, fmt.Errorf("--type %s could be %s", f.typeName, listTypes(matches))
+	case f.typeName == "":
+		return nil, fmt.Errorf("give a --type; %s declares %s", f.path, listTypes(schema.Types))
+	}
+	return nil, fmt.Errorf("%s has no type %q; it declares %s", f.path, f.typeName, listTypes(schema.Types))
+}
+
+func listTypes(types []*xtypes.Type) string {
+	const most = 20
+	var names []string
+	for _, t := range types[:min(most, len(types))] {
+		names = append(names, t.Name)
+	}
+	if len(types) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(types)-most))
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}

@@ -1,0 +1,340 @@
+package dynamic
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// jsonReader fills zeroed memory from JSON text.
+type jsonReader struct {
+	tokens
+	*plan.Maker
+	seen []bool   // for each record being read, which members it has had
+	path []string // of a fault, innermost step first
+}
+
+func readJSON(c *Codec, text []byte, n *node, v plan.Ref) error {
+	r := jsonReader{tokens: newTokens(text), Maker: c.storage.Maker(text, &c.options)}
+	err := r.checkSyntax() // which also limits nesting
+	if err == nil {
+		err = r.value(n, v)
+	}
+	if err == nil {
+		return nil
+	}
+	slices.Reverse(r.path)
+	line, column := r.position()
+	return &JSONError{Path: strings.TrimPrefix(strings.Join(r.path, ""), "."), Line: line, Column: column, Err: err}
+}
+
+func (r *jsonReader) inMember(name string, err error) error {
+	r.path = append(r.path, "."+name)
+	return err
+}
+
+func (r *jsonReader) inElement(i int, err error) error {
+	r.path = append(r.path, "["+strconv.Itoa(i)+"]")
+	return err
+}
+
+func (r *jsonReader) value(n *node, v plan.Ref) error {
+	switch first := r.peek(); {
+	case first == '{' && n.isRecord():
+		return r.record(n, v)
+	case first == '{' && n.isText():
+		return r.invalidText(n, v)
+	case first == '{':
+		return n.mismatch("an object")
+	case first == '[' && n.elem != nil:
+		return r.rows(n, v, n.typ.Dims, 0)
+	case first == '[':
+		return n.mismatch("an array")
+	}
+	raw, err := r.rawValue()
+	if err != nil {
+		return err
+	}
+	return r.scalar(n, v, raw)
+}
+
+func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
+	switch raw[0] {
+	case '"':
+		text, err := unquote(raw)
+		if err != nil {
+			return err
+		}
+		if n.isBytes() {
+			return r.base64(n, v, text)
+		}
+		return n.setText(v, text)
+	case 't', 'f':
+		return n.setBool(v, raw[0] == 't')
+	case 'n':
+		return n.mismatch("null")
+	}
+	switch {
+	case n.holdsInteger():
+		return n.parseInteger(v, raw)
+	case n.kind == xtypes.Float128:
+		q, ok := parseLongDouble(string(raw))
+		if !ok {
+			return n.outOfRange(string(raw))
+		}
+		copy(v.Bytes(), q[:])
+		return nil
+	case n.kind.IsFloat():
+		f, err := strconv.ParseFloat(string(raw), 8*n.typ.ScalarSize())
+		if err != nil {
+			return n.outOfRange(string(raw))
+		}
+		return n.setFloat(v, f)
+	}
+	return n.mismatch("a number")
+}
+
+func (n *node) parseInteger(v plan.Ref, number []byte) error {
+	digits, negative := bytes.CutPrefix(number, []byte("-"))
+	if point := bytes.IndexByte(digits, '.'); point >= 0 && len(bytes.TrimRight(digits[point+1:], "0")) == 0 {
+		digits = digits[:point]
+	}
+	bits, err := strconv.ParseUint(string(digits), 10, 64)
+	switch {
+	case errors.Is(err, strconv.ErrSyntax):
+		return invalidf("%v needs an integer, not %s", n.typ, excerpt(string(number)))
+	case err != nil || negative && bits > 1<<63:
+		return n.outOfRange(string(number))
+	case negative && bits > 0:
+		return n.setInteger(v, -bits, true)
+	}
+	return n.setInteger(v, bits, false)
+}
+
+func decodeBase64(text string) ([]byte, error) {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return nil, invalidf("a string of bytes must be base64: %v", err)
+	}
+	return data, nil
+}
+
+func (r *jsonReader) base64(n *node, v plan.Ref, text string) error {
+	data, err := decodeBase64(text)
+	if err != nil {
+		return err
+	}
+	if err := n.checkLength(len(data)); err != nil {
+		return err
+	}
+	v.Resize(len(data))
+	copy(plan.Elems[byte](v), data)
+	return nil
+}
+
+// invalidText reads the object that stands for a string that is not UTF-8.
+func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
+	var object map[string]string
+	err := r.decoder.Decode(&object)
+	text, ok := object[invalidTextKey]
+	if err != nil || !ok || len(object) > 1 {
+		return n.mismatch(`an object other than {"` + invalidTextKey + `": "..."}`)
+	}
+	data, err := decodeBase64(text)
+	if err != nil {
+		return err
+	}
+	return n.setText(v, string(data))
+}
+
+func (r *jsonReader) record(n *node, v plan.Ref) error {
+	if err := r.bracket(); err != nil {
+		return err
+	}
+	base := len(r.seen)
+	r.seen = append(r.seen, make([]bool, len(n.members))...)
+	for r.decoder.More() {
+		name, err := r.name()
+		if err != nil {
+			return err
+		}
+		i, known := n.byName[name]
+		if !known {
+			return n.unknownMember(cdr.ErrInvalid, name)
+		}
+		if r.seen[base+i] {
+			return invalidf("member %s is given twice", name)
+		}
+		r.seen[base+i] = true
+		if err := r.member(n, v, i); err != nil {
+			return r.inMember(name, err)
+		}
+	}
+	if err := r.bracket(); err != nil {
+		return err
+	}
+	seen := r.seen[base:]
+	r.seen = r.seen[:base]
+	if n.kind == xtypes.Union {
+		return r.completeUnion(n, v, seen)
+	}
+	for i := range seen {
+		if !seen[i] && !n.members[i].Optional {
+			if err := r.DefaultField(v, i); err != nil {
+				return r.inMember(n.members[i].Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *jsonReader) member(n *node, v plan.Ref, i int) error {
+	if r.peek() == 'n' && n.members[i].Optional {
+		_, err := r.rawValue()
+		return err
+	}
+	field, err := r.MakeField(v, i)
+	if err != nil {
+		return err
+	}
+	return r.value(n.members[i].node, field)
+}
+
+// completeUnion supplies whichever of the discriminator and its member is missing.
+func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
+	given := 0
+	for i := 1; i < len(seen); i++ {
+		if seen[i] && given > 0 {
+			return invalidf("a union holds one member, not both %s and %s", n.members[given].Name, n.members[i].Name)
+		} else if seen[i] {
+			given = i
+		}
+	}
+	d := v.MakeField(0)
+	switch selected := n.selected(int64(d.Bits())); {
+	case !seen[0] && given == 0:
+		return r.SetDefault(v)
+	case !seen[0]:
+		label, err := n.label(given)
+		d.SetBits(uint64(label))
+		return err
+	case given == 0 && selected > 0:
+		return r.DefaultField(v, selected)
+	case given != selected:
+		return invalidf("discriminator %s does not select %s", n.members[0].node.appendInteger(nil, d.Bits()), n.members[given].Name)
+	}
+	return nil
+}
+
+// rows reads a list: the elements of v from first on, nested as dims says. A
+// sequence or map has no dims.
+func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
+	if r.peek() != '[' {
+		return invalidf("%v needs an array here", n.typ)
+	}
+	if len(dims) <= 1 && r.holdsOnlyNumbers() {
+		return r.numbers(n, v, dims, first)
+	}
+	if err := r.bracket(); err != nil {
+		return err
+	}
+	stride := int((&xtypes.Type{Dims: dims[min(1, len(dims)):]}).Len())
+	count := 0
+	for ; r.decoder.More(); count++ {
+		r.peek()
+		if err := n.checkRow(dims, count+1, false); err != nil {
+			return err
+		}
+		var err error
+		if len(dims) > 1 {
+			err = r.rows(n, v, dims[1:], first+count*stride)
+		} else {
+			err = r.element(n, v, first+count)
+		}
+		if err != nil {
+			return r.inElement(count, err)
+		}
+	}
+	if err := r.bracket(); err != nil {
+		return err
+	}
+	return n.checkRow(dims, count, true)
+}
+
+// checkRow returns why a list cannot have count items, or more if it is not complete.
+func (n *node) checkRow(dims []uint32, count int, complete bool) error {
+	switch {
+	case len(dims) == 0:
+		return n.checkLength(count)
+	case int64(count) > int64(dims[0]):
+		return invalidf("more than the %d elements of the array", dims[0])
+	case complete && int64(count) < int64(dims[0]):
+		return invalidf("the array needs %d elements, not %d", dims[0], count)
+	}
+	return nil
+}
+
+func (r *jsonReader) element(n *node, v plan.Ref, i int) error {
+	if err := r.Grow(v, i+1); err != nil {
+		return err
+	}
+	if n.kind != xtypes.Map {
+		return r.value(n.elem, v.Index(i))
+	}
+	errPair := func() error { return invalidf("a map's entry is a [key, value] pair") }
+	if r.peek() != '[' || r.bracket() != nil {
+		return errPair()
+	}
+	for part := range 2 {
+		if r.peek() == ']' {
+			return errPair()
+		}
+		if err := r.member(n.elem, v.Index(i), part); err != nil {
+			return r.inElement(part, err)
+		}
+	}
+	if r.peek() != ']' {
+		return errPair()
+	}
+	return r.bracket()
+}
+
+// holdsOnlyNumbers reports whether the list that comes next has items, and among
+// them no strings, lists or objects.
+func (r *jsonReader) holdsOnlyNumbers() bool {
+	items := bytes.TrimLeft(r.text[r.at+1:], jsonSpace)
+	end := bytes.IndexAny(items, `"{[]`)
+	return end > 0 && items[end] == ']'
+}
+
+// numbers reads such a list in one piece, several times as fast as by token.
+func (r *jsonReader) numbers(n *node, v plan.Ref, dims []uint32, first int) error {
+	raw, err := r.rawValue()
+	if err != nil {
+		return err
+	}
+	items := raw[1 : len(raw)-1]
+	count := bytes.Count(items, []byte(",")) + 1
+	if err := n.checkRow(dims, count, true); err != nil {
+		return err
+	}
+	if err := r.Grow(v, first+count); err != nil {
+		return err
+	}
+	i, at := 0, r.at+1
+	for item := range bytes.SplitSeq(items, []byte(",")) {
+		if err := r.scalar(n.elem, v.Index(first+i), bytes.TrimSpace(item)); err != nil {
+			r.at = at + len(item) - len(bytes.TrimLeft(item, jsonSpace))
+			return r.inElement(i, err)
+		}
+		i, at = i+1, at+len(item)+1
+	}
+	return nil
+}

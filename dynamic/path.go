@@ -1,0 +1,143 @@
+package dynamic
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/xtypes"
+)
+
+func pathErrorf(format string, args ...any) error { return wire.Errorf(ErrPath, format, args...) }
+
+// cutMember splits a member of a record off the start of a path.
+func (n *node) cutMember(path string) (i int, rest string, err error) {
+	path = strings.TrimPrefix(path, ".")
+	end := strings.IndexAny(path, ".[")
+	if end < 0 {
+		end = len(path)
+	}
+	i, known := n.byName[path[:end]]
+	if !known {
+		return 0, "", n.unknownMember(ErrPath, path[:end])
+	}
+	return i, path[end:], nil
+}
+
+// cutBracket splits [text] or ["text"] off the start of a path.
+func (n *node) cutBracket(path string) (text, rest string, err error) {
+	inside, opened := strings.CutPrefix(path, "[")
+	if !opened || n.elem == nil {
+		return "", "", pathErrorf("%v has no %s", n.typ, excerpt(path))
+	}
+	if quoted, err := strconv.QuotedPrefix(inside); err == nil && strings.HasPrefix(inside[len(quoted):], "]") {
+		text, err = strconv.Unquote(quoted)
+		return text, inside[len(quoted)+1:], err
+	}
+	text, rest, closed := strings.Cut(inside, "]")
+	if !closed {
+		return "", "", pathErrorf("%s lacks its ]", excerpt(path))
+	}
+	return text, rest, nil
+}
+
+// cutIndex splits an index below limit off the start of a path. An array takes one
+// for each dimension.
+func (n *node) cutIndex(path string, limit int) (i int, rest string, err error) {
+	flat := uint64(0)
+	for d := range max(1, len(n.typ.Dims)) {
+		if path == "" {
+			return 0, "", pathErrorf("%v needs %d indices", n.typ, len(n.typ.Dims))
+		}
+		var text string
+		if text, path, err = n.cutBracket(path); err != nil {
+			return 0, "", err
+		}
+		index, err := strconv.ParseUint(text, 10, 32)
+		if err != nil {
+			return 0, "", pathErrorf("%s is not an index", excerpt(text))
+		}
+		if n.kind == xtypes.Array {
+			if index >= uint64(n.typ.Dims[d]) {
+				return 0, "", pathErrorf("index %d is out of range for %v", index, n.typ)
+			}
+			flat *= uint64(n.typ.Dims[d])
+		}
+		flat += index
+	}
+	if flat >= uint64(limit) {
+		return 0, "", pathErrorf("index %d is past the end", flat)
+	}
+	return int(flat), path, nil
+}
+
+// cutKey splits a key of the map v off the start of a path, and finds its entry.
+// If there is none, i is the map's length.
+func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, rest string, err error) {
+	text, rest, err := n.cutBracket(path)
+	if err != nil {
+		return 0, key, "", err
+	}
+	k := n.elem.members[0].node
+	key = c.storage.Zero(k.typ)
+	switch {
+	case k.kind == xtypes.Bool && (text == "true" || text == "false"):
+		err = k.setBool(key, text == "true")
+	case k.kind.IsInteger() || k.kind == xtypes.Bitmask:
+		err = k.parseInteger(key, []byte(text))
+	default:
+		err = k.setText(key, text)
+	}
+	if err != nil {
+		return 0, key, "", pathErrorf("key: %v", err)
+	}
+	for i = v.Len() - 1; i >= 0; i-- { // of equal keys the last counts, as in a Go map
+		other, _ := v.Index(i).Field(0)
+		if k.isText() && other.Text() == key.Text() || !k.isText() && other.Bits() == key.Bits() {
+			return i, key, rest, nil
+		}
+	}
+	return v.Len(), key, rest, nil
+}
+
+// field returns member i of a record, if it is present or selected.
+func (n *node) field(v plan.Ref, i int) (plan.Ref, bool) {
+	if n.kind == xtypes.Union && i > 0 {
+		if d, _ := v.Field(0); n.selected(int64(d.Bits())) != i {
+			return plan.Ref{}, false
+		}
+	}
+	return v.Field(i)
+}
+
+// step follows the first step of a path.
+func (v Value) step(path string) (next Value, rest string, err error) {
+	n, i := v.node, 0
+	switch {
+	case n.isRecord():
+		if i, rest, err = n.cutMember(path); err != nil {
+			return Value{}, "", err
+		}
+		next, ok := v.member(i)
+		if !ok {
+			return Value{}, "", wire.Errorf(ErrAbsent, "%s is absent", n.members[i].Name)
+		}
+		return next, rest, nil
+	case n.kind == xtypes.Map:
+		if i, _, rest, err = v.codec.cutKey(n, v.ref, path); err != nil {
+			return Value{}, "", err
+		}
+		if i == v.Len() {
+			return Value{}, "", wire.Errorf(ErrAbsent, "the map has no key %s", strings.TrimSuffix(path, rest))
+		}
+		return v.Index(i).step("value" + rest)
+	}
+	if i, rest, err = n.cutIndex(path, v.Len()); err != nil {
+		return Value{}, "", err
+	}
+	return v.Index(i), rest, nil
+}
+
+var errNoValue = errors.New("the Value is empty; get one from a Codec")

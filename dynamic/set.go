@@ -1,0 +1,238 @@
+package dynamic
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// Set stores a copy of x in the part that a path names, or changes nothing and
+// returns why not. x may be:
+//
+//   - a bool, a string or any number, if the part can hold it;
+//   - a slice or array of what its elements take, all dimensions in one;
+//   - a [Value] or a [json.RawMessage], for a part of any type;
+//   - nil, which makes an optional member absent.
+//
+// What the path leads through is made as needed, with its defaults: an optional
+// member, a union's case, a map's entry, or the element just past a sequence's end.
+func (v Value) Set(path string, x any) error {
+	err := errNoValue
+	if v.node != nil {
+		s := setter{Maker: v.codec.storage.Maker(nil, &v.codec.options), codec: v.codec, x: x}
+		err = s.set(v.node, v.ref, path)
+	}
+	if err != nil {
+		return fmt.Errorf("cdr: %s: %w", strings.TrimSpace("set "+path), err)
+	}
+	return nil
+}
+
+// setter builds anything new aside, and moves it in once nothing can fail.
+type setter struct {
+	*plan.Maker
+	codec *Codec
+	x     any
+}
+
+func (s setter) set(n *node, v plan.Ref, path string) error {
+	switch {
+	case path == "":
+		return s.replace(n, v)
+	case n.isRecord():
+		i, rest, err := n.cutMember(path)
+		if err != nil {
+			return err
+		}
+		return s.setMember(n, v, i, rest)
+	case n.kind == xtypes.Map:
+		return s.setEntry(n, v, path)
+	}
+	limit := 0
+	if n.elem != nil {
+		limit = v.Len()
+	}
+	if n.kind == xtypes.Sequence {
+		limit++
+	}
+	i, rest, err := n.cutIndex(path, limit)
+	if err != nil {
+		return err
+	}
+	if i < v.Len() {
+		return s.set(n.elem, v.Index(i), rest)
+	}
+	elem, err := s.build(n.elem, rest)
+	if err != nil {
+		return err
+	}
+	if err := n.checkLength(i + 1); err != nil {
+		return err
+	}
+	v.Resize(i + 1)
+	v.Index(i).Take(elem)
+	return nil
+}
+
+// build returns a new default value with x at a path.
+func (s setter) build(n *node, path string) (plan.Ref, error) {
+	v := s.codec.storage.Zero(n.typ)
+	if path == "" {
+		return v, s.convert(n, v, s.x)
+	}
+	if err := s.SetDefault(v); err != nil {
+		return v, err
+	}
+	return v, s.set(n, v, path)
+}
+
+func (s setter) replace(n *node, v plan.Ref) error {
+	switch {
+	case n.isEntry:
+		return invalidf("set the key or the value of a map's entry")
+	case n.elem == nil && !n.isRecord():
+		return s.convert(n, v, s.x)
+	}
+	built, err := s.build(n, "")
+	if err == nil {
+		v.Take(built)
+	}
+	return err
+}
+
+func (s setter) setMember(n *node, v plan.Ref, i int, path string) error {
+	m := &n.members[i]
+	field, present := n.field(v, i)
+	switch {
+	case m.Optional && path == "" && s.x == nil:
+		v.ClearField(i)
+		return nil
+	case n.kind == xtypes.Union && i == 0:
+		return s.setDiscriminator(n, v, path)
+	case present:
+		return s.set(m.node, field, path)
+	}
+	built, err := s.build(m.node, path)
+	if err != nil {
+		return err
+	}
+	if n.kind == xtypes.Union {
+		label, err := n.label(i)
+		if err != nil {
+			return err
+		}
+		v.Clear()
+		v.MakeField(0).SetBits(uint64(label))
+	}
+	v.MakeField(i).Take(built)
+	return nil
+}
+
+// setDiscriminator keeps the member if it stays selected.
+func (s setter) setDiscriminator(n *node, v plan.Ref, path string) error {
+	d, err := s.build(n.members[0].node, path)
+	if err != nil {
+		return err
+	}
+	if i := n.selected(int64(d.Bits())); i != n.selected(int64(v.MakeField(0).Bits())) {
+		built := s.codec.storage.Zero(n.typ)
+		if i > 0 {
+			if err := s.DefaultField(built, i); err != nil {
+				return err
+			}
+		}
+		v.Take(built)
+	}
+	v.MakeField(0).Take(d)
+	return nil
+}
+
+func (s setter) setEntry(n *node, v plan.Ref, path string) error {
+	i, key, rest, err := s.codec.cutKey(n, v, path)
+	if err != nil {
+		return err
+	}
+	if i < v.Len() {
+		return s.setMember(n.elem, v.Index(i), 1, rest)
+	}
+	value, err := s.build(n.elem.members[1].node, rest)
+	if err != nil {
+		return err
+	}
+	if err := n.checkLength(i + 1); err != nil {
+		return err
+	}
+	v.Resize(i + 1)
+	v.Index(i).MakeField(0).Take(key)
+	v.Index(i).MakeField(1).Take(value)
+	return nil
+}
+
+// convert stores x in a scalar, a string or zeroed memory.
+func (s setter) convert(n *node, v plan.Ref, x any) error {
+	switch x := x.(type) {
+	case nil:
+		return n.mismatch("nil")
+	case json.RawMessage:
+		return readJSON(s.codec, x, n, v)
+	case Value:
+		text, err := x.AppendJSON(nil)
+		if err != nil {
+			return err
+		}
+		return readJSON(s.codec, text, n, v)
+	case cdr.LongDouble:
+		if n.kind != xtypes.Float128 {
+			return n.mismatch("a long double")
+		}
+		copy(v.Bytes(), x[:])
+		return nil
+	}
+	switch r := reflect.ValueOf(x); {
+	case r.Kind() == reflect.Bool:
+		return n.setBool(v, r.Bool())
+	case r.Kind() == reflect.String:
+		return n.setText(v, r.String())
+	case r.CanInt() && n.holdsInteger():
+		return n.setInteger(v, uint64(r.Int()), r.Int() < 0)
+	case r.CanUint() && n.holdsInteger():
+		return n.setInteger(v, r.Uint(), false)
+	case (r.CanInt() || r.CanUint() || r.CanFloat()) && n.kind.IsFloat():
+		return n.setFloat(v, r.Convert(reflect.TypeFor[float64]()).Float())
+	case (r.Kind() == reflect.Slice || r.Kind() == reflect.Array) && (n.kind == xtypes.Sequence || n.kind == xtypes.Array):
+		return s.convertList(n, v, r)
+	}
+	return n.mismatch(fmt.Sprintf("a Go %T", x))
+}
+
+func (s setter) convertList(n *node, v plan.Ref, list reflect.Value) error {
+	if err := n.checkLength(list.Len()); err != nil {
+		return err
+	}
+	v.Resize(list.Len())
+	switch x, kind := list.Interface(), n.elem.kind; {
+	case (kind == xtypes.Octet || kind == xtypes.Uint8) && copyElems[byte](v, x),
+		kind == xtypes.Int8 && copyElems[int8](v, x),
+		kind == xtypes.Float32 && copyElems[float32](v, x),
+		kind == xtypes.Float64 && copyElems[float64](v, x):
+		return nil
+	}
+	for i := range list.Len() {
+		if err := s.convert(n.elem, v.Index(i), list.Index(i).Interface()); err != nil {
+			return fmt.Errorf("element %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// copyElems is the short way for images, maps and scans. It reports whether x is a []T.
+func copyElems[T byte | int8 | float32 | float64](v plan.Ref, x any) bool {
+	list, ok := x.([]T)
+	copy(plan.Elems[T](v), list)
+	return ok
+}
