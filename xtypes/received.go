@@ -2,7 +2,6 @@ package xtypes
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
@@ -65,10 +64,7 @@ func (id hashID) bytes() []byte {
 type MissingError struct{ IDs [][]byte }
 
 func (e *MissingError) Error() string {
-	if len(e.IDs) == 1 {
-		return fmt.Sprintf("xtypes: TypeObject %x is missing", e.IDs[0])
-	}
-	return fmt.Sprintf("xtypes: %d TypeObjects are missing, the first being %x", len(e.IDs), e.IDs[:min(1, len(e.IDs))])
+	return fmt.Sprintf("xtypes: TypeObjects are missing: %d, starting with %x", len(e.IDs), e.IDs[:min(3, len(e.IDs))])
 }
 
 // FromTypeObjects returns the type with a complete identifier, given the TypeObjects
@@ -244,15 +240,20 @@ func settleLimit(t *Type, v *Value) *Value {
 		return nil
 	}
 	number := Type{Kind: rangeKind(t)}
+	if number.Kind.IsInteger() {
+		held := float64(uint64(v.Int)) // what the member would make of these bits
+		if number.Kind.IsSigned() {
+			held = float64(v.Int)
+		}
+		if held == v.Float && number.CheckValue(*v) == nil {
+			return &Value{Int: v.Int}
+		}
+	}
 	switch {
-	case number.Kind == Float32 && math.Abs(v.Float) > math.MaxFloat32*(1+0x1p-25):
 	case number.Kind == Float32:
 		return &Value{Float: float64(float32(v.Float))}
 	case number.Kind.IsFloat():
 		return &Value{Float: v.Float}
-	case number.Kind == Uint64 && v.Float > 0 && v.Float == float64(uint64(v.Int)),
-		number.Kind.IsInteger() && v.Float == float64(v.Int) && (v.Int >= 0 || number.Kind.IsSigned()) && number.CheckValue(*v) == nil:
-		return &Value{Int: v.Int}
 	}
 	return nil
 }

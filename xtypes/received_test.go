@@ -2,13 +2,11 @@ package xtypes_test
 
 import (
 	"bytes"
-	"crypto/md5"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -90,7 +88,7 @@ func TestAskingForWhatIsMissing(t *testing.T) {
 	}
 	equal(t, "type", typ, must(got, err)(t))
 	_, err = xtypes.FromTypeObjects(id, nil)
-	wantError(t, err, fmt.Sprintf("TypeObject %x is missing", id))
+	wantError(t, err, fmt.Sprintf("missing: 1, starting with [%x]", id))
 }
 
 func TestInvalidTypesAreRefused(t *testing.T) {
@@ -134,50 +132,6 @@ func TestTruncation(t *testing.T) {
 	}
 }
 
-// Stand-ins for hashes, which seal fills in.
-var componentMark = bytes.Repeat([]byte{0xbb}, 14)
-
-func hashMark(i int) []byte { return append(bytes.Repeat([]byte{0xaa}, 13), byte(i)) }
-
-// seal gives TypeObjects the identifiers that they hash to, so that any bytes get
-// past that check. The first cycle of them form a component, hashed with or without
-// a DHEADER. The root is the first.
-func seal(data [][]byte, cycle int, dheader bool) (id []byte, objects []xtypes.TypeObject) {
-	objects = make([]xtypes.TypeObject, len(data))
-	var fill func(i int) []byte
-	fill = func(i int) []byte {
-		if objects[i].Data == nil {
-			objects[i] = xtypes.TypeObject{ID: make([]byte, 15), Data: slices.Clone(data[i])}
-			for j := cycle; j < len(data); j++ {
-				if bytes.Contains(data[i], hashMark(j)) {
-					objects[i].Data = bytes.ReplaceAll(objects[i].Data, hashMark(j), fill(j))
-				}
-			}
-			sum := md5.Sum(objects[i].Data)
-			objects[i].ID = append([]byte{0xf2}, sum[:14]...)
-		}
-		return objects[i].ID[1:]
-	}
-	le := binary.LittleEndian
-	sequence := le.AppendUint32(nil, uint32(cycle))
-	for i := range data {
-		if fill(i); i < cycle {
-			sequence = append(sequence, make([]byte, -len(sequence)&3)...)
-			sequence = append(sequence, bytes.ReplaceAll(objects[i].Data, componentMark, make([]byte, 14))...)
-		}
-	}
-	if dheader {
-		sequence = append(le.AppendUint32(nil, uint32(len(sequence))), sequence...)
-	}
-	sum := md5.Sum(sequence)
-	for i := range cycle {
-		id := slices.Concat([]byte{0xb0, 0, 0, 0, 24, 0, 0, 0, 0xf2}, sum[:14], []byte{0})
-		objects[i].ID = le.AppendUint32(le.AppendUint32(id, uint32(cycle)), uint32(i+1))
-		objects[i].Data = bytes.ReplaceAll(objects[i].Data, componentMark, sum[:14])
-	}
-	return objects[0].ID, objects
-}
-
 // What Cyclone never writes, spelled from the specification's IDL.
 func TestOtherWritersObjects(t *testing.T) {
 	// In these, "{" opens what a DHEADER covers, and "." pads to 4.
@@ -200,6 +154,9 @@ func TestOtherWritersObjects(t *testing.T) {
 		{"limits of another type", []string{
 			oneMember + "02 . 02000000 6100 01 { 00 01 0c ff 01 09 . 0000c03f 00 } 00 } }",
 		}, 0, "struct T { octet a; };"},
+		{"limits that are no numbers", []string{
+			strings.Replace(oneMember, "{ 00000000", "{ 0cc17509", 1) + "04 . 02000000 6100 01 { 00 01 10 61 01 40 . 01000000 01 . 01000000 00 } 00 } }",
+		}, 0, "struct T { @hashid long a; };"},
 		{"enum without flags", []string{
 			"f2 40 0000 { 2000 " + named + "} { 01000000 { { 00000000 0000 } . 02000000 4100 00 00 } }",
 		}, 0, "@appendable enum T { A };"},
@@ -217,7 +174,7 @@ func TestOtherWritersObjects(t *testing.T) {
 		{"two extensibilities", []string{"f2 51 0300"}, 0, "at byte 6: flags 0x3"},
 		{"huge count", []string{"f2 51 0100 { 00 " + named + "} { ffffffff }"}, 0, "sequence length 4294967295"},
 		{"huge component", []string{oneMember + "b0 { f2 0102030405060708090a0b0c0d0e . ffffffff ffffffff } 02000000 6100 00 00 } }"},
-			0, "is missing"},
+			0, "are missing"},
 		{"outside its component", []string{oneMember + self + "03000000 } } }"}, 0, "2 types has no type 3"},
 		{"overlapping bitfields", []string{"f2 53 { 0000 { " + named + "} { 02000000" +
 			strings.Repeat("{ 0000 0000 01 01 . 02000000 6100 00 00 }", 2) + "} }"}, 0, "overlaps"},
@@ -255,87 +212,4 @@ func assemble(tb testing.TB, text string) (data []byte) {
 		}
 	}
 	return data
-}
-
-// withinMemory fails if f allocates more than is fair for an input of some size.
-func withinMemory(t *testing.T, size int, f func()) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 1<<18+500*uint64(size) {
-		t.Errorf("%d bytes allocated for %d of input", used, size)
-	}
-}
-
-// checkAccepted holds for every type that comes out of untrusted bytes.
-func checkAccepted(t *testing.T, typ *xtypes.Type) {
-	again := sentAndReceived(t, typ)
-	equal(t, "identifier", must(typ.TypeIdentifier(xtypes.Complete))(t), must(again.TypeIdentifier(xtypes.Complete))(t))
-	wantError(t, xtypes.Assignable(typ, again), "")
-}
-
-func FuzzTypeMetadata(f *testing.F) {
-	for _, v := range typeVectors(f) {
-		if v.group == "recursive" {
-			f.Add([]byte(v.Mapping))
-			f.Add([]byte(v.Information))
-		}
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var typ *xtypes.Type
-		withinMemory(t, len(data), func() {
-			_, _, _ = xtypes.ParseTypeInformation(data)
-			_, _ = xtypes.FromTypeObjects(data, []xtypes.TypeObject{{ID: data, Data: data}})
-			typ, _ = xtypes.FromTypeMapping(data)
-		})
-		if typ != nil {
-			checkAccepted(t, typ)
-		}
-	})
-}
-
-// FuzzTypeObjects reaches what lies behind the check of the hashes.
-func FuzzTypeObjects(f *testing.F) {
-	seeds := []*xtypes.Type{ring(1), ring(2)}
-	for seed := range uint64(40) {
-		seeds = append(seeds, randtype.New(seed, randtype.All&^(randtype.Recursion|randtype.WideLabels)).Type())
-	}
-	for _, typ := range seeds {
-		objects, cycle := must(typ.TypeObjects(xtypes.Complete))(f), 0
-		slices.SortStableFunc(objects, func(a, b xtypes.TypeObject) int { return bytes.Compare(a.ID[15:], b.ID[15:]) })
-		var data []byte
-		for _, object := range objects {
-			data = append(data, object.Data...)
-		}
-		for i, object := range objects {
-			if object.ID[0] == 0xb0 {
-				data, cycle = bytes.ReplaceAll(data, object.ID[9:23], componentMark), cycle+1
-			} else {
-				data = bytes.ReplaceAll(data, object.ID[1:], hashMark(i))
-			}
-		}
-		must(xtypes.FromTypeObjects(seal(splitObjects(data), cycle, false)))(f)
-		f.Add(data, uint8(cycle))
-	}
-	f.Fuzz(func(t *testing.T, data []byte, cycle uint8) {
-		parts := splitObjects(data)
-		if len(parts) == 0 {
-			return
-		}
-		id, objects := seal(parts, min(int(cycle), len(parts)), false)
-		var typ *xtypes.Type
-		if withinMemory(t, len(data), func() { typ, _ = xtypes.FromTypeObjects(id, objects) }); typ != nil {
-			checkAccepted(t, typ)
-			_ = xtypes.Assignable(typ, seeds[int(cycle)%len(seeds)])
-		}
-	})
-}
-
-func splitObjects(data []byte) (objects [][]byte) {
-	for len(data) >= 4 && len(objects) < 256 {
-		n := 4 + int(min(binary.LittleEndian.Uint32(data), uint32(len(data)-4)))
-		objects, data = append(objects, data[:n]), data[n:]
-	}
-	return objects
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -215,19 +214,18 @@ func checkMember(t *Type, m *Member) error {
 	if err := checkName(m.Name); err != nil {
 		return err
 	}
+	// A label of 32 unsigned bits wraps around without loss.
+	wide := slices.IndexFunc(m.Labels, func(label int64) bool { return label != int64(int32(label)) })
 	err := checkUse(m.Type)
 	switch {
+	case wide >= 0 && t.Kind == Union && t.Discriminator.Resolve().ScalarSize() > 4:
+		err = fmt.Errorf("label %d does not fit the 32 bits that a TypeObject has for it", m.Labels[wide])
 	case m.Key && m.Optional:
 		err = errors.New("XTypes forbids an optional key")
 	case m.TryConstruct > Trim:
 		err = errors.New("unknown try_construct")
 	case strings.Contains(m.Unit+m.HashName, "\x00"):
 		err = errors.New("its unit or hashid has a NUL")
-	}
-	for _, label := range m.Labels {
-		if t.Kind == Union && (label < math.MinInt32 || label > math.MaxInt32) && t.Discriminator.Resolve().ScalarSize() > 4 {
-			err = fmt.Errorf("label %d does not fit the 32 bits that a TypeObject has for it", label)
-		}
 	}
 	if err != nil {
 		return fmt.Errorf("member %s: %w", m.Name, err)

@@ -70,22 +70,24 @@ func (w *objectWriter) hashID(id hashID) {
 	})
 }
 
-// identifier writes a reference to t. The elements of an array, but not those of a
-// sequence, take the @try_construct of the member.
-func (w *objectWriter) identifier(t *Type, member TryConstruct) {
+// identifier writes a reference to t, and reports whether it holds a hash. The
+// elements of an array, but not of a sequence, take the member's @try_construct.
+func (w *objectWriter) identifier(t *Type, member TryConstruct) (hashed bool) {
 	switch {
 	case t == nil:
 		w.octet(noType)
 	case t.isDeclared():
 		w.hashID(w.known.ids[w.known.listed(t)])
+		return true
 	case t.Kind.IsPrimitive():
 		w.octet(typeKinds[t.Kind])
 	default:
-		w.plainIdentifier(t, member)
+		return w.plainIdentifier(t, member)
 	}
+	return false
 }
 
-func (w *objectWriter) plainIdentifier(t *Type, member TryConstruct) {
+func (w *objectWriter) plainIdentifier(t *Type, member TryConstruct) (hashed bool) {
 	bounds, elements := []uint32{t.Bound}, Discard
 	if t.Kind == Array {
 		bounds, elements = t.Dims, member
@@ -94,32 +96,26 @@ func (w *objectWriter) plainIdentifier(t *Type, member TryConstruct) {
 	if slices.Max(bounds) > math.MaxUint8 {
 		code, boundSize = code|largeBounds, 4
 	}
-	w.octet(code)
-	if t.Elem != nil {
-		equivalence := byte(bothEquivalent)
-		if holdsDeclared(t) {
-			equivalence = byte(w.known.equivalence)
-		}
-		w.octet(equivalence)
-		w.Uint(2, tryFlags(elements))
+	if w.octet(code); t.Elem == nil {
+		w.Uint(boundSize, uint64(t.Bound))
+		return false
 	}
-	if t.Kind == Array {
+	equivalenceAt := w.Pos
+	w.octet(bothEquivalent)
+	if w.Uint(2, tryFlags(elements)); t.Kind == Array {
 		w.Uint(4, uint64(len(bounds)))
 	}
 	for _, bound := range bounds {
 		w.Uint(boundSize, uint64(bound))
 	}
-	if t.Elem != nil {
-		w.identifier(t.Elem, Discard)
-	}
-	if t.Key != nil {
+	if hashed = w.identifier(t.Elem, Discard); t.Key != nil {
 		w.Uint(2, tryFlags(Discard))
-		w.identifier(t.Key, Discard)
+		hashed = w.identifier(t.Key, Discard) || hashed
 	}
-}
-
-func holdsDeclared(t *Type) bool {
-	return t != nil && (t.isDeclared() || holdsDeclared(t.Key) || holdsDeclared(t.Elem))
+	if hashed {
+		w.Buf[equivalenceAt] = byte(w.known.equivalence)
+	}
+	return hashed
 }
 
 func tryFlags(try TryConstruct) uint64 { return 1 + uint64(try) }

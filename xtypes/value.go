@@ -133,7 +133,7 @@ func (t *Type) parseValue(text string) (v Value, err error) {
 	case t.Kind.IsSigned():
 		v.Int, err = strconv.ParseInt(text, 0, 64)
 	case t.ScalarSize() > 0:
-		var bits uint64
+		var bits uint64 // Only a 64-bit type may use the sign bit of Int.
 		bits, err = strconv.ParseUint(text, 0, max(63, 8*t.ScalarSize()))
 		v.Int = int64(bits)
 	case (t.Kind == Array || t.Kind == Sequence) && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
