@@ -1,0 +1,143 @@
+// Package measure times operations against each other. Rounds are interleaved,
+// so that a busy spell hits all alike, and the fastest round of each counts.
+package measure
+
+import (
+	"math"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// Case is one thing to time. The zero Case stands for one that is left out.
+type Case struct {
+	// Loop does n operations in this process.
+	Loop func(n int) error
+	// Timed does n operations and says how long they took. It is for work in
+	// another process, or with set-up that must not count.
+	Timed func(n int) (time.Duration, error)
+	// Step makes n a multiple of itself, so that a round covers whole rotations.
+	Step int
+}
+
+// Result is the cost of one operation. Figures that were not measured are NaN.
+type Result struct {
+	Ns            float64
+	Allocs, Bytes float64 // Loop only
+	LiveHeap      float64 // bytes that the collector kept between rounds
+}
+
+// Config says how long to measure.
+type Config struct {
+	Rounds int
+	Round  time.Duration // of a case that does not allocate
+}
+
+const (
+	// A round that allocates is stretched to hold this many collections, or its
+	// minimum would be the round that happened to have none.
+	collections = 5
+	minStretch  = 4
+	maxStretch  = 12
+)
+
+// Compare times the cases and returns their results in the same order.
+func (c Config) Compare(cases ...Case) ([]Result, error) {
+	runtime.GC()
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	nan := math.NaN()
+	best := slices.Repeat([]Result{{nan, nan, nan, nan}}, len(cases))
+	for round := range c.Rounds {
+		for i, one := range cases {
+			if one.Loop == nil && one.Timed == nil {
+				continue
+			}
+			var err error
+			if round == 0 {
+				if best[i], err = c.warmUp(one); err != nil {
+					return nil, err
+				}
+			}
+			r, err := one.run(c.count(one, best[i], float64(heap.NextGC-heap.HeapAlloc)))
+			if err != nil {
+				return nil, err
+			}
+			if round == 0 || r.Ns < best[i].Ns {
+				best[i] = r
+			}
+		}
+	}
+	for i := range best {
+		best[i].LiveHeap = float64(heap.HeapAlloc)
+	}
+	return best, nil
+}
+
+// warmUp fills a case's caches and buffers, and returns a first estimate.
+func (c Config) warmUp(one Case) (Result, error) {
+	n := max(one.Step, 1)
+	if r, err := one.run(n); err != nil {
+		return r, err
+	}
+	for ; ; n *= 4 {
+		if r, err := one.run(n); err != nil || r.Ns*float64(n) >= float64(c.Round)/8 {
+			return r, err
+		}
+	}
+}
+
+// count returns how many operations make a round. Headroom is the bytes that can
+// be allocated between two collections.
+func (c Config) count(one Case, estimate Result, headroom float64) int {
+	count := float64(c.Round) / estimate.Ns
+	if estimate.Bytes >= 1 {
+		count = min(max(collections*headroom/estimate.Bytes, minStretch*count), maxStretch*count)
+	}
+	step := max(one.Step, 1)
+	return step * int(math.Ceil(count/float64(step)))
+}
+
+func (one Case) run(n int) (Result, error) {
+	per := func(total uint64) float64 { return float64(total) / float64(n) }
+	if one.Timed != nil {
+		took, err := one.Timed(n)
+		return Result{Ns: per(uint64(took)), Allocs: math.NaN(), Bytes: math.NaN()}, err
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	err := one.Loop(n)
+	took := time.Since(start)
+	runtime.ReadMemStats(&after)
+	r := Result{Ns: per(uint64(took)), Allocs: per(after.Mallocs - before.Mallocs), Bytes: per(after.TotalAlloc - before.TotalAlloc)}
+	if r.Bytes >= 1 {
+		runtime.GC() // a collection still under way would slow the next case
+	}
+	return r, err
+}
+
+// Repeat returns the Case that calls op. The call costs a nanosecond or two;
+// write the Loop out where that matters.
+func Repeat(op func() error) Case {
+	return Case{Loop: func(n int) error {
+		for range n {
+			if err := op(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// GeoMean returns the geometric mean of the values that are not NaN.
+func GeoMean(values []float64) float64 {
+	var sum, n float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum += math.Log(v)
+			n++
+		}
+	}
+	return math.Exp(sum / n)
+}

@@ -1,0 +1,253 @@
+package workload
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/bench/measure"
+)
+
+// Batch is a workload's messages, in memory. Each Case has buffers of its own
+// and rotates through the messages; one operation is one message.
+type Batch interface {
+	Payloads() [][]byte
+	// Recode decodes a payload of the batch's type and encodes it again.
+	Recode(payload []byte) ([]byte, error)
+
+	Append() measure.Case                      // into a reused buffer
+	Unmarshal(opts ...cdr.Option) measure.Case // into a reused value
+	Fresh(opts ...cdr.Option) measure.Case     // Unmarshal into a zero value
+	Marshal() measure.Case
+	MarshalTo() measure.Case
+	Size() measure.Case
+	KeyHash() measure.Case
+	CodecAppend() measure.Case
+	CodecUnmarshal() measure.Case
+	Encoder() measure.Case // to io.Discard
+	Decoder() measure.Case // from memory, into a reused value
+
+	Copy() measure.Case  // copy of the payload
+	Clone() measure.Case // bytes.Clone of the payload
+	// StdBinary returns encoding/binary's Append and Decode, or zero Cases unless
+	// the batch is one message of a type that it takes.
+	StdBinary() (encode, decode measure.Case)
+}
+
+// The loops are written out: a call through a function value for each message
+// would add a third to the time of the smallest ones.
+type batch[T any] struct {
+	values   []T
+	payloads [][]byte
+	longest  int
+	opts     []cdr.Option
+	codec    *cdr.Codec[T]
+}
+
+func newBatch[T any](values []T, opts []cdr.Option) (Batch, error) {
+	codec, err := cdr.For[T](opts...)
+	if err != nil {
+		return nil, err
+	}
+	b := &batch[T]{values: values, opts: opts, codec: codec}
+	for i := range values {
+		payload, err := codec.Marshal(&values[i])
+		if err != nil {
+			return nil, err
+		}
+		// Eight-byte elements can be aliased only if the body is aligned.
+		placed := append(make([]byte, 4, (len(payload)+19)&^15), payload...)[4:]
+		b.payloads = append(b.payloads, placed)
+		b.longest = max(b.longest, len(payload))
+		if again, err := b.Recode(payload); err != nil {
+			return nil, err
+		} else if !bytes.Equal(again, payload) {
+			return nil, fmt.Errorf("message %d changes in a round trip", i)
+		}
+	}
+	return b, nil
+}
+
+// Rotate yields n indices that cycle from 0 to count-1.
+func Rotate(n, count int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; n > 0 && yield(i); n-- {
+			if i++; i == count {
+				i = 0
+			}
+		}
+	}
+}
+
+func (b *batch[T]) Payloads() [][]byte { return b.payloads }
+
+func (b *batch[T]) Recode(payload []byte) ([]byte, error) {
+	var v T
+	if err := b.codec.Unmarshal(payload, &v); err != nil {
+		return nil, err
+	}
+	return b.codec.Marshal(&v)
+}
+
+func (b *batch[T]) loop(loop func(n int) error) measure.Case {
+	return measure.Case{Loop: loop, Step: len(b.values)}
+}
+
+// buffer returns room for any of the payloads, with some to spare as a reused
+// buffer has.
+func (b *batch[T]) buffer() []byte { return make([]byte, b.longest+256) }
+
+func (b *batch[T]) Append() measure.Case {
+	buf := b.buffer()[:0]
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.values)) {
+			if _, err := cdr.Append(buf, &b.values[i], b.opts...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
+	v := new(T)
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.payloads)) {
+			if err := cdr.Unmarshal(b.payloads[i], v, opts...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.payloads)) {
+			var v T
+			if err := cdr.Unmarshal(b.payloads[i], &v, opts...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b *batch[T]) CodecAppend() measure.Case {
+	buf := b.buffer()[:0]
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.values)) {
+			if _, err := b.codec.Append(buf, &b.values[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b *batch[T]) CodecUnmarshal() measure.Case {
+	v := new(T)
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.payloads)) {
+			if err := b.codec.Unmarshal(b.payloads[i], v); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (b *batch[T]) Copy() measure.Case {
+	buf := b.buffer()[4:] // aligned like the payloads
+	return b.loop(func(n int) error {
+		for i := range Rotate(n, len(b.payloads)) {
+			copy(buf, b.payloads[i])
+		}
+		return nil
+	})
+}
+
+// Each returns the Case that calls op with each index in turn. It is for
+// operations slow enough that the call does not show.
+func Each(count int, op func(i int) error) measure.Case {
+	return measure.Case{Step: count, Loop: func(n int) error {
+		for i := range Rotate(n, count) {
+			if err := op(i); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// each is Each over the values, for a call whose result is not needed.
+func each[T, R any](values []T, op func(*T) (R, error)) measure.Case {
+	return Each(len(values), func(i int) error {
+		_, err := op(&values[i])
+		return err
+	})
+}
+
+func (b *batch[T]) Marshal() measure.Case {
+	return each(b.values, func(v *T) ([]byte, error) { return cdr.Marshal(v, b.opts...) })
+}
+
+func (b *batch[T]) MarshalTo() measure.Case {
+	buf := b.buffer()
+	return each(b.values, func(v *T) (int, error) { return cdr.MarshalTo(buf, v, b.opts...) })
+}
+
+func (b *batch[T]) Size() measure.Case {
+	return each(b.values, func(v *T) (int, error) { return cdr.Size(v, b.opts...) })
+}
+
+func (b *batch[T]) KeyHash() measure.Case {
+	return each(b.values, func(v *T) ([16]byte, error) { return cdr.KeyHash(v, b.opts...) })
+}
+
+func (b *batch[T]) Clone() measure.Case {
+	return each(b.payloads, func(p *[]byte) ([]byte, error) { return bytes.Clone(*p), nil })
+}
+
+func (b *batch[T]) Encoder() measure.Case {
+	encoder := cdr.NewEncoder(io.Discard, b.opts...)
+	return Each(len(b.values), func(i int) error { return encoder.Encode(&b.values[i]) })
+}
+
+func (b *batch[T]) Decoder() measure.Case {
+	decoder, v := cdr.NewDecoder(&endless{data: bytes.Join(b.payloads, nil)}), new(T)
+	return Each(len(b.values), func(int) error { return decoder.Decode(v) })
+}
+
+// endless reads its data over and over.
+type endless struct{ data, rest []byte }
+
+func (e *endless) Read(p []byte) (int, error) {
+	if len(e.rest) == 0 {
+		e.rest = e.data
+	}
+	n := copy(p, e.rest)
+	e.rest = e.rest[n:]
+	return n, nil
+}
+
+func (b *batch[T]) StdBinary() (encode, decode measure.Case) {
+	fixed := func(v *T) any {
+		if p, ok := any(v).(*Points); ok {
+			return p.Points // encoding/binary takes a slice only at the top
+		}
+		return v
+	}
+	data, err := binary.Append(nil, binary.LittleEndian, fixed(&b.values[0]))
+	if err != nil || len(b.values) > 1 {
+		return encode, decode
+	}
+	// The value is decoded from its own bytes, so it does not change.
+	v, buf := fixed(&b.values[0]), b.buffer()[:0]
+	encode = each(b.values, func(*T) ([]byte, error) { return binary.Append(buf, binary.LittleEndian, v) })
+	decode = each(b.values, func(*T) (int, error) { return binary.Decode(data, binary.LittleEndian, v) })
+	return encode, decode
+}

@@ -1,0 +1,66 @@
+// Package workload holds the messages that are timed, and the loops that pass
+// them through the library.
+package workload
+
+import (
+	"hash/fnv"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/cdr/cdr"
+)
+
+// Workload is a type and a rotation of its values.
+type Workload struct {
+	Name    string
+	About   string
+	Go      reflect.Type
+	Options []cdr.Option
+	// Bulk marks a message that is nearly all one run of primitives, so that the
+	// best any codec can do is to copy it.
+	Bulk bool
+
+	load func(opts []cdr.Option) (Batch, error)
+}
+
+// Load makes the messages, the same each time, and encodes them with the
+// workload's options followed by these.
+func (w Workload) Load(opts ...cdr.Option) (Batch, error) {
+	return w.load(slices.Concat(w.Options, opts))
+}
+
+// Named returns the workloads with the given names, from any set but Holdout.
+func Named(names ...string) []Workload {
+	all := slices.Concat(Fixed, Varying, Keyed)
+	found := make([]Workload, len(names))
+	for i, name := range names {
+		found[i] = all[slices.IndexFunc(all, func(w Workload) bool { return w.Name == name })]
+	}
+	return found
+}
+
+// rotating returns a workload of count messages, from a source seeded by its name.
+func rotating[T any](name, about string, count int, next func(source) T) Workload {
+	return Workload{Name: name, About: about, Go: reflect.TypeFor[T](), load: func(opts []cdr.Option) (Batch, error) {
+		seed := fnv.New64()
+		_, _ = seed.Write([]byte(name))
+		s := source{rand.New(rand.NewPCG(seed.Sum64(), 0))}
+		return newBatch(exactly(count, func(int) T { return next(s) }), opts)
+	}}
+}
+
+// single returns a workload that repeats one message.
+func single[T any](name, about string, message func(source) T) Workload {
+	return rotating(name, about, 1, message)
+}
+
+func (w Workload) bulk() Workload {
+	w.Bulk = true
+	return w
+}
+
+func (w Workload) with(opts ...cdr.Option) Workload {
+	w.Options = opts
+	return w
+}
