@@ -36,6 +36,7 @@ func checkContains(t *testing.T, source []byte, wants ...string) {
 func TestSourceFromIDL(t *testing.T) {
 	for _, test := range []struct{ idl, want string }{
 		{"", "package p"},
+		{"typedef long Big[400000000];", "func (*Big) CDRType()"},
 		{"struct a_b { long x; };", "type AB struct"},
 		{"module m { struct T {}; }; module n { struct T {}; }; struct MT {};", "type MT_2 struct"},
 		{"struct T; struct T { @optional T next; };", "Next *T `cdr:\"optional\"`"},

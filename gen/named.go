@@ -153,6 +153,10 @@ func (f *file) writeDescription(d *declared, kind string, fields []string) {
 	if e := d.Type.Extensibility; e != xtypes.Final && d.Type.Kind != xtypes.Alias {
 		head = append(head, "Extensibility: "+f.qualified(xtypesPath, camel(e.String())))
 	}
-	f.printf("\n// CDRType describes %s to package cdr.\nfunc (%[1]s) CDRType() %s {\nreturn %s{%s}\n}\n",
-		d.Name, f.qualified(cdrPath, "Description"), f.qualified(cdrPath, kind), strings.Join(append(head, fields...), ", "))
+	receiver := d.Name
+	if d.Type.Resolve().Kind == xtypes.Array {
+		receiver = "*" + d.Name // a large array cannot be passed by value
+	}
+	f.printf("\n// CDRType describes %s to package cdr.\nfunc (%s) CDRType() %s {\nreturn %s{%s}\n}\n",
+		d.Name, receiver, f.qualified(cdrPath, "Description"), f.qualified(cdrPath, kind), strings.Join(append(head, fields...), ", "))
 }

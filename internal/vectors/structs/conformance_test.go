@@ -84,7 +84,7 @@ func TestVectors(t *testing.T) {
 func checkLine(t *testing.T, line *vectors.Line, d *dialect, schema *xtypes.Schema, reused reusedValues) error {
 	value := FromJSON(t, Lookup(t, line.Type), line.Value)
 	var peerBytes []byte
-	if d.hasOurForm(line, schema.Lookup(line.Type)) {
+	if size, err := cdr.Size(value, d.optionsFor(line)...); err == nil && d.hasOurForm(line, schema.Lookup(line.Type), size) {
 		peerBytes = line.Payload
 	}
 	streamErr := checkStream(line.Payload, value, d.opts)
@@ -115,24 +115,26 @@ func hasAppendable(typ *xtypes.Type) bool {
 
 // hasOurForm reports whether the line makes every choice that the format leaves to
 // a writer as we do. Only member headers leave any.
-func (d *dialect) hasOurForm(line *vectors.Line, typ *xtypes.Type) bool {
-	xcdr1 := line.Encoding == "xcdr1"
+func (d *dialect) hasOurForm(line *vectors.Line, typ *xtypes.Type, ourSize int) bool {
+	xcdr1, byCyclone := line.Encoding == "xcdr1", slices.Contains(line.Producers, "cyclone-11.0.1")
+	byFastCDR := vectors.Includes(line.Producers, vectors.FastCDR)
 	var hasHeaders, differs bool
 	for _, t := range typ.Reachable() {
 		mutable := t.Extensibility == xtypes.Mutable
-		// The peers disagree on who gets the must-understand flag.
+		// Cyclone DDS gives even the scalars of a mutable union a length word.
 		differs = differs || mutable && t.Kind == xtypes.Union
 		// A header's length lets a reader take Fast-CDR's wide form of a narrow enum.
 		differs = differs || t.Kind == xtypes.Enum && t.ScalarSize() < 4 && !vectors.Includes(line.Producers, d.peer)
 		for _, m := range t.Members {
 			hasHeaders = hasHeaders || mutable || xcdr1 && m.Optional
-			differs = differs || m.Key || m.MustUnderstand
-			// Each peer has its own length codes for members that are not scalars.
-			differs = differs || mutable && !xcdr1 && m.Type.Resolve().ScalarSize() == 0
+			// Fast-CDR never sets the must-understand flag; Cyclone DDS 0.10 sets it on keys too.
+			differs = differs || m.MustUnderstand && !byCyclone || m.Key && !byCyclone && !byFastCDR
+			// We give each member that is no scalar a length word. A peer that saves one is shorter.
+			differs = differs || mutable && !xcdr1 && m.Type.Resolve().ScalarSize() == 0 && len(line.Payload) < ourSize
 		}
 	}
 	// Cyclone DDS writes long parameter headers where short ones do.
-	return !hasHeaders || !differs && (!xcdr1 || vectors.Includes(line.Producers, vectors.FastCDR))
+	return !hasHeaders || !differs && (!xcdr1 || byFastCDR)
 }
 
 // reusedValues holds, for each type, what the last payload was decoded into.

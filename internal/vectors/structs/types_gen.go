@@ -136,7 +136,7 @@ type ArrAlt struct {
 type ArrRow [3]int16
 
 // CDRType describes ArrRow to package cdr.
-func (ArrRow) CDRType() cdr.Description {
+func (*ArrRow) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "arr::Row"}
 }
 
@@ -144,7 +144,7 @@ func (ArrRow) CDRType() cdr.Description {
 type ArrNames [2]string
 
 // CDRType describes ArrNames to package cdr.
-func (ArrNames) CDRType() cdr.Description {
+func (*ArrNames) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "arr::Names"}
 }
 
@@ -3565,7 +3565,7 @@ type SeqAlt struct {
 type SeqRow [3]int16
 
 // CDRType describes SeqRow to package cdr.
-func (SeqRow) CDRType() cdr.Description {
+func (*SeqRow) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "seq::Row"}
 }
 
@@ -3573,7 +3573,7 @@ func (SeqRow) CDRType() cdr.Description {
 type SeqNames [2]string
 
 // CDRType describes SeqNames to package cdr.
-func (SeqNames) CDRType() cdr.Description {
+func (*SeqNames) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "seq::Names"}
 }
 
@@ -3827,7 +3827,7 @@ func (Label) CDRType() cdr.Description {
 type Guid [4]byte
 
 // CDRType describes Guid to package cdr.
-func (Guid) CDRType() cdr.Description {
+func (*Guid) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "outer::inner::Guid", Tag: "as=octet"}
 }
 
@@ -3835,7 +3835,7 @@ func (Guid) CDRType() cdr.Description {
 type Matrix [2][2]float64
 
 // CDRType describes Matrix to package cdr.
-func (Matrix) CDRType() cdr.Description {
+func (*Matrix) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "outer::inner::Matrix"}
 }
 
