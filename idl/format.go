@@ -24,14 +24,12 @@ func FormatAll(types []*xtypes.Type) (string, error) {
 		return "", err
 	}
 	ordered := dependencyOrder(nameAll(types))
-	caseClash, err := checkExpressible(ordered)
+	advice, err := checkExpressible(ordered)
 	if err != nil {
 		return "", err
 	}
 	f := formatter{started: map[*xtypes.Type]bool{}, texts: map[string]string{}}
-	if caseClash != "" {
-		fmt.Fprintf(&f.out, "// Compile with case-sensitive names (idlc -f case-sensitive, fastddsgen -cs):\n// %s.\n\n", caseClash)
-	}
+	f.out.WriteString(advice)
 	for _, t := range ordered {
 		f.define(t)
 	}

@@ -116,21 +116,69 @@ func (n *namer) fresh(hint string) string {
 
 // nameCheck finds the names that IDL refuses.
 type nameCheck struct {
-	owners    map[string]string // what each scoped name declares
-	folded    map[string]string // scoped names by their lower case
-	caseClash string
+	owners     map[string]string   // what each scoped name declares
+	folded     map[string]string   // scoped names by their lower case
+	builtinsIn map[string][]string // by scope, the annotations whose names it declares
+	caseClash  string
 }
 
-// checkExpressible returns why IDL cannot express the types, or else a pair of
-// names that differ only in case, if there is one.
-func checkExpressible(types []*xtypes.Type) (caseClash string, err error) {
-	c := nameCheck{owners: map[string]string{}, folded: map[string]string{}}
+// checkExpressible returns why IDL cannot express the types, or else comments
+// about any names that trouble compilers.
+func checkExpressible(types []*xtypes.Type) (advice string, err error) {
+	c := nameCheck{owners: map[string]string{}, folded: map[string]string{}, builtinsIn: map[string][]string{}}
 	for _, t := range types {
 		if err := c.check(t); err != nil {
 			return "", &xtypes.TypeError{Type: t, Err: err}
 		}
 	}
-	return c.caseClash, nil
+	if c.caseClash != "" {
+		advice = "// Compile with case-sensitive names (idlc -f case-sensitive, fastddsgen -cs):\n// " + c.caseClash + ".\n\n"
+	}
+	for _, t := range types {
+		if name, note := c.hiddenAnnotation(t); name != "" {
+			return advice + fmt.Sprintf("// Rename %s before using idlc 0.10, which takes a later\n// @%s for that name and may drop it without a word.\n\n", name, note), nil
+		}
+	}
+	return advice, nil
+}
+
+// hiddenAnnotation returns a name that idlc finds in place of an annotation of t:
+// an earlier member, or a name in a module around t.
+func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
+	members := map[string]string{}
+	all := t.AllMembers()
+	for i, m := range all {
+		if own := i - (len(all) - len(t.Members)); own >= 0 && len(members) > 0 {
+			leading, _ := memberAnnotations(t, own)
+			for _, note := range annotationNames(strings.Join(leading, " ")) {
+				if members[note] != "" {
+					return members[note], note
+				}
+			}
+		}
+		if lower := strings.ToLower(m.Name); isBuiltin(lower) {
+			members[lower] = t.Name + "::" + m.Name
+		}
+	}
+	for scope, _ := splitName(t.Name); scope != ""; scope, _ = splitName(strings.TrimSuffix(scope, "::")) {
+		for _, note := range c.builtinsIn[scope] {
+			if slices.Contains(annotationNames(declaration(t)), note) {
+				return c.folded[strings.ToLower(scope)+note], note
+			}
+		}
+	}
+	return "", ""
+}
+
+func annotationNames(text string) []string {
+	var names []string
+	tokens := tokensAt(Position{}, text)
+	for i, t := range tokens {
+		if t.text == "@" {
+			names = append(names, tokens[i+1].text)
+		}
+	}
+	return names
 }
 
 func (c *nameCheck) check(t *xtypes.Type) error {
@@ -194,6 +242,9 @@ func (c *nameCheck) claim(scope, name, owner string) error {
 	}
 	if similar && c.caseClash == "" {
 		c.caseClash = fmt.Sprintf("%s and %s differ only in case", other, full)
+	}
+	if lower := strings.ToLower(name); isBuiltin(lower) && owner != "module" && !slices.Contains(c.builtinsIn[scope], lower) {
+		c.builtinsIn[scope] = append(c.builtinsIn[scope], lower)
 	}
 	c.owners[full], c.folded[strings.ToLower(full)] = owner, full
 	return nil
