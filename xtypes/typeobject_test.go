@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/internal/vectors/structs"
 	"github.com/cdr/cdr/internal/vectors"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -59,7 +62,8 @@ func (v *typeVector) check(t *testing.T, typ *xtypes.Type) {
 func TestVectors(t *testing.T) {
 	for _, v := range typeVectors(t) {
 		if v.isCurrent() {
-			v.check(t, v.declared)
+			t.Run("IDL/"+v.Name, func(t *testing.T) { v.check(t, v.declared) })
+			t.Run("tags/"+v.Name, func(t *testing.T) { v.check(t, must(cdr.TypeOf(structs.Lookup(t, v.Name)))(t)) })
 		}
 	}
 }
@@ -87,6 +91,28 @@ func TestCopiesOfATypeAreOneType(t *testing.T) {
 	got.Members[1].Type = parse(t, text).Members[1].Type
 	got.Members[2].Type = sequenceOf(parse(t, text))
 	equal(t, "type mapping", must(want.TypeMapping())(t), must(got.TypeMapping())(t))
+}
+
+type stamped struct {
+	_        struct{}  `cdr:"mutable,name=T"`
+	Sent     time.Time `cdr:"key"`
+	Received []time.Time
+	Speed    float32  `cdr:"min=0.1,unit=m/s"`
+	Next     *stamped `cdr:"optional"`
+	Raw      []byte   `cdr:"as=octet,bound=300,hashid"`
+}
+
+func TestTagsAndIDLAgree(t *testing.T) {
+	want := parse(t, `module builtin_interfaces { module msg { struct Time { int32 sec; uint32 nanosec; }; }; };
+		struct T;
+		@mutable struct T {
+			@key builtin_interfaces::msg::Time sent;
+			sequence<builtin_interfaces::msg::Time> received;
+			@min(0.1) @unit("m/s") float speed;
+			@optional @external T next;
+			@hashid sequence<octet, 300> raw;
+		};`)
+	equal(t, "type mapping", must(want.TypeMapping())(t), must(must(cdr.TypeFor[stamped]())(t).TypeMapping())(t))
 }
 
 func TestTypeObjectsListEachIdentifierOnce(t *testing.T) {
