@@ -31,10 +31,10 @@ func cycloneSeries(t *testing.T) string {
 // describedAlike returns the features that a series describes as we do.
 func describedAlike(series string) randtype.Features {
 	if series == "0.10" {
-		return randtype.CycloneTypeObjects
+		return randtype.CycloneTypeObjects | randtype.UnnamedArrays
 	}
 	return randtype.Cyclone | randtype.Recursion | randtype.WideChars | randtype.WideStrings |
-		randtype.MutableUnions | randtype.NegativeEnums
+		randtype.MutableUnions | randtype.NegativeEnums | randtype.UnnamedArrays
 }
 
 // compileTypes runs idlc on text, and returns the folder that holds types.c and types.h.

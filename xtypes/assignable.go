@@ -75,14 +75,17 @@ func (c Consistency) Assignable(reader, writer *Type) error {
 	if err := writer.Validate(); err != nil {
 		return fmt.Errorf("xtypes: writer: %w", err)
 	}
+	r, w := withTypedefs(reader, false), withTypedefs(writer, false)
+	both := newCatalog(r, nil)
+	both.visit(w)
 	m := matcher{
 		Consistency: c,
-		minimal:     newCatalog(nil, reader, writer).identify(Minimal),
+		minimal:     both.identify(Minimal),
 		queued:      map[pair]bool{},
 		told:        map[Reason]bool{},
-		steps:       baseSteps + stepsPerPart*(countParts(reader)+countParts(writer)),
+		steps:       baseSteps + stepsPerPart*(countParts(r)+countParts(w)),
 	}
-	m.compare(nil, reader, writer, withKeys, false)
+	m.compare(nil, r, w, withKeys, false)
 	for i := 0; i < len(m.queue) && m.steps >= 0; i++ {
 		m.compareDeclared(m.queue[i].at, m.queue[i].pair)
 	}

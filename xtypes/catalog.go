@@ -11,6 +11,7 @@ func (t *Type) isDeclared() bool { return t.Kind >= Enum && t.Kind <= Alias || t
 
 // catalog lists the declared types of a valid graph and finds its cycles.
 type catalog struct {
+	root *Type
 	// standIn maps a copy of a type to the one that is listed in its place.
 	standIn map[*Type]*Type
 	// types are in the order in which a depth-first walk meets them, as in idlc's output.
@@ -30,11 +31,9 @@ type component struct {
 
 const finished = -1
 
-func newCatalog(standIn map[*Type]*Type, roots ...*Type) *catalog {
-	c := &catalog{standIn: standIn, index: map[*Type]int{}}
-	for _, root := range roots {
-		c.visit(root)
-	}
+func newCatalog(root *Type, standIn map[*Type]*Type) *catalog {
+	c := &catalog{root: root, standIn: standIn, index: map[*Type]int{}}
+	c.visit(root)
 	return c
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/internal/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -71,6 +72,7 @@ func withinMemory(t *testing.T, size int, f func()) {
 
 // checkAccepted holds for every type that comes out of untrusted bytes.
 func checkAccepted(t *testing.T, typ *xtypes.Type) {
+	_, _ = idl.Format(typ) // It may refuse a name, but not crash.
 	again := sentAndReceived(t, typ)
 	equal(t, "identifier", must(typ.TypeIdentifier(xtypes.Complete))(t), must(again.TypeIdentifier(xtypes.Complete))(t))
 	wantError(t, xtypes.Assignable(typ, again), "")

@@ -152,6 +152,7 @@ func (b *builder) build(id []byte) (*Type, error) {
 	}
 	err := settle(root)
 	if err == nil {
+		root = withTypedefs(root, true)
 		_, err = describable(root)
 	}
 	if err != nil {

@@ -43,8 +43,8 @@ func sentAndReceived(tb testing.TB, typ *xtypes.Type) *xtypes.Type {
 }
 
 func TestRandomTypesReadBack(t *testing.T) {
-	// TypeObjects carry no defaults, and not all of a bitset or of a wide label.
-	const features = randtype.All &^ (randtype.Defaults | randtype.Bitsets | randtype.WideLabels)
+	// TypeObjects carry no defaults, not all of a bitset or a wide label, and more typedefs.
+	const features = randtype.All &^ (randtype.Defaults | randtype.Bitsets | randtype.WideLabels | randtype.UnnamedArrays)
 	for seed := range uint64(200) {
 		typ := randtype.New(seed, features).Type()
 		equal(t, fmt.Sprint("seed ", seed), typ, sentAndReceived(t, typ))
@@ -66,7 +66,8 @@ func TestEdgesReadBack(t *testing.T) {
 	reordered := sentAndReceived(t, parse(t, "enum T { @value(2) B, @value(1) A };"))
 	equal(t, "default enumerator", "B", reordered.DefaultLiteral().Name)
 	boolean := basic(xtypes.Bool)
-	equal(t, "array of arrays", arrayOf(boolean, 2, 3), sentAndReceived(t, arrayOf(arrayOf(boolean, 3), 2)))
+	equal(t, "array of arrays", arrayOf(boolean, 2, 3),
+		must(xtypes.FromTypeObjects(xtypes.UncheckedObjects(arrayOf(arrayOf(boolean, 3), 2))))(t))
 	deepest := nest(xtypes.MaxPlainDepth, inSequence)
 	equal(t, "deepest", deepest.String(), sentAndReceived(t, deepest).String())
 }

@@ -37,7 +37,7 @@ func (t *Type) TypeIdentifier(e Equivalence) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.identifier(t), nil
+	return s.identifier(s.root), nil
 }
 
 // TypeObjects describes each declared type that t reaches, t itself first. These
@@ -150,6 +150,7 @@ func describable(root *Type) (*catalog, error) {
 	if err := checkUse(root); err != nil {
 		return nil, err
 	}
+	root = withTypedefs(root, false)
 	named, standIn := map[string]*Type{}, map[*Type]*Type{}
 	var copies []*Type
 	for _, t := range root.Reachable() {
@@ -165,7 +166,7 @@ func describable(root *Type) (*catalog, error) {
 			named[t.Name] = t
 		}
 	}
-	c := newCatalog(standIn, root)
+	c := newCatalog(root, standIn)
 	if len(copies) > 0 {
 		s := c.identify(Complete)
 		for _, t := range copies {

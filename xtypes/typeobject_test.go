@@ -12,8 +12,9 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/vectors/structs"
+	"github.com/cdr/cdr/internal/randtype"
 	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/vectors/structs"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -113,6 +114,19 @@ func TestTagsAndIDLAgree(t *testing.T) {
 			@hashid sequence<octet, 300> raw;
 		};`)
 	equal(t, "type mapping", must(want.TypeMapping())(t), must(must(cdr.TypeFor[stamped]())(t).TypeMapping())(t))
+}
+
+func TestPrintedIDLHasTheSameIdentity(t *testing.T) {
+	rows := sequenceOf(arrayOf(sequenceOf(arrayOf(basic(xtypes.Float32), 3)), 2))
+	types := []*xtypes.Type{structOf("T", structOf("Mesh", rows, rows), typedef("Rows", rows), structOf("mesh_m0_array"))}
+	for seed := range uint64(200) {
+		types = append(types, randtype.New(seed, randtype.All&^randtype.WideLabels).Type())
+	}
+	for _, typ := range types {
+		printed := must(idl.Parse("printed.idl", []byte(must(idl.Format(typ))(t))))(t).Lookup(typ.Name)
+		equal(t, typ.Name, must(printed.TypeMapping())(t), must(typ.TypeMapping())(t))
+		wantError(t, xtypes.Assignable(printed, typ), "")
+	}
 }
 
 func TestTypeObjectsListEachIdentifierOnce(t *testing.T) {
