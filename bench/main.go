@@ -35,6 +35,10 @@ var sets = []set{
 	{name: "parallel", tables: parallelTables},
 	{name: "first-use", tables: firstUseTables},
 	{name: "binary", tables: binaryTables},
+	{name: "dynamic", tables: dynamicTables},
+	{name: "json", tables: jsonTables},
+	{name: "command", tables: commandTables},
+	{name: "scaling", tables: scalingTables},
 	{name: "ipc", tables: ipcTables},
 }
 
@@ -48,6 +52,11 @@ type session struct {
 
 // wants reports whether -only selects a row.
 func (s *session) wants(name string) bool { return len(s.only) == 0 || slices.Contains(s.only, name) }
+
+// halved is for sets whose operations are slow.
+func (s *session) halved() measure.Config {
+	return measure.Config{Rounds: (s.Rounds + 1) / 2, Round: s.Round}
+}
 
 func listFlag(name, usage string, list *[]string) {
 	flag.Func(name, usage, func(text string) error {

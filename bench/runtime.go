@@ -39,7 +39,8 @@ func parallelTables(s *session) ([]report.Table, error) {
 			return nil, err
 		}
 		decode := func() measure.Case { return b.Unmarshal() }
-		r, err := s.Compare(together(1, b.Append), together(2, b.Append), together(1, decode), together(2, decode))
+		long := measure.Config{Rounds: s.Rounds, Round: 4 * s.Round} // so that waking a core does not count
+		r, err := long.Compare(together(1, b.Append), together(2, b.Append), together(1, decode), together(2, decode))
 		if err != nil {
 			return nil, err
 		}

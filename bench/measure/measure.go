@@ -27,6 +27,9 @@ type Result struct {
 	LiveHeap      float64 // bytes that the collector kept between rounds
 }
 
+// allocates tells steady allocation, above 10 MB/s, from a pool's rare refill.
+func (r Result) allocates() bool { return r.Bytes/r.Ns > 0.01 }
+
 // Config says how long to measure.
 type Config struct {
 	Rounds int
@@ -63,9 +66,10 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 			if err != nil {
 				return nil, err
 			}
-			if round == 0 || r.Ns < best[i].Ns {
+			if round == 0 {
 				best[i] = r
 			}
+			best[i] = Result{Ns: min(r.Ns, best[i].Ns), Allocs: min(r.Allocs, best[i].Allocs), Bytes: min(r.Bytes, best[i].Bytes)}
 		}
 	}
 	for i := range best {
@@ -91,7 +95,7 @@ func (c Config) warmUp(one Case) (Result, error) {
 // be allocated between two collections.
 func (c Config) count(one Case, estimate Result, headroom float64) int {
 	count := float64(c.Round) / estimate.Ns
-	if estimate.Bytes >= 1 {
+	if estimate.allocates() {
 		count = min(max(collections*headroom/estimate.Bytes, minStretch*count), maxStretch*count)
 	}
 	step := max(one.Step, 1)
@@ -104,6 +108,12 @@ func (one Case) run(n int) (Result, error) {
 		took, err := one.Timed(n)
 		return Result{Ns: per(uint64(took)), Allocs: math.NaN(), Bytes: math.NaN()}, err
 	}
+	if n > 1 {
+		// The collections that other cases caused have emptied this one's pools.
+		if err := one.Loop(1); err != nil {
+			return Result{}, err
+		}
+	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := time.Now()
@@ -111,7 +121,7 @@ func (one Case) run(n int) (Result, error) {
 	took := time.Since(start)
 	runtime.ReadMemStats(&after)
 	r := Result{Ns: per(uint64(took)), Allocs: per(after.Mallocs - before.Mallocs), Bytes: per(after.TotalAlloc - before.TotalAlloc)}
-	if r.Bytes >= 1 {
+	if r.allocates() {
 		runtime.GC() // a collection still under way would slow the next case
 	}
 	return r, err
