@@ -12,7 +12,7 @@ import (
 //	cdr: decode Path.Poses[3].Header.FrameID at byte 212: string length 4096 exceeds bound 32
 type Error = plan.Error
 
-// The causes of an [Error], for errors.Is. Others are io.ErrShortBuffer, and whatever a
+// The causes of an [Error], for errors.Is. Others are [ErrNoView], io.ErrShortBuffer, and whatever a
 // [Marshaler], an [Unmarshaler] or a Decoder's reader returns.
 var (
 	// ErrTruncated is input that ends early, or has a length that it has no room for. It

@@ -207,7 +207,13 @@ func (c *compiler) sequence(n *node, s site) {
 		entry := &xtypes.Type{Kind: xtypes.Struct, Members: []xtypes.Member{{Type: t.Key}, {Type: t.Elem, ID: 1}}}
 		c.setElem(n, c.elemSite(s, entry, l.Elem))
 	default:
-		c.setElem(n, c.elemSite(s, t.Elem, l.Elem))
+		elem := c.elemSite(s, t.Elem, l.Elem)
+		if c.setElem(n, elem); c.format.FastDDS && n.elem.kind == kindArray && n.elem.delimited {
+			bare := *n
+			n.bare, elem.inArray = &bare, true
+			c.setElem(n.bare, elem)
+			c.all = append(c.all, n.bare)
+		}
 	}
 }
 

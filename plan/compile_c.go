@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -19,7 +21,7 @@ func (c *compiler) checkC(s site) {
 		c.fail("a %v %s", k, noLayout)
 	case k == xtypes.Opaque:
 		c.fail("a type with MarshalCDR %s", noLayout)
-	case k == xtypes.Struct:
+	case s.layout.Repr == Record:
 		for _, d := range declarations(s) {
 			if d.Optional {
 				c.fail("an optional member %s", noLayout)
@@ -61,7 +63,15 @@ func (c *compiler) layOutC(n *node) {
 			n.minSize = saturate(int64(n.minSize) + int64(size))
 		}
 	}
-	for _, m := range n.members {
+	// C has no inheritance: a base is a nested struct, with its own tail padding.
+	var baseEnds []int
+	for base := n.typ.Base; base != nil; base = base.Resolve().Base {
+		baseEnds = append(baseEnds, len(base.Resolve().AllMembers()))
+	}
+	for i, m := range n.members {
+		if slices.Contains(baseEnds, i) {
+			padTo(n.cAlign)
+		}
 		alignment := c.cAlign(m.node)
 		padTo(alignment)
 		members = append(members, m)

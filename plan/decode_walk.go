@@ -140,6 +140,9 @@ func (d *decoder) count(n *node, minSize int) (count int, ok bool) {
 }
 
 func (d *decoder) sequence(n *node, s *unsafe.Slice) bool {
+	if n.bare != nil && !d.IsDelimitedList() {
+		n = n.bare
+	}
 	count, ok := d.count(n, n.elem.minSize)
 	return ok && d.slice(n, s, count)
 }

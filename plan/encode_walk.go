@@ -266,6 +266,9 @@ func (e *encoder) optional(m *member, p unsafe.Pointer) bool {
 		if e.FastDDS {
 			header.ID = m.position
 		}
+		if m.node.minSize == 0 && !m.node.opaque && m.Presence != Always && m.present(p) {
+			return e.Fail(wire.Errorf(wire.ErrInvalid, "in XCDR1 an optional of no bytes reads as absent; use cdr.XCDR2"))
+		}
 		return e.member(m, header, p)
 	}
 	present := m.present(p)

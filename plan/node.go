@@ -59,8 +59,10 @@ type node struct {
 	typ    *xtypes.Type
 	layout *Layout
 
-	elem     *node // also a pointer's target and a map's value
-	key      *node
+	elem *node // also a pointer's target and a map's value
+	key  *node
+	// bare is this sequence of arrays as Fast-CDR writes it, with no DHEADER before each.
+	bare     *node
 	stride   uintptr     // of elem
 	alloc    unsafe.Type // of elem
 	elemMask uintptr     // alignment of elem in memory, less 1

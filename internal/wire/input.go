@@ -114,6 +114,16 @@ func (in *Input) BeginLength() Scope {
 	return in.enter(in.checkCount("DHEADER", in.Uint(4), 0, 1))
 }
 
+// IsDelimitedList reports whether the rest of a scope is a count and then that many
+// values that each start with a DHEADER. It reads nothing.
+func (in *Input) IsDelimitedList() bool {
+	probe := *in
+	for count := probe.Uint(4); count > 0 && probe.Err == nil; count-- {
+		probe.Leave(probe.BeginLength())
+	}
+	return probe.Err == nil && probe.Left() == 0
+}
+
 // Leave skips the rest of a scope, and reports whether there was no error.
 func (in *Input) Leave(outer Scope) bool {
 	if in.Err != nil {

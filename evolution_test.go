@@ -1,0 +1,162 @@
+package cdr_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/xtypes"
+)
+
+type newFields struct {
+	Rate   float32   `cdr:"default=2.5"`
+	Label  string    `cdr:"default='a, b'"`
+	Gains  [2]int16  `cdr:"default=[1,-2]"`
+	List   []float64 `cdr:"default=[3]"`
+	Gear   gear
+	Shape  shape
+	Boxed  *cell
+	Maybe  cdr.Optional[string]
+	Absent *int32 `cdr:"optional"`
+	Table  map[string]int32
+	Local  int `cdr:"-"`
+}
+
+func TestMissingMembersTakeDefaults(t *testing.T) {
+	type oldAppendable struct {
+		_ struct{} `cdr:"appendable"`
+		A uint8
+	}
+	type newAppendable struct {
+		oldAppendable
+		New newFields
+	}
+	type oldMutable struct {
+		_ struct{} `cdr:"mutable"`
+		A uint8
+	}
+	type newMutable struct {
+		oldMutable
+		New newFields
+	}
+	stale := func() newFields {
+		return newFields{
+			9, "old", [2]int16{9, 9}, []float64{9, 9}, 9, shape{Kind: 1, Radius: 9, Label: "old"}, &cell{9, true},
+			cdr.Some("old"), new(int32), map[string]int32{"old": 9}, 42,
+		}
+	}
+	want := newFields{Rate: 2.5, Label: "a, b", Gains: [2]int16{1, -2}, List: []float64{3}, Gear: 1, Boxed: &cell{}, Local: 42}
+	for _, encoding := range options(cdr.XCDR1, cdr.XCDR2) {
+		appendable, mutable := newAppendable{New: stale()}, newMutable{New: stale()}
+		unmarshal(t, marshal(t, oldAppendable{A: 7}, encoding, cdr.RTPSPadding), &appendable)
+		unmarshal(t, marshal(t, oldMutable{A: 7}, encoding), &mutable)
+		if d := diff([]any{uint8(7), want, uint8(7), want}, []any{appendable.A, appendable.New, mutable.A, mutable.New}); d != "" {
+			t.Errorf("encoding %d (-want +got):\n%s", encoding, d)
+		}
+	}
+}
+
+func TestMustUnderstandUnderAnExtendedHeader(t *testing.T) {
+	type writer struct {
+		_ struct{} `cdr:"mutable"`
+		A uint8    `cdr:"id=50000"`
+		B *uint8   `cdr:"id=50001,optional,mustunderstand"`
+	}
+	var reader struct {
+		_ struct{} `cdr:"mutable"`
+		Z uint8
+	}
+	unmarshal(t, marshal(t, writer{}, cdr.XCDR1), &reader)
+	wantError(t, cdr.Unmarshal(marshal(t, writer{B: new(uint8)}, cdr.XCDR1), &reader), cdr.ErrMustUnderstand, "50001")
+}
+
+func TestUnionClearsOtherCases(t *testing.T) {
+	got := shape{Kind: -1, Points: []int32{1}, Label: "old"}
+	unmarshal(t, marshal(t, shape{Kind: 2, Radius: 3, Label: "not written"}), &got)
+	if d := diff(shape{Kind: 2, Radius: 3}, got); d != "" {
+		t.Errorf("(-want +got):\n%s", d)
+	}
+}
+
+func TestMaxSizeIsTheLongestPayload(t *testing.T) {
+	type choice struct {
+		_ struct{} `cdr:"union,mutable"`
+		D uint8    `cdr:"discriminator"`
+		A float64  `cdr:"case=1"`
+		B string   `cdr:"case=2,bound=30"`
+	}
+	type bounded struct {
+		A     uint8
+		Names []string        `cdr:"bound=21,elem.bound=5"`
+		Cells []cell          `cdr:"bound=5000,optional"`
+		Wide  string          `cdr:"as=wstring,bound=3"`
+		Table map[int8]uint64 `cdr:"bound=2"`
+		U     choice
+	}
+	longest := bounded{
+		1, slices.Repeat([]string{"12345"}, 21), make([]cell, 5000), "abc", map[int8]uint64{1: 1, 2: 2},
+		choice{D: 2, B: strings.Repeat("x", 30)},
+	}
+	for _, opts := range [][]cdr.Option{nil, {cdr.XCDR1}, {cdr.NoHeader}, {cdr.RTPSPadding}, {cdr.FastDDS, cdr.XCDR2}} {
+		c, err := cdr.For[bounded](opts...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := c.MaxSize(); got != len(marshal(t, longest, opts...)) {
+			t.Errorf("options %v: MaxSize = %d, %v; want %d", opts, got, err, len(marshal(t, longest, opts...)))
+		}
+	}
+	unbounded, _ := cdr.For[mixed]()
+	_, err := unbounded.MaxSize()
+	wantError(t, err, cdr.ErrType, "mixed.Frame", "bound=N")
+	recursive, _ := cdr.For[chain]()
+	_, err = recursive.MaxSize()
+	wantError(t, err, cdr.ErrType, "recursive")
+}
+
+func TestOptionalKey(t *testing.T) {
+	type keyed struct {
+		Name *string `cdr:"optional,bound=32,key"`
+	}
+	want, got := keyed{new("a")}, keyed{}
+	if unmarshal(t, marshal(t, want), &got); diff(want, got) != "" {
+		t.Errorf("got %v", got)
+	}
+	_, err := cdr.KeyHash(want)
+	wantError(t, err, cdr.ErrType, "keyed.Name", "optional")
+}
+
+func TestDifferences(t *testing.T) {
+	typeOf := func(typ *xtypes.Type, err error) *xtypes.Type {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return typ
+	}
+	type optionalThenWide struct {
+		A cdr.Optional[int32]
+		Z int64
+	}
+	type wide struct {
+		S string `cdr:"as=wstring"`
+	}
+	tests := []struct {
+		typ  *xtypes.Type
+		opts []cdr.Option
+		want []cdr.Difference
+	}{
+		{typeOf(cdr.TypeFor[mixed]()), nil, nil},
+		{typeOf(cdr.TypeFor[[]narrow]()), nil, []cdr.Difference{cdr.EnumWidth, cdr.EnumDHeader}},
+		{typeOf(cdr.TypeFor[[]gear]()), options(cdr.XCDR1), nil},
+		{typeOf(cdr.TypeFor[map[string]int32]()), nil, []cdr.Difference{cdr.MapDHeader}},
+		{typeOf(cdr.TypeFor[wide]()), nil, []cdr.Difference{cdr.WStringLength}},
+		{typeOf(cdr.TypeFor[optionalThenWide]()), nil, []cdr.Difference{cdr.ParameterOrigin}},
+		{typeOf(cdr.TypeFor[optionalThenWide]()), options(cdr.XCDR2), nil},
+	}
+	for _, tt := range tests {
+		if d := diff(tt.want, cdr.Differences(tt.typ, tt.opts...)); d != "" {
+			t.Errorf("%v (-want +got):\n%s", tt.typ, d)
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package cdr_test
+
+import (
+	"errors"
+	"reflect"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/cdr/cdr"
+)
+
+// withTag returns a struct type whose one field, Field, has the type of v and a tag.
+func withTag(v any, tag string) reflect.Type {
+	return reflect.StructOf([]reflect.StructField{{Name: "Field", Type: reflect.TypeOf(v), Tag: reflect.StructTag("cdr:" + strconv.Quote(tag))}})
+}
+
+func TestMemberTypes(t *testing.T) {
+	tests := []struct {
+		value     any
+		tag, want string
+	}{
+		{[]byte{}, "", "sequence<uint8>"},
+		{[]byte{}, " as = octet , bound=4 ", "sequence<octet, 4>"},
+		{[]string{}, "bound=4,elem.bound=8", "sequence<string<8>, 4>"},
+		{[][]string{}, "elem.elem.bound=8", "sequence<sequence<string<8>>>"},
+		{[2][3]string{}, "bound=5", "string<5>[2][3]"},
+		{map[string]int{}, "as=int16,key.bound=8", "map<string<8>, int16>"},
+		{map[byte]byte{}, "as=char", "map<char, char>"},
+		{map[byte]byte{}, "key.as=octet", "map<octet, uint8>"},
+		{[]string{}, "size=4", "sequence<char[4]>"},
+		{new(string), "optional,as=wstring,bound=2", "wstring<2>"},
+		{[]gear{}, "", "sequence<gear>"},
+	}
+	for _, tt := range tests {
+		typ, err := cdr.TypeOf(withTag(tt.value, tt.tag))
+		if err != nil || typ.Members[0].Type.String() != tt.want {
+			t.Errorf("%T `%s` = %v, %v; want %s", tt.value, tt.tag, typ, err, tt.want)
+		}
+	}
+}
+
+func TestBadMemberTags(t *testing.T) {
+	tests := []struct {
+		value     any
+		tag, want string
+	}{
+		{"", "optinal", "did you mean optional"},
+		{"", "Key", "did you mean key"},
+		{"", "frame_id", "name=frame_id"},
+		{"", ",key", "no leading name"},
+		{"", "omitempty", "use optional"},
+		{"", "-,key", "stand alone"},
+		{"", "mutable", "_ struct{}"},
+		{"", "key=1", "takes no value"},
+		{"", "bound", "needs a value"},
+		{"", "bound=0", "from 1"},
+		{"", "bound=1,bound=2", "twice"},
+		{"", "bound=3,size=3", "bound="},
+		{"", "as=int32", "does not fit"},
+		{"", "as=text", "unknown as=text"},
+		{"", "elem.bound=1", "elem."},
+		{"", "elem.key", "unknown tag word"},
+		{"", "id=268435456", "from 0 to"},
+		{"", "id=1,hashid", "keep one"},
+		{"", "case=1", "union"},
+		{"", "default", "default=V"},
+		{int8(0), "bound=1", "bound="},
+		{int8(0), "default=200", "out of range"},
+		{[]byte{}, "size=2", "array"},
+		{gear(0), "default=REVERSE", "REVERSE"},
+		{0, "", "as=int32"},
+		{complex64(0), "", "complex64"},
+		{[]any{}, "", "interface"},
+		{map[float32]bool{}, "", "key"},
+		{map[cell]bool{}, "", "key"},
+		{[]cdr.Optional[bool]{}, "", "Optional"},
+		{struct{ mu sync.Mutex }{}, "", "only unexported fields"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.tag+" "+tt.want, func(t *testing.T) {
+			_, err := cdr.TypeOf(withTag(tt.value, tt.tag))
+			wantError(t, err, cdr.ErrType, "Field", tt.want)
+		})
+	}
+}
+
+type halfPromoted struct{ celsius }
+
+func (halfPromoted) MarshalCDR(*cdr.Writer) error { return nil }
+
+func TestBadTypes(t *testing.T) {
+	type endless struct{ Next *endless }
+	type list []list
+	tests := []struct {
+		value any
+		want  string
+	}{
+		{struct {
+			A, B int32 `cdr:"id=1"`
+		}{}, "duplicate member id 1: A and B"},
+		{struct {
+			_    struct{} `cdr:"union"`
+			D    int32    `cdr:"discriminator"`
+			A, B int32    `cdr:"case=4"`
+		}{}, "duplicate label 4: A and B"},
+		{struct {
+			_ struct{} `cdr:"union"`
+			A int32    `cdr:"case=4"`
+		}{}, "needs a field tagged discriminator"},
+		{struct {
+			_ struct{} `cdr:"union"`
+			D uint8    `cdr:"discriminator"`
+			A int32    `cdr:"case=256"`
+		}{}, "struct.A"},
+		{struct {
+			_ struct{} `cdr:"final,mutable"`
+		}{}, "keep one"},
+		{struct {
+			_ struct{} `cdr:"key"`
+		}{}, "about a member"},
+		{struct {
+			_ struct{} `cdr:"empty"`
+			A int32
+		}{}, "cannot have members"},
+		{struct {
+			_ struct{} `cdr:"mutable"`
+			base
+		}{}, "must agree"},
+		{struct{ FrameID, FrameId string }{}, "frame_id"},
+		{struct {
+			A uint8
+			_ [3]byte
+		}{}, "cdr.Packed"},
+		{struct {
+			A uint8
+			b uint8 `cdr:"key"`
+		}{b: 1}, "export the field"},
+		{endless{}, "contains itself"},
+		{list{}, "must pass through a struct"},
+		{halfPromoted{}, "declare both"},
+		{make(chan int), "chan int"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.want, func(t *testing.T) {
+			_, err := cdr.Marshal(tt.value)
+			wantError(t, err, cdr.ErrType, tt.want)
+		})
+	}
+	wantError(t, cdr.Unmarshal(bytesOf("00010000 00"), base{}), cdr.ErrType, "not a pointer")
+	_, err := cdr.For[endless]()
+	wantError(t, err, cdr.ErrType, "endless")
+}
+
+func TestMemberName(t *testing.T) {
+	for field, want := range map[string]string{
+		"X": "x", "FrameID": "frame_id", "HTTPServer": "http_server", "PointIDs": "point_ids",
+		"Float32Value": "float32_value", "Frame_ID": "frame_id", "IsUsed": "is_used", "GPSStatus": "gps_status",
+	} {
+		if got := cdr.MemberName(field); got != want {
+			t.Errorf("MemberName(%q) = %q, want %q", field, got, want)
+		}
+	}
+}
+
+func FuzzTag(f *testing.F) {
+	for i, tag := range []string{"optional,bound=32,key", "elem.bound=2,default=['a,b',c]", "as=wchar,id=0x10", "size=3,hashid='x'", "key.as=char"} {
+		f.Add(tag, uint8(i))
+	}
+	values := []any{"", []string{}, [2]int32{}, [2]string{}, map[uint8]float32{}, gear(0), new(bool)}
+	f.Fuzz(func(t *testing.T, tag string, pick uint8) {
+		v := reflect.New(withTag(values[int(pick)%len(values)], tag)).Interface()
+		size, err := cdr.Size(v)
+		if _, located := errors.AsType[*cdr.Error](err); err != nil && !located {
+			t.Fatalf("error without a place: %v", err)
+		}
+		if err == nil && size < 1<<16 {
+			unmarshal(t, marshal(t, v), v)
+		}
+	})
+}
