@@ -187,7 +187,7 @@ func isPortable(t *xtypes.Type, v xtypes.Value) bool {
 	if t.Kind.IsFloat() {
 		return !math.IsNaN(v.Float) && !math.IsInf(v.Float, 0)
 	}
-	return t.Kind.IsPrimitive() && (t.Kind != xtypes.Int64 || v.Int >= math.MinInt32) ||
+	return t.Kind.IsPrimitive() && (!t.Kind.IsSigned() || v.Int > math.MinInt32) ||
 		t.Kind == xtypes.String || t.Kind == xtypes.WString
 }
 

@@ -307,8 +307,8 @@ func (g *Generator) labels(d *xtypes.Type) []int64 {
 		case d.Kind == xtypes.Enum:
 		case label < 0 && d.Kind.IsSigned() && !g.has(NegativeLabels):
 			label = ^label
-		case d.Kind == xtypes.Char && !g.has(NegativeLabels): // C's char may be signed
-			label &= math.MaxInt8
+		case d.Kind == xtypes.Char && !g.has(NegativeLabels):
+			label = 'a' + label%26 // C's char may be signed, and idlc does not escape a quote
 		case label > math.MaxInt32 && !g.has(WideLabels):
 			label &= math.MaxInt32
 		}
