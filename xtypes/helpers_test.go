@@ -2,6 +2,7 @@ package xtypes_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -30,8 +31,8 @@ func must[T any](v T, err error) func(testing.TB) T {
 
 func equal[T any](tb testing.TB, what string, want, got T) {
 	tb.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		tb.Errorf("%s (-want +got):\n%s", what, diff)
+	if !reflect.DeepEqual(want, got) { // Far quicker than cmp on long byte slices.
+		tb.Errorf("%s (-want +got):\n%s", what, cmp.Diff(want, got))
 	}
 }
 
