@@ -31,7 +31,7 @@ func (c *Codec[T]) useFixed(t reflect.Type, opts []cdr.Option) (err error) {
 	if err := c.useEngine(t, opts); err != nil {
 		return err
 	}
-	if c.fixedSize, err = cdr.Size(reflect.New(t).Interface(), opts...); err != nil {
+	if c.fixedSize, err = c.nativeSize(t, opts); err != nil {
 		return err
 	}
 	c.size = func(*T) int { return c.fixedSize }
@@ -43,6 +43,13 @@ func (c *Codec[T]) useFixed(t reflect.Type, opts []cdr.Option) (err error) {
 		return unmarshal(data, v)
 	}
 	return nil
+}
+
+func (c *Codec[T]) nativeSize(t reflect.Type, opts []cdr.Option) (int, error) {
+	if engine, err := cdr.For[T](opts...); err == nil {
+		return engine.MaxSize()
+	}
+	return cdr.Size(reflect.New(t).Interface(), opts...) // T is a pointer
 }
 
 func (c *Codec[T]) useEngine(t reflect.Type, opts []cdr.Option) error {

@@ -81,6 +81,13 @@ type level uint8
 func (level) MarshalText() ([]byte, error) { return nil, errors.ErrUnsupported }
 func (*level) UnmarshalText([]byte) error  { return errors.ErrUnsupported }
 
+// gear has no valid zero.
+type gear int32
+
+func (gear) CDRType() cdr.Description {
+	return cdr.Enum{Name: "Gear", Literals: []cdr.Literal{{Name: "SECOND", Value: 2}}}
+}
+
 type writeOnly uint8
 
 func (writeOnly) MarshalBinary() ([]byte, error) { return nil, nil }
@@ -184,6 +191,7 @@ func TestFamilies(t *testing.T) {
 		"struct":       encodes(Fixed, "codec.point", point{1, 2}, "01000000"+x),
 		"pointer":      encodes(Fixed, "codec.point", &point{1, 2}, "01000000"+x),
 		"number":       encodes(Fixed, "int32", int32(2), x),
+		"enum":         encodes(Fixed, "codec.gear", gear(2), x),
 		"fixed first":  encodes(Fixed, "codec.level", level(3), "03"),
 		"text":         encodes(Text, "string", net.IPv4(1, 2, 3, 4), hex.EncodeToString([]byte("1.2.3.4"))),
 	} {

@@ -71,6 +71,12 @@ func (f flags) writable() (buffer uint, ok bool) {
 	return 0, false
 }
 
+// hasSpare reports whether a write could start.
+func (f flags) hasSpare() bool {
+	taken := f | 1<<(4*f.current()&63)
+	return (taken-0x1111)&^taken&0x8888 != 0 // some nibble is zero
+}
+
 // delta is what taking h adds to flags in which its seat is vacant, when the
 // buffer's state rises by step.
 func (h hold) delta(step uint) flags {

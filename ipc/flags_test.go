@@ -55,7 +55,7 @@ func TestSeatsAccountForEveryGoHold(t *testing.T) {
 						t.Fatalf("seat %d of %#016x, with holds %v", seat, uint64(f), holds)
 					}
 				}
-				if f.foreign() != foreign || f.state(f.current()) == writing {
+				if _, spare := f.writable(); spare != f.hasSpare() || f.foreign() != foreign || f.state(f.current()) == writing {
 					t.Fatalf("flags %#016x, with %#04x held by C", uint64(f), uint64(foreign))
 				}
 			},

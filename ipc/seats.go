@@ -1,6 +1,9 @@
 package ipc
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 // A store owns a seat before it takes a buffer through it. The first few stores keep
 // one, which halves the atomic operations of a read or write; the rest take one for
@@ -78,6 +81,16 @@ func (s *store) reclaim() (found bool) {
 		}
 	}
 	return s.reclaimForeign() || found
+}
+
+// relieve reclaims for the sake of C writers, which cannot, when a reader finds that they
+// have no buffer left. That is also common among live processes, so it does so seldom.
+func (s *store) relieve() {
+	const interval = 10 * time.Millisecond
+	if !Stamp(s.relieved.Load()).recent(interval) {
+		s.relieved.Store(uint64(now()))
+		s.reclaim()
+	}
 }
 
 // reclaimForeign gives back the buffers of C peers that have ended. They leave no sign

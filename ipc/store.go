@@ -43,6 +43,7 @@ type store struct {
 	file      *file
 	memory    *unsafe.SharedMemory
 	repairing sync.Mutex
+	relieved  atomic.Uint64 // the Stamp of the last call of relieve that did its work
 }
 
 func (s *store) load() flags { return flags(s.flags.Load()) }
@@ -75,6 +76,9 @@ func (s *store) tryTake(seat uint, a access) (h hold, ok bool) {
 			return h, false
 		}
 		if s.swap(f, f+h.delta(uint(a))) {
+			if a == toRead && !f.hasSpare() {
+				s.relieve()
+			}
 			break
 		}
 	}

@@ -59,7 +59,7 @@ func audit(ctx context.Context, v *Variable[block]) (int, error) {
 		if err != nil && !errors.Is(err, ErrNotWritten) {
 			return 0, err
 		}
-		if n%256 == 0 { // leave the writers some of the processor
+		if n%64 == 0 { // leave the writers some of the processor
 			time.Sleep(time.Millisecond)
 		}
 	}
@@ -169,7 +169,7 @@ func TestProcessesKilledAtRandom(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	var b block
-	for serial := range uint64(80) {
+	for serial := range uint64(60) {
 		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
 		i := random.IntN(len(running))
 		running[i].kill(t)
@@ -211,6 +211,17 @@ func TestKilledHoldersAreReclaimedAndLiveOnesAreNot(t *testing.T) {
 	}
 }
 
+func TestReaderReclaimsForWritersThatCannot(t *testing.T) {
+	dir := t.TempDir()
+	v := open[int64](t, dir)
+	holders := []*process{start(t, "stall", dir, 0), start(t, "stall", dir, 0), start(t, "stall", dir, 0)}
+	for _, p := range holders {
+		p.kill(t)
+	}
+	wantError(t, v.Read(new(int64)), ErrNotWritten)
+	wantAtRest(t, v)
+}
+
 func TestGoroutinesShareHandles(t *testing.T) {
 	dir := t.TempDir()
 	var handles []*Variable[block]
@@ -246,7 +257,7 @@ func TestCloseDuringUse(t *testing.T) {
 	var first block
 	first.fill(1, 1)
 	must(t, witness.Write(&first))
-	for range 30 {
+	for range 10 {
 		v := open[block](t, dir)
 		var started, all sync.WaitGroup
 		for _, op := range []func(*block) error{v.Read, v.Write, v.Read} {

@@ -67,7 +67,7 @@ func (v *Variable[T]) Write(value *T) error {
 		return failed("write", v.name, err)
 	}
 	if v.format.verbatim {
-		copy(s.data[h.buffer%buffers], unsafe.SharedBytes(value))
+		unsafe.SharedCopy(s.data[h.buffer%buffers], unsafe.SharedBytes(value))
 	} else if err := v.encode(h, value); err != nil {
 		return failed("write", v.name, err)
 	}
@@ -116,7 +116,7 @@ func (v *Variable[T]) readAfter(after Stamp, value *T) (Stamp, error) {
 	case !v.format.verbatim:
 		return stamp, v.decode(h, value)
 	}
-	copy(unsafe.SharedBytes(value), s.data[h.buffer%buffers])
+	unsafe.SharedCopy(unsafe.SharedBytes(value), s.data[h.buffer%buffers])
 	s.endRead(h)
 	return stamp, nil
 }
