@@ -28,7 +28,7 @@ func FormatAll(types []*xtypes.Type) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	f := formatter{started: map[*xtypes.Type]bool{}, texts: map[string]string{}}
+	f := formatter{printer: printer{}, started: map[*xtypes.Type]bool{}, texts: map[string]string{}}
 	f.out.WriteString(advice)
 	for _, t := range ordered {
 		f.define(t)
@@ -44,6 +44,7 @@ const indent = "  "
 
 // formatter puts declarations in an order that compilers accept, inside their modules.
 type formatter struct {
+	printer
 	out     strings.Builder
 	modules []string // open ones
 	spaced  bool     // the next declaration follows another
@@ -71,7 +72,7 @@ func (f *formatter) define(t *xtypes.Type) {
 		f.declare(c)
 	}
 	// Distinct Type values may describe one declaration.
-	switch text, earlier := declaration(t), f.texts[t.Name]; earlier {
+	switch text, earlier := f.declaration(t), f.texts[t.Name]; earlier {
 	case "":
 		f.texts[t.Name] = text
 		f.write(t.Name, text)

@@ -3,7 +3,6 @@ package idl
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,8 +11,22 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
+// printer spells declarations. It keeps the enumerators of each enum by value, since
+// a union may have a label for every one.
+type printer map[*xtypes.Type]map[int64]string
+
+func (p printer) enumerator(t *xtypes.Type, value int64) string {
+	if p[t] == nil {
+		p[t] = map[int64]string{}
+		for _, l := range t.Literals {
+			p[t][int64(l.Value)] = l.Name
+		}
+	}
+	return p[t][value]
+}
+
 // declaration returns the lines that define a named type.
-func declaration(t *xtypes.Type) string {
+func (p printer) declaration(t *xtypes.Type) string {
 	if t.Kind == xtypes.Alias {
 		return "typedef " + declarator(t.Elem, localName(t)) + ";\n"
 	}
@@ -41,7 +54,7 @@ func declaration(t *xtypes.Type) string {
 	writeLiterals(&b, t)
 	writeBitfields(&b, t)
 	for i := range t.Members {
-		writeMember(&b, t, i)
+		p.writeMember(&b, t, i)
 	}
 	b.WriteString("};\n")
 	return b.String()
@@ -116,19 +129,19 @@ func writeBitfields(b *strings.Builder, t *xtypes.Type) {
 	}
 }
 
-func writeMember(b *strings.Builder, t *xtypes.Type, i int) {
+func (p printer) writeMember(b *strings.Builder, t *xtypes.Type, i int) {
 	m := &t.Members[i]
 	line := indent
 	if t.Kind == xtypes.Union {
 		for _, label := range m.Labels {
-			b.WriteString(indent + "case " + literal(t.Discriminator, xtypes.Value{Int: label}) + ":\n")
+			b.WriteString(indent + "case " + p.literal(t.Discriminator, xtypes.Value{Int: label}) + ":\n")
 		}
 		if m.DefaultCase {
 			b.WriteString(indent + "default:\n")
 		}
 		line += indent
 	}
-	leading, trailing := memberAnnotations(t, i)
+	leading, trailing := p.memberAnnotations(t, i)
 	line += strings.Join(append(leading, declarator(m.Type, escape(m.Name))), " ") + ";"
 	b.WriteString(line)
 	for i, note := range trailing {
@@ -142,7 +155,7 @@ func writeMember(b *strings.Builder, t *xtypes.Type, i int) {
 
 // memberAnnotations returns those that stand before a member, and those that idlc
 // would refuse there. The latter follow it in XTypes' comment form, which idlc skips.
-func memberAnnotations(t *xtypes.Type, i int) (leading, trailing []string) {
+func (p printer) memberAnnotations(t *xtypes.Type, i int) (leading, trailing []string) {
 	m := &t.Members[i]
 	add := func(wanted, portable bool, note string) {
 		switch {
@@ -171,12 +184,12 @@ func memberAnnotations(t *xtypes.Type, i int) (leading, trailing []string) {
 	add(m.Unit != "", true, "@unit("+quote(m.Unit, false)+")")
 	if v := m.Default; v != nil {
 		portable := t.Kind == xtypes.Struct && !m.Optional && isPortable(resolved, *v)
-		add(true, portable, "@default("+literal(m.Type, *v)+")")
+		add(true, portable, "@default("+p.literal(m.Type, *v)+")")
 	}
 	for i, v := range []*xtypes.Value{m.Min, m.Max} {
 		if v != nil && resolved.ScalarSize() > 0 {
 			portable := (m.Type.Kind.IsInteger() || m.Type.Kind.IsFloat()) && isPortable(resolved, *v)
-			add(true, portable, []string{"@min(", "@max("}[i]+literal(m.Type, *v)+")")
+			add(true, portable, []string{"@min(", "@max("}[i]+p.literal(m.Type, *v)+")")
 		}
 	}
 	return leading, trailing
@@ -192,7 +205,7 @@ func isPortable(t *xtypes.Type, v xtypes.Value) bool {
 }
 
 // literal spells a value as a constant expression.
-func literal(t *xtypes.Type, v xtypes.Value) string {
+func (p printer) literal(t *xtypes.Type, v xtypes.Value) string {
 	switch t = t.Resolve(); t.Kind {
 	case xtypes.Bool:
 		return strings.ToUpper(t.FormatValue(v))
@@ -203,14 +216,14 @@ func literal(t *xtypes.Type, v xtypes.Value) string {
 	case xtypes.Float32, xtypes.Float64, xtypes.Float128:
 		return floatLiteral(t, v)
 	case xtypes.Enum:
-		if i := slices.IndexFunc(t.Literals, func(l xtypes.Literal) bool { return int64(l.Value) == v.Int }); i >= 0 {
+		if name := p.enumerator(t, v.Int); name != "" {
 			scope, _ := splitName(t.Name)
-			return absolute(scope + t.Literals[i].Name)
+			return absolute(scope + name)
 		}
 	case xtypes.Array, xtypes.Sequence:
 		items := make([]string, len(v.Elems))
 		for i, e := range v.Elems {
-			items[i] = literal(t.Elem, e)
+			items[i] = p.literal(t.Elem, e)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cdr/cdr/xtypes"
 )
@@ -116,6 +117,7 @@ func (n *namer) fresh(hint string) string {
 
 // nameCheck finds the names that IDL refuses.
 type nameCheck struct {
+	printer
 	owners     map[string]string   // what each scoped name declares
 	folded     map[string]string   // scoped names by their lower case
 	builtinsIn map[string][]string // by scope, the annotations whose names it declares
@@ -125,7 +127,7 @@ type nameCheck struct {
 // checkExpressible returns why IDL cannot express the types, or else comments
 // about any names that trouble compilers.
 func checkExpressible(types []*xtypes.Type) (advice string, err error) {
-	c := nameCheck{owners: map[string]string{}, folded: map[string]string{}, builtinsIn: map[string][]string{}}
+	c := nameCheck{printer: printer{}, owners: map[string]string{}, folded: map[string]string{}, builtinsIn: map[string][]string{}}
 	for _, t := range types {
 		if err := c.check(t); err != nil {
 			return "", &xtypes.TypeError{Type: t, Err: err}
@@ -149,7 +151,7 @@ func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
 	all := t.AllMembers()
 	for i, m := range all {
 		if own := i - (len(all) - len(t.Members)); own >= 0 && len(members) > 0 {
-			leading, _ := memberAnnotations(t, own)
+			leading, _ := c.memberAnnotations(t, own)
 			for _, note := range annotationNames(strings.Join(leading, " ")) {
 				if members[note] != "" {
 					return members[note], note
@@ -160,9 +162,10 @@ func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
 			members[lower] = t.Name + "::" + m.Name
 		}
 	}
+	used := sync.OnceValue(func() []string { return annotationNames(c.declaration(t)) })
 	for scope, _ := splitName(t.Name); scope != ""; scope, _ = splitName(strings.TrimSuffix(scope, "::")) {
 		for _, note := range c.builtinsIn[scope] {
-			if slices.Contains(annotationNames(declaration(t)), note) {
+			if slices.Contains(used(), note) {
 				return c.folded[strings.ToLower(scope)+note], note
 			}
 		}
@@ -174,7 +177,7 @@ func annotationNames(text string) []string {
 	var names []string
 	tokens := tokensAt(Position{}, text)
 	for i, t := range tokens {
-		if t.text == "@" {
+		if t.text == "@" && !slices.Contains(names, tokens[i+1].text) {
 			names = append(names, tokens[i+1].text)
 		}
 	}

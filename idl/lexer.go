@@ -118,7 +118,18 @@ func (l *lexer) isTrailer(comment string) bool {
 		return false
 	}
 	parts := trailer.FindStringSubmatch(comment)
-	return parts != nil && isBuiltin(strings.ToLower(parts[1]))
+	if parts == nil {
+		return false
+	}
+	// Without parentheses, only the forms that vendors write count: "//@unit m" is prose.
+	switch name := strings.ToLower(parts[1]); name {
+	case "id", "extensibility", "top-level":
+		return parts[2]+parts[3] != ""
+	case "default", "unit", "min", "max", "range", "value", "position":
+		return parts[2] != ""
+	default:
+		return isBuiltin(name) && parts[3] == ""
+	}
 }
 
 func (l *lexer) scan(t token, r rune, size int) token {

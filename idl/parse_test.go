@@ -150,7 +150,7 @@ var spellings = []struct{ name, text, plain string }{
 	{"XTypes 1.1", "@Extensibility(EXTENSIBLE_EXTENSIBILITY) struct S { @Key @ID(3) long a; };", "@appendable struct S { @key @id(3) long a; };"},
 	{"comment form", "struct S {\nlong a; //@key\n        //@ID 4\nlong b; //@default(2)\n}; //@Extensibility MUTABLE_EXTENSIBILITY",
 		"@mutable struct S { @key @id(4) long a; @default(2) long b; };"},
-	{"commented out", "struct S { long a;\n//@key\nlong b; //@key one day\nlong c; //@todo\n};", "struct S { long a, b, c; };"},
+	{"commented out", "struct S { long a;\n//@key\nlong b; //@key one day\nlong c; //@todo\nlong d; //@unit m\n};", "struct S { long a, b, c, d; };"},
 	{"RTI's enumerators", "enum E { A = 3, B, };", "enum E { @value(3) A, @value(4) B };"},
 	{"shared enumerator", "enum E { X, Y }; enum F { Y }; union U switch (E) { case Y: long a; case E::X: long b; };",
 		"enum E { X, Y }; enum F { Y }; union U switch (E) { case 1: long a; case 0: long b; };"},
@@ -225,14 +225,14 @@ func TestDefaultExtensibility(t *testing.T) {
 		for _, typ := range parse(t, text, idl.DefaultExtensibility(e)).Types {
 			got = append(got, typ.Extensibility)
 		}
-		if fmt.Sprint(got) != want {
+		if fmt.Sprintf("%v", got) != want {
 			t.Errorf("default %v: got %v, want %v", e, got, want)
 		}
 	}
 }
 
 func TestTypesFollowWhatTheyNeed(t *testing.T) {
-	got := fmt.Sprint(parse(t, "struct B; struct A { sequence<B> b; }; struct B {}; struct C {};").Types)
+	got := fmt.Sprintf("%v", parse(t, "struct B; struct A { sequence<B> b; }; struct B {}; struct C {};").Types)
 	if want := "[B A C]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -24,7 +24,7 @@ func TestFastCDR(t *testing.T) {
 	var c conversation
 	for i, s := range samples {
 		name := source.typeName(s.typ)
-		fmt.Fprintf(&source, "static void fill%d(%s& v) {\n", i, name)
+		fmt.Fprintf(&source.Builder, "static void fill%d(%s& v) {\n", i, name)
 		source.assign("v", s.typ, s.tree(t))
 		source.WriteString("}\n")
 		fmt.Fprintf(&table, "pass<%s, fill%d>,\n", name, i)
@@ -98,7 +98,7 @@ func (s *cppSource) declare(t *xtypes.Type) {
 		fields += s.typeName(t.Discriminator) + " _d{};\n"
 		steps = "cdr $ _d;\nswitch (_d) {\n" + steps + "}\n"
 	}
-	fmt.Fprintf(s, "struct %s {\n%svoid serialize(Cdr& cdr) const {\n%s}\nvoid deserialize(Cdr& cdr) {\n%s}\n};\n",
+	fmt.Fprintf(&s.Builder, "struct %s {\n%svoid serialize(Cdr& cdr) const {\n%s}\nvoid deserialize(Cdr& cdr) {\n%s}\n};\n",
 		nameInC(t), fields, strings.ReplaceAll(steps, "$", "<<"), strings.ReplaceAll(steps, "$", ">>"))
 }
 
@@ -117,7 +117,7 @@ func (s *cppSource) assign(target string, t *xtypes.Type, value any) {
 		}
 	case xtypes.Array, xtypes.Sequence:
 		if t.Kind == xtypes.Sequence {
-			fmt.Fprintf(s, "%s.resize(%d);\n", target, len(value.([]any)))
+			fmt.Fprintf(&s.Builder, "%s.resize(%d);\n", target, len(value.([]any)))
 		}
 		eachElement(value, max(1, len(t.Dims)), target, func(element string, e any) { s.assign(element, t.Elem, e) })
 	case xtypes.Map:
@@ -130,9 +130,9 @@ func (s *cppSource) assign(target string, t *xtypes.Type, value any) {
 	case xtypes.WString:
 		// ROS 2 puts one UTF-16 unit in each wchar_t.
 		for _, unit := range utf16.Encode([]rune(value.(string))) {
-			fmt.Fprintf(s, "%s += wchar_t(%d);\n", target, unit)
+			fmt.Fprintf(&s.Builder, "%s += wchar_t(%d);\n", target, unit)
 		}
 	default:
-		fmt.Fprintf(s, "%s = %s;\n", target, scalarInC(t, value))
+		fmt.Fprintf(&s.Builder, "%s = %s;\n", target, scalarInC(t, value))
 	}
 }
