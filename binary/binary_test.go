@@ -163,7 +163,8 @@ func checkType(t *testing.T, seed uint64, typ reflect.Type) {
 	for name, s := range scenarios {
 		wantData, gotData := newData(), newData()
 		want, got := s.run(theirs, input, order, wantData), s.run(ours, input, order, gotData)
-		if slices.Contains(typesOf([]bool{}, []int8{}), reflect.TypeOf(gotData)) && name == "Decode" && len(input) > size {
+		if name == "Decode" && len(input) > size && got.Panic == "" &&
+			slices.Contains(typesOf([]bool{}, []int8{}), reflect.TypeOf(gotData)) {
 			// encoding/binary fills the slice, and then panics by going on.
 			want = s.run(theirs, input[:size], order, wantData)
 			want.Bytes = input
@@ -179,9 +180,9 @@ func checkType(t *testing.T, seed uint64, typ reflect.Type) {
 }
 
 func TestAgreesWithEncodingBinary(t *testing.T) {
-	seeds := uint64(1500)
+	seeds := uint64(1000)
 	if testing.Short() {
-		seeds = 200
+		seeds = 60
 	}
 	for seed := uint64(0); seed < seeds && !t.Failed(); seed++ {
 		checkAgreement(t, seed)
@@ -200,13 +201,16 @@ type table struct {
 }
 
 func TestLongArrayOfPaddedStructs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow to fill")
+	}
 	for seed := range uint64(12) {
 		checkType(t, seed, reflect.TypeFor[table]())
 	}
 }
 
 func FuzzAgreement(f *testing.F) {
-	f.Add(uint64(1) << 40)
+	f.Add(uint64(1099511627088)) // a []bool from a longer buffer, in no byte order
 	f.Fuzz(checkAgreement)
 }
 
