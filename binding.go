@@ -21,13 +21,9 @@ type binding struct {
 // bindings has a cache for each width of int: none, 32 and 64 bits.
 var bindings [3]unsafe.Cache[binding]
 
-// cached is the shortest way in: a known, non-nil pointer and no options. Otherwise it
-// returns a nil plan.
-func cached(v any, opts []Option) (*plan.Plan, unsafe.Pointer) {
-	if b := bindings[0].Load(unsafe.TypeKey(v)); b != nil && len(opts) == 0 && unsafe.DataWord(v) != nil {
-		return b.pointerPlan, unsafe.DataWord(v)
-	}
-	return nil, nil
+// isReady reports whether b is known and v is a pointer that its plan can run on.
+func (b *binding) isReady(v any) bool {
+	return b != nil && b.pointerPlan != nil && unsafe.DataWord(v) != nil
 }
 
 func bind(v any, o *plan.Options) *binding {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -19,9 +20,13 @@ func Marshal(v any, opts ...Option) ([]byte, error) {
 
 // Append appends the payload of v to dst. On an error it returns dst as it was given.
 func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
-	if p, value := cached(v, opts); p != nil {
-		return p.Append(dst, value, &plan.Defaults)
+	if b := bindings[0].Load(unsafe.TypeKey(v)); b.isReady(v) && len(opts) == 0 {
+		return b.pointerPlan.Append(dst, unsafe.DataWord(v), &plan.Defaults)
 	}
+	return appendAny(dst, v, opts)
+}
+
+func appendAny(dst []byte, v any, opts []Option) ([]byte, error) {
 	o := plan.Resolve(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
@@ -57,9 +62,13 @@ func Size(v any, opts ...Option) (int, error) {
 // holds. Without [ZeroCopy] it keeps no reference to data. After an error the value is
 // valid Go, but part old and part new.
 func Unmarshal(data []byte, v any, opts ...Option) error {
-	if p, value := cached(v, opts); p != nil {
-		return p.Unmarshal(data, value, &plan.Defaults)
+	if b := bindings[0].Load(unsafe.TypeKey(v)); b.isReady(v) && len(opts) == 0 {
+		return b.pointerPlan.Unmarshal(data, unsafe.DataWord(v), &plan.Defaults)
 	}
+	return unmarshalAny(data, v, opts)
+}
+
+func unmarshalAny(data []byte, v any, opts []Option) error {
 	o := plan.Resolve(opts)
 	p, value, err := target(v, &o)
 	if err != nil {

@@ -32,6 +32,9 @@ func (s site) child(t *xtypes.Type, l *Layout) site {
 	return site{typ: t, layout: l, keyed: s.keyed}
 }
 
+// swaps reports whether the wire's byte order is not the host's.
+func (c *compiler) swaps() bool { return c.format.BigEndian != hostBigEndian }
+
 func (c *compiler) fail(format string, args ...any) {
 	if c.err == nil {
 		c.err = wire.Errorf(wire.ErrType, format, args...)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
@@ -107,6 +108,14 @@ func (c *compiler) addMember(n *node, i int) {
 		m.scalarSize = target.size
 	} else if m.node.kind == kindTime {
 		m.scalarSize = m.node.typ.ScalarSize()
+	}
+	if n.delimited && !c.traced {
+		if m.emHeader, m.hasLength = m.header.EMHeader(m.scalarSize); c.swaps() {
+			m.emHeader = bits.ReverseBytes32(m.emHeader)
+		}
+		if (m.node.kind == kindNumber || m.node.kind == kindBool) && (m.node.size == 1 || !c.swaps()) {
+			m.quick = uintptr(m.node.size)
+		}
 	}
 	n.minSize = saturate(int64(n.minSize) + int64(m.inline.minSize))
 	n.void = n.void && m.inline.void

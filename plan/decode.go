@@ -24,9 +24,28 @@ type decoder struct {
 
 // Unmarshal decodes the payload data into v.
 func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
+	// Small messages spend much of their time getting here, so the usual case skips
+	// unmarshal: a header without options that is exactly the one we would write.
+	var r *root
+	if len(data) >= wire.HeaderSize && o.headerSize() > 0 {
+		r = p.roots[(variantByID[data[1]%16]|o.variant&fastDDSBit)%variants].Load()
+	}
+	usual := r != nil && r.direct && !r.openEnded && [wire.HeaderSize]byte(data) == r.header
+	if size := uintptr(len(data) - wire.HeaderSize); usual && size == uintptr(r.flat) && size-16 <= shortBlock-16 {
+		copyShort(v, unsafe.Add(unsafe.Base(data), wire.HeaderSize), size)
+		return nil
+	}
 	var d decoder
 	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), *o, o.Has(ZeroCopy)
-	return p.unmarshal(&d, v)
+	if !usual {
+		return p.unmarshal(&d, v)
+	}
+	d.Pos, d.Origin, d.Format = wire.HeaderSize, wire.HeaderSize, r.format
+	left := d.run(&r.ops[0], v, 1, 0)
+	if d.release(); left > 0 || d.Left() > 3 && !d.checkTrailing(r) {
+		return p.decodeError(&d, r)
+	}
+	return nil
 }
 
 func (p *Plan) unmarshal(d *decoder, v unsafe.Pointer) error {
@@ -96,7 +115,7 @@ func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
 	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(target, unsafe.Base(d.Buf[d.Pos:]), 1):
 		d.Pos, ok = d.Pos+r.fixed.Size, true
 	default:
-		ok = d.run(r.ops, target, 1, 0) == 0
+		ok = d.run(&r.ops[0], target, 1, 0) == 0
 	}
 	if r.heapCopy != nil {
 		r.heapCopy.Assign(v, target)

@@ -161,11 +161,17 @@ type memberSet []uint64
 func (s memberSet) has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
 func (s memberSet) add(i int)      { s[i/64] |= 1 << (i % 64) }
 
-// mutable reads a struct or union whose members come in any order.
-func (d *decoder) mutable(n *node, p unsafe.Pointer) bool {
+// mutable reads a struct or union whose members come in any order. The members before
+// first have been read, or found absent so far.
+func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
 	seen := memberSet{0, 0}
 	if len(n.members) > 64*len(seen) {
 		seen = make(memberSet, len(n.members)/64+1)
+	}
+	for i := range first {
+		if n.members[i].present(p) {
+			seen.add(i)
+		}
 	}
 	var doubt error // applies if the list turns out not to be Cyclone's
 	var doubtAt, i, selected int

@@ -54,7 +54,6 @@ func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
 func (d *decoder) release() {
 	if d.slab != nil {
 		unsafe.Slabs.Put(d.slab)
-		d.slab = nil
 	}
 }
 
@@ -68,13 +67,20 @@ func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Poin
 	return to
 }
 
-// newText sets a string to n bytes of the input, unless they hold a NUL.
+// newText completes opString, whose length word is at d.Pos, unless the text has a NUL.
 func (d *decoder) newText(held *string, from unsafe.Pointer, n int) bool {
 	text := unsafe.Bytes(from, n)
-	if bytes.IndexByte(text, 0) >= 0 {
+	switch {
+	case bytes.IndexByte(text, 0) >= 0:
 		return false
+	case n == len(*held) || uint(n-1) >= unsafe.MaxPiece || unsafe.EverBorrowed() || d.zeroCopy:
+		d.setInputText(held, text)
+	default:
+		to := d.take(uintptr(n), 0)
+		unsafe.Copy(to, from, n)
+		*held = unsafe.String(to, n)
 	}
-	d.setInputText(held, text)
+	d.Pos += 4 + n + 1
 	return true
 }
 
@@ -108,9 +114,12 @@ func (d *decoder) setText(held *string, text []byte) {
 // canReuse reports whether count elements may be written to the memory that s holds:
 // it has room, and is part of neither an earlier packet nor this one.
 func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
-	size := uintptr(s.Cap) * n.stride
-	return count <= s.Cap && unsafe.Owned(s.Data, size) &&
-		uintptr(s.Data)+size-uintptr(unsafe.Base(d.Buf))-1 >= size+uintptr(len(d.Buf))-1
+	return count <= s.Cap && unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) && !d.overlaps(s.Data, uintptr(count)*n.stride)
+}
+
+// overlaps reports whether any of the size bytes at p, at least 1, are in the input.
+func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
+	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
 }
 
 // truncate empties a slice. It keeps the capacity, unless that is in a packet.
@@ -136,14 +145,14 @@ func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 	return true
 }
 
-// newDense points a slice at count dense elements of the input, or at a copy of them.
-func (d *decoder) newDense(n *node, s *unsafe.Slice, from unsafe.Pointer, count int) {
+// setDense points a slice at count dense elements of the input, or at a copy of them.
+func (d *decoder) setDense(n *node, s *unsafe.Slice, from unsafe.Pointer, count int) {
 	size := uintptr(count) * n.stride
 	switch {
 	case d.zeroCopy && uintptr(from)&n.elemMask == 0:
 		unsafe.Borrow(from, size)
 		*s = unsafe.Slice{Data: from, Len: count, Cap: count}
-	case d.zeroCopy && d.canReuse(n, s, count):
+	case d.canReuse(n, s, count):
 		s.Len = count
 		unsafe.Copy(s.Data, from, int(size))
 	default:

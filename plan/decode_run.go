@@ -3,25 +3,31 @@ package plan
 import (
 	"math/bits"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// run executes a program for count values that lie stride apart from p. It returns the
-// number of values that it did not complete, which is 0 unless there was an error.
+// run executes the program at first for count values, at least 1, that lie stride apart
+// from p. It returns how many it did not complete, which is 0 unless there was an error.
 //
-// It addresses the input from a base b that is aligned like the origin, and keeps
-// pos <= end. Each op checks that its last byte is before end, and only then reads.
-func (d *decoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int {
-	if len(ops) == 0 || count == 0 {
-		return 0
-	}
-	o := &ops[0]
-	b, pos, end := d.window()
-	for {
-		at := (pos + o.mask) &^ o.mask
+// Each op checks that its last byte is before d.End, and only then reads. The position
+// lives in d.Pos across every call, which spares the compiler from saving it on each turn
+// of the loop.
+func (d *decoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
+	o, pos := first, uintptr(d.Pos)
+	for ; ; o = o.next() {
+		if o.code == opEnd {
+			if count--; count == 0 {
+				d.Pos = int(pos)
+				return 0
+			}
+			o, p = first, unsafe.Add(p, stride)
+		}
+		at := aligned(pos, d.Origin, o.mask)
 		next := at + o.size
-		dst := unsafe.Add(p, o.off)
-		if next > end {
+		b, dst := unsafe.Base(d.Buf), unsafe.Add(p, o.off)
+		if next > uintptr(d.End) {
 			goto slow
 		}
 		switch o.code {
@@ -42,7 +48,9 @@ func (d *decoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 		case opCopy64:
 			copy64(dst, unsafe.Add(b, at), o.size)
 		case opCopy:
+			d.Pos = int(next)
 			unsafe.Copy(dst, unsafe.Add(b, at), int(o.size))
+			goto resume
 		case opSwap2:
 			unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(unsafe.Add(b, at))))
 		case opSwap4:
@@ -50,7 +58,9 @@ func (d *decoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 		case opSwap8:
 			unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(unsafe.Add(b, at))))
 		case opSwap:
+			d.Pos = int(next)
 			unsafe.Swap(dst, unsafe.Add(b, at), int(o.size), int(o.width))
+			goto resume
 		case opBool:
 			v := *(*byte)(unsafe.Add(b, at))
 			if v > 1 {
@@ -58,7 +68,7 @@ func (d *decoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 			}
 			*(*byte)(dst) = v
 		case opEnum32:
-			v := o.wire32(unsafe.Load32(unsafe.Add(b, at)))
+			v := o.word(unsafe.Add(b, at))
 			if v >= o.bound {
 				goto slow
 			}
@@ -66,123 +76,134 @@ func (d *decoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 		case opCopy8ThenString:
 			unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
 			o, pos, at, next = o.next(), next, next, next+4
-			if dst = unsafe.Add(p, o.off); next > end {
+			if dst = unsafe.Add(p, o.off); next > uintptr(d.End) {
 				goto slow
 			}
 			fallthrough
 		case opString:
-			n := uintptr(o.wire32(unsafe.Load32(unsafe.Add(b, at))) - 1)
-			room := end - next
-			if n >= room || n > uintptr(o.bound) {
+			n := uintptr(o.word(unsafe.Add(b, at)) - 1)
+			if n >= uintptr(d.End)-next || n > uintptr(o.bound) {
 				goto slow
 			}
 			from, held := unsafe.Add(b, next), (*string)(dst)
-			if next += n + 1; *(*byte)(unsafe.Add(from, n)) != 0 {
+			if *(*byte)(unsafe.Add(from, n)) != 0 {
 				goto slow
 			}
-			if n == uintptr(len(*held)) {
-				old := unsafe.StringBase(*held)
-				switch {
-				case n-8 <= shortText-8:
-					second, third, fourth := wordOffsets(n)
-					if checkWord(from, old, 0)|checkWord(from, old, second)|checkWord(from, old, third)|checkWord(from, old, fourth) == 0 {
-						goto done
+			if pos = next + n + 1; n == uintptr(len(*held)) {
+				switch old := unsafe.StringBase(*held); {
+				case n-8 <= 8:
+					if checkWord(from, old, 0)|checkWord(from, old, n-8) == 0 {
+						continue
 					}
 				case n-4 < 4:
 					if checkHalf(from, old, 0)|checkHalf(from, old, n-4) == 0 {
-						goto done
+						continue
+					}
+				case n-16 <= shortText-16:
+					if checkWord(from, old, 0)|checkWord(from, old, 8)|checkWord(from, old, n-16)|checkWord(from, old, n-8) == 0 {
+						continue
 					}
 				case n == 0, n < 4 && checkByte(from, old, 0)|checkByte(from, old, n/2)|checkByte(from, old, n-1) == 0:
-					goto done
+					continue
 				}
 			}
 			// New short text moves as one block, of which the slab keeps only the text.
-			if s := d.slab; n <= shortText && room >= shortText && s != nil && s.Room >= shortText {
+			if s := d.slab; n <= shortText && next+shortText <= uintptr(len(d.Buf)) && s != nil && s.Room >= shortText {
 				to, mask := s.Next(), unsafe.Add(unsafe.Pointer(&textMasks), shortText-n)
-				if maskedWord(to, from, mask, 0)|maskedWord(to, from, mask, 8)|maskedWord(to, from, mask, 16)|maskedWord(to, from, mask, 24) == 0 {
+				if maskedWord(from, mask, 0)|maskedWord(from, mask, 8)|maskedWord(from, mask, 16)|maskedWord(from, mask, 24) == 0 {
+					copy32(to, from)
 					s.Room -= n
 					*held = unsafe.String(to, int(n))
-					break
+					continue
 				}
 			}
-			if !d.newText(held, from, int(n)) {
+			if d.Pos = int(at); !d.newText(held, from, int(n)) {
+				pos = uintptr(d.Pos)
 				goto slow
 			}
+			goto resume
 		case opBulk:
-			n := o.wire32(unsafe.Load32(unsafe.Add(b, at)))
-			size, first := uint64(n)*uint64(o.node.stride), next
-			if n > 0 {
-				mask := uintptr(o.node.elem.dense.align - 1)
-				first = (next + mask) &^ mask
-			}
-			if n > o.bound || uint64(first)+size > uint64(end) {
-				goto slow
-			}
-			s := (*unsafe.Slice)(dst)
-			if next = first + uintptr(size); n == 0 {
-				truncate(o.node, s)
-			} else if from := unsafe.Add(b, first); !d.zeroCopy && d.canReuse(o.node, s, int(n)) {
-				s.Len = int(n)
-				unsafe.Copy(s.Data, from, int(size))
-			} else {
-				d.newDense(o.node, s, from, int(n))
-			}
-		case opSequence:
-			n := o.wire32(unsafe.Load32(unsafe.Add(b, at)))
-			s, elem := (*unsafe.Slice)(dst), o.node.elem
-			if n > o.bound || uint64(n)*uint64(elem.minSize) > uint64(end-next) {
-				goto slow
-			}
+			n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
 			if n == 0 {
 				truncate(o.node, s)
 				break
 			}
-			d.seek(next)
-			if !d.resize(o.node, s, int(n)) || !d.each(o.node, s.Data, s.Len) {
-				d.path.in(o.leaves[0].path)
-				return count
+			start, total := aligned(next, d.Origin, o.elemMask), uint64(n)*uint64(o.stride)
+			if n > o.bound || uint64(start)+total > uint64(d.End) {
+				goto slow
 			}
-			b, next, end = d.window()
-		case opCall:
-			if d.seek(pos); !d.value(o.node, dst) {
-				d.path.in(o.leaves[0].path)
-				return count
+			from, size := unsafe.Add(b, start), uintptr(total)
+			if next = start + size; int(n) > s.Cap || d.zeroCopy || unsafe.EverBorrowed() || d.overlaps(s.Data, size) {
+				d.Pos = int(next)
+				d.setDense(o.node, s, from, int(n))
+				goto resume
 			}
-			b, next, end = d.window()
+			if s.Len = int(n); size-16 > shortBlock-16 {
+				d.Pos = int(next)
+				unsafe.Copy(s.Data, from, int(size))
+				goto resume
+			}
+			copyShort(s.Data, from, size)
+		case opSequence:
+			n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
+			if n == 0 {
+				truncate(o.node, s)
+				break
+			}
+			if n > o.bound || uint64(n)*uint64(o.node.elem.minSize) > uint64(uintptr(d.End)-next) {
+				goto slow
+			}
+			if d.Pos = int(next); !d.resize(o.node, s, int(n)) || !d.elements(o.node, s.Data, s.Len) {
+				goto fail
+			}
+			goto resume
+		case opDelimited:
+			length := uintptr(o.word(unsafe.Add(b, at)))
+			if length > uintptr(d.End)-next {
+				goto slow
+			}
+			if d.Pos = int(next); !d.delimited(o, dst, int(length)) {
+				goto fail
+			}
+			goto resume
+		case opOptional:
+			m, present := &o.node.members[0], *(*byte)(unsafe.Add(b, at))
+			if present > 1 {
+				goto slow
+			}
+			if d.Pos = int(next); present == 0 {
+				zeroMember(m, dst)
+			} else if m.markPresent(dst); d.run(&m.node.ops[0], m.in(dst), 1, 0) > 0 {
+				goto fail
+			}
+			goto resume
+		case opPointer, opCall:
+			if d.Pos = int(pos); !d.value(o.node, dst) {
+				goto fail
+			}
+			goto resume
+		case opEnd: // a program with nothing to do
+			d.Pos = int(pos)
+			return 0
 		default:
 			goto slow
 		}
-	done:
-		if pos = next; !o.last {
-			o = o.next()
-			continue
-		}
-		if count--; count == 0 {
-			d.seek(pos)
-			return 0
-		}
-		o, p = &ops[0], unsafe.Add(p, stride)
+		pos = next
 		continue
 	slow:
-		if d.seek(pos); !d.leaves(o.leaves, p) {
+		if d.Pos = int(pos); !d.leaves(o.leaves, p) {
 			if d.Err == nil { // an appendable struct ended early
 				return 0
 			}
 			return count
 		}
-		b, next, end = d.window()
-		goto done
+	resume:
+		pos = uintptr(d.Pos)
 	}
+fail:
+	d.path.in(o.leaves[0].path)
+	return count
 }
-
-// window returns the input as run addresses it.
-func (d *decoder) window() (b unsafe.Pointer, pos, end uintptr) {
-	skip := d.Origin & 7
-	return unsafe.Base(d.Buf[skip:len(d.Buf):len(d.Buf)]), uintptr(d.Pos - skip), uintptr(d.End - skip)
-}
-
-// seek takes back a position from run.
-func (d *decoder) seek(pos uintptr) { d.Pos = int(pos) + d.Origin&7 }
 
 // leaves does an op's work with the walker. It also returns false, with no error, when
 // the input of an appendable struct ends and the remaining members took their defaults.
@@ -199,4 +220,57 @@ func (d *decoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 		d.tracer.pop()
 	}
 	return true
+}
+
+// delimited completes opDelimited, whose DHEADER has been read and checked.
+func (d *decoder) delimited(o *op, p unsafe.Pointer, length int) bool {
+	switch n, outer := o.node, d.Enter(length); {
+	case n.kind == kindSequence:
+		return d.sequence(n, (*unsafe.Slice)(p)) && d.LeaveFull(outer)
+	case n.extensibility == xtypes.Mutable:
+		return d.inOrder(o, p) && d.Leave(outer)
+	default:
+		return d.run(&n.evolving[0], p, 1, 0) == 0 && d.Leave(outer)
+	}
+}
+
+// inOrder reads an XCDR2 mutable struct for as long as its members come as declared, and
+// leaves the rest, if any, to the walker.
+func (d *decoder) inOrder(o *op, p unsafe.Pointer) bool {
+	n := o.node
+	for i := range n.members {
+		m := &n.members[i]
+		at, b, end := aligned(uintptr(d.Pos), d.Origin, 3), unsafe.Base(d.Buf), uintptr(d.End)
+		var header uint32
+		if at+4 < end {
+			header = o.word(unsafe.Add(b, at))
+		}
+		if at+4 >= end || !m.header.Matches(header) {
+			if m.Presence == Always {
+				return d.mutable(n, p, i)
+			}
+			zeroMember(m, p)
+			continue
+		}
+		start, length := at+4, wire.ScalarLength(header)
+		if length == 0 && start+4 <= end {
+			var skip uint64
+			skip, length = wire.StatedLength(header, o.word(unsafe.Add(b, start)))
+			start += uintptr(skip)
+		}
+		if length == 0 || length > uint64(end-start) {
+			return d.mutable(n, p, i)
+		}
+		m.markPresent(p)
+		if from := unsafe.Add(b, start); length == uint64(m.quick) && (m.node.kind != kindBool || *(*byte)(from) <= 1) {
+			copyNumber(m.in(p), from, m.quick)
+			d.Pos = int(start + m.quick)
+			continue
+		}
+		d.Pos = int(start)
+		if outer := d.Enter(int(length)); d.run(&m.node.ops[0], m.in(p), 1, 0) > 0 || !d.LeaveFull(outer) {
+			return d.path.in(m.Name)
+		}
+	}
+	return d.Left() == 0 || d.mutable(n, p, len(n.members))
 }

@@ -33,8 +33,8 @@ func (d *decoder) value(n *node, p unsafe.Pointer) bool {
 
 // part reads one value by the faster of its program and the walker.
 func (d *decoder) part(n *node, p unsafe.Pointer) bool {
-	if n.kind == kindString || n.kind == kindStruct && !n.recursive && !n.delimited {
-		return d.run(n.ops, p, 1, 0) == 0
+	if n.ops[0].code != opCall && n.ops[0].code != opWalk {
+		return d.run(&n.ops[0], p, 1, 0) == 0
 	}
 	return d.value(n, p)
 }
@@ -108,13 +108,13 @@ func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 	case n.kind == kindMap:
 		ok = d.goMap(n, (*unsafe.Pointer)(p))
 	case n.extensibility == xtypes.Mutable:
-		ok = d.mutable(n, p)
+		ok = d.mutable(n, p, 0)
 	case n.kind == kindUnion:
 		ok = d.union(n, p, bounded)
 	case bounded:
-		ok = d.run(n.evolving, p, 1, 0) == 0
+		ok = d.run(&n.evolving[0], p, 1, 0) == 0
 	default:
-		ok = d.run(n.body, p, 1, 0) == 0
+		ok = d.run(&n.body[0], p, 1, 0) == 0
 	}
 	if ok && bounded && n.extensibility != xtypes.Final {
 		d.skipRest()
@@ -150,13 +150,13 @@ func (d *decoder) sequence(n *node, s *unsafe.Slice) bool {
 // slice reads count elements into s.
 func (d *decoder) slice(n *node, s *unsafe.Slice, count int) bool {
 	dense := n.elem.dense
-	if count == 0 || dense.size == 0 || dense.width > 0 || !d.zeroCopy && d.canReuse(n, s, count) {
+	if count == 0 || dense.size == 0 || dense.width > 0 {
 		return d.resize(n, s, count) && d.elements(n, s.Data, count)
 	}
 	d.Align(dense.align)
 	in := d.Bytes(count * dense.size)
 	if in != nil {
-		d.newDense(n, s, unsafe.Base(in), count)
+		d.setDense(n, s, unsafe.Base(in), count)
 	}
 	return in != nil
 }
@@ -199,7 +199,10 @@ func (d *decoder) eachFrom(n *node, p unsafe.Pointer, first, count int) bool {
 	if d.tracer != nil {
 		return d.traceElements(n, p, count)
 	}
-	left := d.run(n.elem.ops, p, count-first, n.stride)
+	if first == count || len(n.elem.ops) == 1 {
+		return true
+	}
+	left := d.run(&n.elem.ops[0], p, count-first, n.stride)
 	return left == 0 || d.path.at(count-left)
 }
 

@@ -24,6 +24,27 @@ type ancestry struct {
 
 // Append appends v's payload to dst. On an error it returns dst as given.
 func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
+	// Small messages spend much of their time getting here, so the usual case skips encode.
+	r, start := p.roots[o.variant%variants].Load(), len(dst)
+	body := start + wire.HeaderSize
+	if r == nil || !r.direct || o.flags&framingFlags != 0 || cap(dst)-start < wire.HeaderSize+r.flat {
+		return p.appendAny(dst, v, o)
+	}
+	buf := dst[:cap(dst)]
+	*(*[wire.HeaderSize]byte)(buf[start:]) = r.header
+	if size := uintptr(r.flat); size-16 <= shortBlock-16 {
+		copyShort(unsafe.Add(unsafe.Base(buf), uintptr(body)), v, size)
+		return buf[:body+r.flat], nil
+	}
+	var e encoder
+	e.Buf, e.Pos, e.Origin, e.Format, e.maxDepth = buf, body, body, r.format, o.maxDepth
+	if e.run(&r.ops[0], v, 1, 0) > 0 {
+		return dst, e.failure(p, start)
+	}
+	return e.Written(), nil
+}
+
+func (p *Plan) appendAny(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
 	var e encoder
 	e.Buf, e.Pos = dst[:cap(dst)], len(dst)
 	if err := p.encode(&e, v, o); err != nil {
@@ -105,15 +126,20 @@ func (p *Plan) encode(e *encoder, v unsafe.Pointer, o *Options) error {
 			r.fixed.Encode.Move(unsafe.Base(body), v, 1)
 		}
 	default:
-		e.run(r.ops, v, 1, 0)
+		e.run(&r.ops[0], v, 1, 0)
 	}
 	if o.Has(RTPSPadding) {
 		e.pad(start, headerSize)
 	}
 	if e.Err != nil {
-		return &Error{Op: "encode", Path: e.path.under(p.Name), Offset: e.Offset() - start, Err: e.Err}
+		return e.failure(p, start)
 	}
 	return nil
+}
+
+// failure returns the error of the payload at start.
+func (e *encoder) failure(p *Plan, start int) error {
+	return &Error{Op: "encode", Path: e.path.under(p.Name), Offset: e.Offset() - start, Err: e.Err}
 }
 
 // pad fills the payload at start up to a multiple of 4 bytes, and says so in its header.

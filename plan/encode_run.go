@@ -5,26 +5,30 @@ import (
 	"strings"
 
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// run executes a program for count values that lie stride apart from p. It returns the
-// number of values that it did not complete, which is 0 unless there was an error.
+// run executes the program at first for count values, at least 1, that lie stride apart
+// from p. It returns how many it did not complete, which is 0 unless there was an error.
 //
-// It addresses the buffer from a base b that is aligned like the origin, and keeps
-// pos <= end. Each op checks that its last byte is before end, and only then writes. It
-// zeroes its padding with one store as wide as its alignment, which its own bytes cover,
-// so nothing past the payload is ever touched.
-func (e *encoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int {
-	if len(ops) == 0 || count == 0 {
-		return 0
-	}
-	o := &ops[0]
-	b, pos, end := e.window()
-	for {
-		at := (pos + o.mask) &^ o.mask
+// Each op checks that its last byte is in the buffer, and only then writes. It zeroes its
+// padding with one store as wide as its alignment, which its own bytes cover, so nothing
+// past the payload is ever touched. The position lives in e.Pos across every call, which
+// spares the compiler from saving it on each turn of the loop.
+func (e *encoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
+	o, pos := first, uintptr(e.Pos)
+	for ; ; o = o.next() {
+		if o.code == opEnd {
+			if count--; count == 0 {
+				e.Pos = int(pos)
+				return 0
+			}
+			o, p = first, unsafe.Add(p, stride)
+		}
+		at := aligned(pos, e.Origin, o.mask)
 		next := at + o.size
-		src := unsafe.Add(p, o.off)
-		if next > end {
+		b, src := unsafe.Base(e.Buf), unsafe.Add(p, o.off)
+		if next > uintptr(len(e.Buf)) {
 			goto slow
 		}
 		switch o.code {
@@ -51,7 +55,9 @@ func (e *encoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 			copy64(unsafe.Add(b, at), src, o.size)
 		case opCopy:
 			unsafe.Store64(unsafe.Add(b, pos), 0)
+			e.Pos = int(next)
 			unsafe.Copy(unsafe.Add(b, at), src, int(o.size))
+			goto resume
 		case opSwap2:
 			*(*byte)(unsafe.Add(b, pos)) = 0
 			unsafe.Store16(unsafe.Add(b, at), bits.ReverseBytes16(unsafe.Load16(src)))
@@ -64,122 +70,203 @@ func (e *encoder) run(ops []op, p unsafe.Pointer, count int, stride uintptr) int
 		case opSwap: // at least 4 bytes, and 8 if it aligns to 8
 			unsafe.Store32(unsafe.Add(b, pos), 0)
 			unsafe.Store32(unsafe.Add(b, pos+o.mask&4), 0)
+			e.Pos = int(next)
 			unsafe.Swap(unsafe.Add(b, at), src, int(o.size), int(o.width))
+			goto resume
 		case opEnum32:
 			v := unsafe.Load32(src)
 			if v >= o.bound {
 				goto slow
 			}
 			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, at), o.wire32(v))
+			o.putWord(unsafe.Add(b, at), v)
 		case opCopy8ThenString:
 			unsafe.Store64(unsafe.Add(b, pos), 0)
 			unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-			o, pos, at, next = o.next(), next, next, next+4
+			o, pos, at = o.next(), next, next
 			src = unsafe.Add(p, o.off)
 			fallthrough
 		case opString:
 			s := *(*string)(src)
 			n := uintptr(len(s))
-			if next += n + 1; next > end || n > uintptr(o.bound) {
+			if next = at + n + 5; next > uintptr(len(e.Buf)) || n > uintptr(o.bound) {
 				goto slow
 			}
 			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, at), o.wire32(uint32(n)+1))
+			o.putWord(unsafe.Add(b, at), uint32(n)+1)
 			*(*byte)(unsafe.Add(b, next-1)) = 0
 			to, from := unsafe.Add(b, at+4), unsafe.StringBase(s)
 			var suspect uint64
 			switch {
-			case n-8 <= shortText-8:
-				second, third, fourth := wordOffsets(n)
-				suspect = moveWord(to, from, 0) | moveWord(to, from, second) | moveWord(to, from, third) | moveWord(to, from, fourth)
+			case n-8 <= 8:
+				suspect = moveWord(to, from, 0) | moveWord(to, from, n-8)
 			case n-4 < 4:
 				suspect = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
+			case n-16 <= shortText-16:
+				suspect = moveWord(to, from, 0) | moveWord(to, from, 8) | moveWord(to, from, n-16) | moveWord(to, from, n-8)
 			case n-1 < 3:
 				suspect = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
 			case n > 0:
-				unsafe.Copy(to, from, len(s))
 				suspect = highBits
 			}
-			if suspect&highBits != 0 && strings.IndexByte(s, 0) >= 0 {
-				goto slow
+			if suspect&highBits != 0 {
+				if e.Pos = int(at); !e.text(s) {
+					pos = uintptr(e.Pos)
+					goto slow
+				}
+				goto resume
 			}
 		case opBulk:
 			s := (*unsafe.Slice)(src)
-			size, first := uintptr(s.Len)*o.node.stride, next
-			if size > 0 {
-				mask := uintptr(o.node.elem.dense.align - 1)
-				first = (next + mask) &^ mask
+			if s.Len == 0 {
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				unsafe.Store32(unsafe.Add(b, at), 0)
+				break
 			}
-			if next = first + size; next > end || uint(s.Len) > uint(o.bound) {
+			start, size := aligned(next, e.Origin, o.elemMask), uintptr(s.Len)*o.stride
+			if next = start + size; next > uintptr(len(e.Buf)) || uint(s.Len) > uint(o.bound) {
 				goto slow
 			}
 			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, first-4), 0) // the padding, or else the length's place
-			unsafe.Store32(unsafe.Add(b, at), o.wire32(uint32(s.Len)))
-			if size > 0 {
-				unsafe.Copy(unsafe.Add(b, first), s.Data, int(size))
+			unsafe.Store32(unsafe.Add(b, start-4), 0) // the padding, or else the length's place
+			o.putWord(unsafe.Add(b, at), uint32(s.Len))
+			if size-16 > shortBlock-16 {
+				e.Pos = int(next)
+				unsafe.Copy(unsafe.Add(b, start), s.Data, int(size))
+				goto resume
 			}
+			copyShort(unsafe.Add(b, start), s.Data, size)
 		case opSequence:
 			s := (*unsafe.Slice)(src)
 			if uint(s.Len) > uint(o.bound) {
 				goto slow
 			}
 			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, at), o.wire32(uint32(s.Len)))
-			if s.Len == 0 {
-				break
+			if o.putWord(unsafe.Add(b, at), uint32(s.Len)); s.Len > 0 {
+				if e.Pos = int(next); !e.elements(o.node, s.Data, s.Len) {
+					goto fail
+				}
+				goto resume
 			}
-			e.seek(next)
-			if left := e.run(o.node.elem.ops, s.Data, s.Len, o.node.stride); left > 0 {
-				e.path.at(s.Len - left)
-				e.path.in(o.leaves[0].path)
-				return count
+		case opDelimited:
+			unsafe.Store32(unsafe.Add(b, pos), 0)
+			if e.Pos = int(next); !e.delimited(o, src) {
+				goto fail
 			}
-			b, next, end = e.window()
+			goto resume
+		case opOptional:
+			m := &o.node.members[0]
+			if *(*bool)(unsafe.Add(b, at)) = m.present(src); m.present(src) {
+				if e.Pos = int(next); e.run(&m.node.ops[0], m.in(src), 1, 0) > 0 {
+					goto fail
+				}
+				goto resume
+			}
+		case opPointer:
+			target := *(*unsafe.Pointer)(src)
+			if target == nil {
+				goto slow
+			}
+			if e.Pos = int(pos); e.run(&o.node.elem.ops[0], target, 1, 0) > 0 {
+				goto fail
+			}
+			goto resume
 		case opCall:
-			if e.seek(pos); !e.value(o.node, src) {
-				e.path.in(o.leaves[0].path)
-				return count
+			if e.Pos = int(pos); !e.value(o.node, src) {
+				goto fail
 			}
-			b, next, end = e.window()
+			goto resume
+		case opEnd: // a program with nothing to do
+			e.Pos = int(pos)
+			return 0
 		default:
 			goto slow
 		}
-	done:
-		if pos = next; !o.last {
-			o = o.next()
-			continue
-		}
-		if count--; count == 0 {
-			e.seek(pos)
-			return 0
-		}
-		o, p = &ops[0], unsafe.Add(p, stride)
+		pos = next
 		continue
 	slow:
-		if e.seek(pos); !e.leaves(o.leaves, p) {
+		if e.Pos = int(pos); !e.leaves(o.leaves, p) {
 			return count
 		}
-		b, next, end = e.window()
-		goto done
+	resume:
+		pos = uintptr(e.Pos)
 	}
+fail:
+	e.path.in(o.leaves[0].path)
+	return count
 }
-
-// window returns the buffer as run addresses it.
-func (e *encoder) window() (b unsafe.Pointer, pos, end uintptr) {
-	skip := e.Origin & 7
-	return unsafe.Base(e.Buf[skip:]), uintptr(e.Pos - skip), uintptr(len(e.Buf) - skip)
-}
-
-// seek takes back a position from run.
-func (e *encoder) seek(pos uintptr) { e.Pos = int(pos) + e.Origin&7 }
 
 // leaves does an op's work with the walker.
 func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 	for i := range leaves {
 		if l := &leaves[i]; !e.value(l.node, unsafe.Add(p, l.off)) {
 			return e.path.in(l.path)
+		}
+	}
+	return true
+}
+
+// text completes opString for long or unusual text, whose length word is at e.Pos, unless
+// the text has a NUL.
+func (e *encoder) text(s string) bool {
+	if strings.IndexByte(s, 0) >= 0 {
+		return false
+	}
+	e.Pos += 4 + copy(e.Buf[e.Pos+4:], s) + 1
+	return true
+}
+
+// delimited completes opDelimited, whose DHEADER ends at e.Pos.
+func (e *encoder) delimited(o *op, p unsafe.Pointer) (ok bool) {
+	start := e.Offset()
+	switch n := o.node; {
+	case n.kind == kindSequence:
+		ok = e.sequence(n, (*unsafe.Slice)(p))
+	case n.extensibility == xtypes.Mutable:
+		ok = e.inOrder(o, p)
+	default:
+		ok = e.run(&n.body[0], p, 1, 0) == 0
+	}
+	return ok && e.endLength(o, start)
+}
+
+// endLength is EndLength, with the usual case in place.
+func (e *encoder) endLength(o *op, start int) bool {
+	if length := e.Pos - start; e.Dropped == 0 && length < 1<<30 {
+		o.putWord(unsafe.Add(unsafe.Base(e.Buf), uintptr(start-4)), uint32(length))
+		return true
+	}
+	e.EndLength(start)
+	return e.Err == nil
+}
+
+// inOrder writes the members of an XCDR2 mutable struct.
+func (e *encoder) inOrder(o *op, p unsafe.Pointer) bool {
+	for i := range o.node.members {
+		m := &o.node.members[i]
+		if !m.present(p) {
+			continue
+		}
+		pos := uintptr(e.Pos)
+		at, b, src := aligned(pos, e.Origin, 3), unsafe.Base(e.Buf), m.in(p)
+		if at+12 > uintptr(len(e.Buf)) {
+			if !e.member(m, m.header, p) {
+				return e.path.in(m.Name)
+			}
+			continue
+		}
+		unsafe.Store32(unsafe.Add(b, pos), 0)
+		unsafe.Store32(unsafe.Add(b, at), m.emHeader)
+		switch e.Pos = int(at + 4 + m.quick); {
+		case m.quick > 0:
+			copyNumber(unsafe.Add(b, at+4), src, m.quick)
+		case m.hasLength:
+			e.Pos += 4
+			if start := e.Offset(); e.run(&m.node.ops[0], src, 1, 0) > 0 || !e.endLength(o, start) {
+				return e.path.in(m.Name)
+			}
+		case e.run(&m.node.ops[0], src, 1, 0) > 0:
+			return e.path.in(m.Name)
 		}
 	}
 	return true

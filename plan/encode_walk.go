@@ -120,8 +120,7 @@ func (e *encoder) composite(n *node, p unsafe.Pointer) (ok bool) {
 	}
 	switch {
 	case n.kind == kindSequence:
-		s := (*unsafe.Slice)(p)
-		ok = e.Count(n.noun(), s.Len, n.bound) && e.elements(n, s.Data, s.Len)
+		ok = e.sequence(n, (*unsafe.Slice)(p))
 	case n.kind == kindArray:
 		ok = e.array(n, p)
 	case n.kind == kindMap:
@@ -131,7 +130,7 @@ func (e *encoder) composite(n *node, p unsafe.Pointer) (ok bool) {
 	case n.extensibility == xtypes.Mutable:
 		ok = e.mutable(n, p)
 	default:
-		ok = e.run(n.body, p, 1, 0) == 0
+		ok = e.run(&n.body[0], p, 1, 0) == 0
 	}
 	if n.delimited {
 		e.EndLength(start)
@@ -139,6 +138,10 @@ func (e *encoder) composite(n *node, p unsafe.Pointer) (ok bool) {
 		e.Sentinel()
 	}
 	return ok && e.Err == nil
+}
+
+func (e *encoder) sequence(n *node, s *unsafe.Slice) bool {
+	return e.Count(n.noun(), s.Len, n.bound) && e.elements(n, s.Data, s.Len)
 }
 
 func (e *encoder) array(n *node, p unsafe.Pointer) bool {
@@ -166,8 +169,10 @@ func (e *encoder) elements(n *node, p unsafe.Pointer, count int) bool {
 	}
 	steady := n.elem.steady
 	lead := steady.leadIn(e.Pos-e.Origin, count)
-	if left := e.run(n.elem.ops, p, lead, n.stride); left > 0 {
-		return e.path.at(lead - left)
+	if lead > 0 && len(n.elem.ops) > 1 {
+		if left := e.run(&n.elem.ops[0], p, lead, n.stride); left > 0 {
+			return e.path.at(lead - left)
+		}
 	}
 	if count -= lead; count > 0 {
 		if out := e.Reserve(steady.sizeOf(count)); out != nil {
@@ -197,7 +202,7 @@ func (e *encoder) goMap(n *node, m unsafe.Pointer) bool {
 	}
 	slices.SortFunc(entries.Order, func(i, j int) int { return n.key.compare(entries.Key(i), entries.Key(j)) })
 	for position, i := range entries.Order {
-		if !e.value(n.key, entries.Key(i)) || e.run(n.elem.ops, entries.Value(i), 1, 0) > 0 {
+		if !e.value(n.key, entries.Key(i)) || !e.part(n.elem, entries.Value(i)) {
 			return e.path.at(position)
 		}
 	}
@@ -234,8 +239,8 @@ func (e *encoder) unionMember(n *node, m *member, p unsafe.Pointer) bool {
 
 // part writes one value by the faster of its program and the walker.
 func (e *encoder) part(n *node, p unsafe.Pointer) bool {
-	if n.kind == kindString || n.kind == kindStruct && !n.recursive && !n.delimited {
-		return e.run(n.ops, p, 1, 0) == 0
+	if n.ops[0].code != opCall && n.ops[0].code != opWalk {
+		return e.run(&n.ops[0], p, 1, 0) == 0
 	}
 	return e.value(n, p)
 }

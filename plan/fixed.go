@@ -160,6 +160,5 @@ func (b block) copy(dst, src unsafe.Pointer, size int) {
 // Verbatim reports whether a payload is exactly a value's memory, with nothing to check.
 func (p *Plan) Verbatim(o *Options) bool {
 	r := p.root(o.variant)
-	return o.headerSize() == 0 && !o.Has(RTPSPadding) && !r.openEnded &&
-		len(r.ops) == 1 && r.ops[0].code <= opCopy && r.ops[0].size == p.layout.Size
+	return o.headerSize() == 0 && !o.Has(RTPSPadding) && r.flat > 0 && r.flat == int(p.layout.Size)
 }

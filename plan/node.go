@@ -75,11 +75,11 @@ type node struct {
 	byValue     map[int64]int
 	defaultCase int // 0 if there is none
 
-	leaves []leaf // what a value amounts to, with nested structs flattened
-	ops    []op   // a whole value
-	body   []op   // a struct's members, between its framing
+	leaves []leaf  // what a value amounts to, with nested structs flattened
+	ops    program // a whole value
+	body   program // a struct's members, between its framing
 	// evolving is body for a struct whose input may end early.
-	evolving []op
+	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
 	steady   *Fixed // set when values in a row convert in bulk, once the first is past
 	compiled bool
@@ -96,7 +96,12 @@ type member struct {
 	position   uint32
 	optional   bool
 	scalarSize int // as wire.Member.EMHeader takes it
-	declared   *xtypes.Value
+	// emHeader is the member's XCDR2 header as it lies on the wire. If the value is a bare
+	// number or bool in host order, quick is its size.
+	emHeader  uint32
+	hasLength bool // a length word follows emHeader
+	quick     uintptr
+	declared  *xtypes.Value
 	// inline is node, or a kindOptional around it, for a type that is not mutable.
 	inline *node
 }

@@ -41,7 +41,7 @@ type Options struct {
 	IntSize uint8
 
 	variant variant
-	flags   uint16 // bit n is set for Option n
+	flags   uint32 // bit n is set for Option n
 
 	maxDepth, maxExpansion, maxEmptyElements int32
 	maxMessageSize                           int
@@ -110,6 +110,9 @@ func (o *Options) Apply(opts []Option) {
 // Has reports whether a flag such as ZeroCopy was given.
 func (o *Options) Has(flag Option) bool { return o.flags&(1<<flag) != 0 }
 
+// framingFlags are those that change what surrounds the body.
+const framingFlags = 1<<NoHeader | 1<<RTPSPadding
+
 // isC reports whether a C layout was chosen.
 func (o *Options) isC() bool { return o.variant&encodingBits >= variant(Packed) }
 
@@ -131,6 +134,16 @@ const (
 	fastDDSBit   variant = 16
 	variants             = 32
 )
+
+// variantByID gives the variant for the low byte of a representation identifier. An
+// unknown one gets a variant whose header will not match.
+var variantByID = func() (table [16]variant) {
+	for id := range table {
+		f, _, _ := wire.ParseHeader([]byte{0, byte(id)})
+		table[id] = variantOf(f)
+	}
+	return table
+}()
 
 func variantOf(f wire.Format) variant {
 	v := variant(XCDR1) + variant(f.Encoding)

@@ -35,9 +35,13 @@ type root struct {
 	openEnded bool // as the node is
 	shortKey  bool // every key fits a key hash
 	// ops is the node's program, knowing that it starts aligned.
-	ops   []op
-	node  *node
-	fixed *Fixed // set when one bulk move is faster than ops
+	ops program
+	// flat is the size of a body that is a copy of the value's first bytes, or else 0.
+	flat int
+	// direct marks a root that needs nothing but its header and its ops.
+	direct bool
+	node   *node
+	fixed  *Fixed // set when one bulk move is faster than ops
 	// heapCopy is set when a Marshaler would get an address inside the caller's value.
 	heapCopy *unsafe.Type
 	err      error
@@ -124,7 +128,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	}
 	r.header, r.openEnded = c.format.Header(r.framing), r.node.openEnded
 	r.ops = c.ops(r.node.leaves, atOrigin)
-	if len(r.ops) > 2 && !traced && !r.openEnded {
+	if len(r.ops) > 5 && !traced && !r.openEnded {
 		r.fixed = c.fixed(r.node, 0)
 	}
 	if top.keyed {
@@ -134,6 +138,10 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	if r.node.holdsCustom {
 		t := unsafe.TypeOf(p.layout.Go)
 		r.heapCopy = &t
+	}
+	r.direct = c.format.IsCDR() && r.fixed == nil && r.heapCopy == nil
+	if o := r.ops.only(); o != nil && o.code <= opCopy && o.off == 0 && !r.openEnded {
+		r.flat = int(o.size)
 	}
 	return r
 }

@@ -27,16 +27,22 @@ const (
 	opEnum32
 	opCopy8ThenString // opCopy16 of 8 bytes, going on to the next op without a dispatch
 	opString
-	opBulk     // a sequence of dense elements in host order
-	opSequence // a sequence without a DHEADER, whose elements run their own program
-	opCall     // the walker's business from the start
-	opWalk     // always the slow path
+	opBulk      // a sequence of dense elements in host order, without a DHEADER
+	opSequence  // any other sequence without a DHEADER
+	opDelimited // an XCDR2 appendable or mutable struct, or a sequence with a DHEADER
+	opOptional  // in XCDR2
+	opPointer
+	opCall // the walker's business from the start
+	opEnd
+	opWalk // always the slow path
 )
+
+// program is a list of ops that ends with opEnd.
+type program []op
 
 // op is a step of a program. It first aligns, and makes sure of size bytes.
 type op struct {
 	code opcode
-	last bool
 	// swap is set when numbers on the wire are in the other byte order.
 	swap  bool
 	width uint8   // opSwap
@@ -45,6 +51,8 @@ type op struct {
 	size  uintptr
 	off   uintptr // in memory
 	node  *node
+	// elemMask and stride are the wire alignment less 1 and the size of opBulk's elements.
+	elemMask, stride uintptr
 	// leaves is what the op stands for.
 	leaves []leaf
 }
@@ -129,14 +137,11 @@ func (c *compiler) collect(n *node) {
 		return
 	}
 	n.collected = true
-	if len(n.ops) == 1 && n.ops[0].code <= opSwap {
-		o := &n.ops[0]
-		if o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
-			n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
-			return
-		}
+	if o := n.ops.only(); o != nil && o.code <= opSwap && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
+		n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
+	} else {
+		n.steady = c.steady(n)
 	}
-	n.steady = c.steady(n)
 }
 
 // block returns the run of bytes that n is, if it is one.
@@ -145,7 +150,7 @@ func (c *compiler) block(n *node) (b block, ok bool) {
 	case c.traced || n.recursive:
 	case n.kind == kindNumber:
 		b = block{size: n.size, align: c.format.Alignment(n.size)}
-		if n.size > 1 && c.format.BigEndian != hostBigEndian {
+		if n.size > 1 && c.swaps() {
 			b.width = n.size
 		}
 	case n.kind == kindArray && n.layout.Repr == Array && !n.delimited:
@@ -168,8 +173,8 @@ var (
 
 // ops makes a program of leaves, merging blocks that follow each other without a gap
 // both in memory and, whatever the position, on the wire.
-func (c *compiler) ops(leaves []leaf, at phase) []op {
-	var ops []op
+func (c *compiler) ops(leaves []leaf, at phase) program {
+	var ops program
 	for i, l := range leaves {
 		b, isBlock := c.block(l.node)
 		if !isBlock {
@@ -198,13 +203,26 @@ func (c *compiler) ops(leaves []leaf, at phase) []op {
 		}
 		at.remainder = (at.remainder + wire.Padding(at.remainder, b.align) + b.size%8) % at.modulus
 	}
-	for i := range ops {
-		ops[i].last = i == len(ops)-1
-		if !ops[i].last && ops[i].code == opCopy16 && ops[i].size == 8 && ops[i].mask >= 3 && ops[i+1].code == opString {
-			ops[i].code = opCopy8ThenString
+	return append(ops, op{code: opEnd}).fused()
+}
+
+// fused joins the commonest neighbours, so that one dispatch runs both.
+func (ops program) fused() program {
+	for i := range len(ops) - 1 {
+		o, next := &ops[i], &ops[i+1]
+		if o.code == opCopy16 && o.size == 8 && o.mask >= 3 && next.code == opString {
+			o.code = opCopy8ThenString
 		}
 	}
 	return ops
+}
+
+// only returns the op of a program that has just one, or nil.
+func (ops program) only() *op {
+	if len(ops) != 2 {
+		return nil
+	}
+	return &ops[0]
 }
 
 func blockCode(o *op) opcode {
@@ -234,16 +252,17 @@ func (c *compiler) op(leaves []leaf) op {
 	n := leaves[0].node
 	o := op{
 		code: opCall, off: leaves[0].off, node: n, leaves: leaves,
-		swap: c.format.BigEndian != hostBigEndian, bound: wire.Limit(n.bound),
+		swap: c.swaps(), bound: wire.Limit(n.bound),
 	}
 	word := func(code opcode) { o.code, o.size, o.mask = code, 4, uintptr(c.format.Alignment(4)-1) }
-	isSequence := n.kind == kindSequence && !n.delimited && !n.recursive
-	if isSequence {
+	isSequence := n.kind == kindSequence && n.bare == nil
+	if isSequence && !n.recursive {
 		c.program(n)
 	}
 	switch {
 	case c.traced:
 		o.code = opWalk
+	case n.recursive:
 	case n.kind == kindBool:
 		o.code, o.size = opBool, 1
 	case n.kind == kindEnum && n.size == 4 && n.layout.Size == 4:
@@ -251,11 +270,19 @@ func (c *compiler) op(leaves []leaf) op {
 		o.bound = n.bound
 	case n.kind == kindString:
 		word(opString)
+	case n.delimited && (isSequence || n.kind == kindStruct):
+		word(opDelimited)
 	case isSequence && n.elem.dense.size > 0 && n.elem.dense.width == 0:
 		word(opBulk)
-	case isSequence && n.elem.dense.size == 0 && n.elem.steady == nil && n.elem.minSize > 0:
+		o.elemMask, o.stride = uintptr(n.elem.dense.align-1), n.stride
+	case isSequence && n.elem.minSize > 0:
 		word(opSequence)
-	case leaves[0].owner != nil:
+	case n.kind == kindOptional && c.format.Encoding == wire.XCDR2:
+		o.code, o.size = opOptional, 1
+	case n.kind == kindPointer && leaves[0].owner == nil:
+		o.code = opPointer
+	}
+	if o.code == opCall && leaves[0].owner != nil {
 		o.size = 4 // the slow path looks for the end of the struct in the last 3 bytes
 	}
 	return o

@@ -9,27 +9,67 @@ import (
 
 // This file holds the small pieces of the two op loops. All must inline.
 
-// next returns the op after o, which must not be the last.
+// next returns the op after o, which must not be opEnd.
 func (o *op) next() *op { return (*op)(unsafe.Add(unsafe.Pointer(o), std.Sizeof(*o))) }
 
-// wire32 converts a word between host order and the op's.
-func (o *op) wire32(v uint32) uint32 {
+// word reads a word in the op's byte order.
+func (o *op) word(p unsafe.Pointer) uint32 {
+	v := unsafe.Load32(p)
 	if o.swap {
 		return bits.ReverseBytes32(v)
 	}
 	return v
 }
 
+// shortBlock is the most bytes that are quicker to move in place than with a call.
+const shortBlock = 64
+
+// copyShort copies 16 to shortBlock bytes as four overlapping blocks, with no branch.
+func copyShort(dst, src unsafe.Pointer, n uintptr) {
+	type block = [16]byte
+	last := n - 16
+	second := (last*43 + 85) / 128 // a third of last, rounded up
+	*(*block)(dst) = *(*block)(src)
+	*(*block)(std.Add(dst, second)) = *(*block)(std.Add(src, second))
+	*(*block)(std.Add(dst, last-second)) = *(*block)(std.Add(src, last-second))
+	*(*block)(std.Add(dst, last)) = *(*block)(std.Add(src, last))
+}
+
 // copy64 copies 32 to 64 bytes.
 func copy64(dst, src unsafe.Pointer, n uintptr) {
-	type pair = [2][16]byte
-	to, from := (*pair)(dst), (*pair)(src)
-	to[0] = from[0]
-	to[1] = from[1]
-	to, from = (*pair)(std.Add(dst, n-32)), (*pair)(std.Add(src, n-32))
+	copy32(dst, src)
+	copy32(std.Add(dst, n-32), std.Add(src, n-32))
+}
+
+func copy32(dst, src unsafe.Pointer) {
+	to, from := (*[2][16]byte)(dst), (*[2][16]byte)(src)
 	to[0] = from[0]
 	to[1] = from[1]
 }
+
+// copyNumber copies 1, 2, 4 or 8 bytes.
+func copyNumber(dst, src unsafe.Pointer, n uintptr) {
+	switch n {
+	case 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+	case 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case 2:
+		*(*[2]byte)(dst) = *(*[2]byte)(src)
+	default:
+		*(*byte)(dst) = *(*byte)(src)
+	}
+}
+
+// putWord writes v in the op's byte order. A branch is cheaper here than a conditional move.
+func (o *op) putWord(p unsafe.Pointer, v uint32) {
+	if unsafe.Store32(p, v); o.swap {
+		unsafe.Store32(p, bits.ReverseBytes32(v))
+	}
+}
+
+// aligned rounds pos up to a multiple of mask+1 from origin.
+func aligned(pos uintptr, origin int, mask uintptr) uintptr { return pos + (uintptr(origin)-pos)&mask }
 
 // Short text moves as a few overlapping words, with no branch on its exact length and
 // no byte read or written outside it. Subtracting lowBits from a word sets the high
@@ -40,13 +80,6 @@ const (
 	lowBits   = 0x0101010101010101
 	highBits  = 0x8080808080808080
 )
-
-// wordOffsets returns where three words must lie to cover, with one at 0, 8 to 32 bytes.
-func wordOffsets(n uintptr) (second, third, fourth uintptr) {
-	fourth = n - 8
-	second = (fourth*11 + 21) / 32 // a third of fourth, rounded up
-	return second, fourth - second, fourth
-}
 
 // moveWord copies 8 bytes at an offset, and returns them less lowBits.
 func moveWord(dst, src unsafe.Pointer, at uintptr) uint64 {
@@ -87,7 +120,7 @@ func checkByte(a, b unsafe.Pointer, at uintptr) byte {
 // shortText-n on, it masks the first n bytes of a text.
 var textMasks = [2 * shortText / 8]uint64{highBits, highBits, highBits, highBits}
 
-// maskedWord is moveWord, keeping only the high bits that mask has at the same offset.
-func maskedWord(dst, src, mask unsafe.Pointer, at uintptr) uint64 {
-	return moveWord(dst, src, at) & unsafe.Load64(std.Add(mask, at))
+// maskedWord returns 8 bytes less lowBits, keeping the bits that mask has at the same offset.
+func maskedWord(text, mask unsafe.Pointer, at uintptr) uint64 {
+	return (unsafe.Load64(std.Add(text, at)) - lowBits) & unsafe.Load64(std.Add(mask, at))
 }

@@ -6,7 +6,10 @@
 // in one live allocation, and bytes that it writes must hold no pointers.
 package unsafe
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Pointer is the standard unsafe.Pointer.
 type Pointer = unsafe.Pointer
@@ -28,17 +31,22 @@ func Base(b []byte) Pointer { return Pointer(unsafe.SliceData(b)) }
 func Bytes(p Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
 // String returns the n bytes at p, which must never change again.
-func String(p Pointer, n int) string { return unsafe.String((*byte)(p), n) }
+func String(p Pointer, n int) string {
+	header := struct { // built by hand, since unsafe.String checks for overflow
+		data Pointer
+		len  int
+	}{p, n}
+	return *(*string)(Pointer(&header))
+}
 
 // StringBase returns the address of s's first byte, for reading only.
 func StringBase(s string) Pointer { return Pointer(unsafe.StringData(s)) }
 
-// Copy copies n bytes, which may overlap.
-func Copy(dst, src Pointer, n int) {
-	// The slices are built by hand, since unsafe.Slice checks for overflow.
-	to, from := Slice{dst, n, n}, Slice{src, n, n}
-	copy(*(*[]byte)(Pointer(&to)), *(*[]byte)(Pointer(&from)))
-}
+// Copy copies n bytes, at least 1, which may overlap.
+func Copy(dst, src Pointer, n int) { copy((*[maxBytes]byte)(dst)[:n:n], (*[maxBytes]byte)(src)[:n:n]) }
+
+// maxBytes exceeds any allocation. Slicing such an array is cheaper than unsafe.Slice.
+const maxBytes = 1<<(31+17*(bits.UintSize/64)) - 1
 
 // Copy16 copies 16 bytes.
 func Copy16(dst, src Pointer) { *(*[16]byte)(dst) = *(*[16]byte)(src) }

@@ -102,8 +102,8 @@ type Scope struct {
 	stream      *Stream
 }
 
-// enter limits reading to the next n bytes, which must be at hand.
-func (in *Input) enter(n int) Scope {
+// Enter limits reading to the next n bytes, which must be at hand.
+func (in *Input) Enter(n int) Scope {
 	outer := Scope{in.End, in.Origin, in.Stream}
 	in.End, in.Stream = in.Pos+n, nil
 	return outer
@@ -111,7 +111,7 @@ func (in *Input) enter(n int) Scope {
 
 // BeginLength reads a DHEADER and limits reading to what it covers.
 func (in *Input) BeginLength() Scope {
-	return in.enter(in.checkCount("DHEADER", in.Uint(4), 0, 1))
+	return in.Enter(in.checkCount("DHEADER", in.Uint(4), 0, 1))
 }
 
 // IsDelimitedList reports whether the rest of a scope is a count and then that many
@@ -138,8 +138,12 @@ func (in *Input) Leave(outer Scope) bool {
 
 // LeaveFull is Leave for a scope that its content must fill.
 func (in *Input) LeaveFull(outer Scope) bool {
-	if in.Left() > 0 {
-		in.Fail(in.Pos, Errorf(ErrInvalid, "value ends %d bytes before its stated length", in.Left()))
+	if in.Pos < in.End {
+		return in.notFull()
 	}
 	return in.Leave(outer)
+}
+
+func (in *Input) notFull() bool {
+	return in.Fail(in.Pos, Errorf(ErrInvalid, "value ends %d bytes before its stated length", in.Left()))
 }

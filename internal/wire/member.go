@@ -55,6 +55,22 @@ func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
 	return header, code == lengthFollows
 }
 
+// Matches reports whether an EMHEADER has m's id.
+func (m Member) Matches(header uint32) bool { return header&idMask == m.ID }
+
+// ScalarLength returns the length that an EMHEADER gives, or 0 if the next word does.
+func ScalarLength(header uint32) uint64 { return 1 << (header >> lengthCodeShift & 7) & 0xf }
+
+// StatedLength returns a member's length from its EMHEADER and the next word, and how far
+// past that word's start the member begins: under codes 5 to 7 the word is its own first.
+func StatedLength(header, word uint32) (skip, length uint64) {
+	code := header >> lengthCodeShift & 7
+	if code == lengthFollows {
+		return 4, uint64(word)
+	}
+	return 0, 4 + uint64(word)*[...]uint64{5: 1, 6: 4, 7: 8}[code]
+}
+
 // MemberHeaderSize returns the bytes before a member of the given length, whose
 // scalar size is as for [Member.EMHeader].
 func (f Format) MemberHeaderSize(m Member, scalarSize int, length int64) int {
@@ -146,16 +162,14 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 	}
 	header := uint32(in.Uint(4))
 	m = Member{ID: header & idMask, MustUnderstand: header&EMMustUnderstand != 0}
-	code := header >> lengthCodeShift & 7
-	length := uint64(1) << code
-	if code >= lengthFollows {
-		length = in.Uint(4)
+	length := ScalarLength(header)
+	if length == 0 {
+		var skip uint64
+		if skip, length = StatedLength(header, uint32(in.Uint(4))); in.Err == nil {
+			in.Pos += int(skip) - 4
+		}
 	}
-	if code > lengthFollows && in.Err == nil { // the length word is also the member's first
-		in.Pos -= 4
-		length = 4 + length*[...]uint64{1, 4, 8}[code-5]
-	}
-	outer = in.enter(in.checkCount("member", length, 0, 1))
+	outer = in.Enter(in.checkCount("member", length, 0, 1))
 	return m, outer, in.Err == nil
 }
 
@@ -179,7 +193,7 @@ func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
 	case m.ID > pidLastShort || pid&pidVendor != 0:
 		m.ID = NoID
 	}
-	outer = in.enter(in.checkCount("member", length, 0, 1))
+	outer = in.Enter(in.checkCount("member", length, 0, 1))
 	in.Origin = in.Pos
 	return m, outer, in.Err == nil
 }
