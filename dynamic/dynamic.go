@@ -66,7 +66,7 @@ func New(t *xtypes.Type, opts ...cdr.Option) (*Codec, error) {
 		return nil, err
 	}
 	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[t.Resolve()], storage: storage}}
-	c.scratch.New = func() any { return &scratch{root: storage.Zero(t)} }
+	c.scratch.New = func() any { return &scratch{root: storage.New()} }
 	return c.With(opts...).WithJSON(JSONOptions{}), nil
 }
 
@@ -104,7 +104,7 @@ func (c *Codec) Type() *xtypes.Type { return c.typ }
 
 func (c *Codec) whole(root plan.Ref) Value { return Value{c, c.root, root, root} }
 
-func (c *Codec) zero() Value { return c.whole(c.storage.Zero(c.typ)) }
+func (c *Codec) zero() Value { return c.whole(c.storage.New()) }
 
 // check returns why v is not a whole value of this codec.
 func (c *Codec) check(v *Value) error {
@@ -194,8 +194,7 @@ func (c *Codec) AppendJSON(dst, payload []byte) ([]byte, error) {
 	if err := c.storage.Unmarshal(payload, s.root, &c.options); err != nil {
 		return dst, err
 	}
-	v := c.whole(s.root)
-	out, err := appendJSON(dst, v, v)
+	out, err := appendJSON(dst, c.whole(s.root), len(payload))
 	if s.written += len(out) - len(dst); err == nil && s.written < scratchLife {
 		c.scratch.Put(s)
 	}

@@ -58,11 +58,7 @@ func (r *jsonReader) value(n *node, v plan.Ref) error {
 	case first == '[':
 		return n.mismatch("an array")
 	}
-	raw, err := r.rawValue()
-	if err != nil {
-		return err
-	}
-	return r.scalar(n, v, raw)
+	return r.scalar(n, v, r.literal())
 }
 
 func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
@@ -75,7 +71,7 @@ func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
 		if n.isBytes() {
 			return r.base64(n, v, text)
 		}
-		return n.setText(v, text)
+		return n.setText(v, string(text))
 	case 't', 'f':
 		return n.setBool(v, raw[0] == 't')
 	case 'n':
@@ -118,15 +114,15 @@ func (n *node) parseInteger(v plan.Ref, number []byte) error {
 	return n.setInteger(v, bits, false)
 }
 
-func decodeBase64(text string) ([]byte, error) {
-	data, err := base64.StdEncoding.DecodeString(text)
+func decodeBase64(text []byte) ([]byte, error) {
+	data, err := base64.StdEncoding.AppendDecode(nil, text)
 	if err != nil {
 		return nil, invalidf("a string of bytes must be base64: %v", err)
 	}
 	return data, nil
 }
 
-func (r *jsonReader) base64(n *node, v plan.Ref, text string) error {
+func (r *jsonReader) base64(n *node, v plan.Ref, text []byte) error {
 	data, err := decodeBase64(text)
 	if err != nil {
 		return err
@@ -141,11 +137,16 @@ func (r *jsonReader) base64(n *node, v plan.Ref, text string) error {
 
 // invalidText reads the object that stands for a string that is not UTF-8.
 func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
-	var object map[string]string
-	err := r.decoder.Decode(&object)
-	text, ok := object[invalidTextKey]
-	if err != nil || !ok || len(object) > 1 {
+	var raw []byte
+	if r.accept('{') && r.peek() == '"' && string(r.literal()) == `"`+invalidTextKey+`"` && r.peek() == '"' {
+		raw = r.literal()
+	}
+	if raw == nil || !r.accept('}') {
 		return n.mismatch(`an object other than {"` + invalidTextKey + `": "..."}`)
+	}
+	text, err := unquote(raw)
+	if err != nil {
+		return err
 	}
 	data, err := decodeBase64(text)
 	if err != nil {
@@ -155,30 +156,27 @@ func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
 }
 
 func (r *jsonReader) record(n *node, v plan.Ref) error {
-	if err := r.bracket(); err != nil {
-		return err
-	}
+	r.accept('{')
 	base := len(r.seen)
 	r.seen = append(r.seen, make([]bool, len(n.members))...)
-	for r.decoder.More() {
-		name, err := r.name()
+	for i := 0; !r.accept('}'); i++ {
+		name, err := unquote(r.literal())
 		if err != nil {
 			return err
 		}
-		i, known := n.byName[name]
-		if !known {
-			return n.unknownMember(cdr.ErrInvalid, name)
+		if i >= len(n.members) || n.members[i].Name != string(name) { // most come in declared order
+			var known bool
+			if i, known = n.byName[string(name)]; !known {
+				return n.unknownMember(cdr.ErrInvalid, string(name))
+			}
 		}
 		if r.seen[base+i] {
 			return invalidf("member %s is given twice", name)
 		}
 		r.seen[base+i] = true
 		if err := r.member(n, v, i); err != nil {
-			return r.inMember(name, err)
+			return r.inMember(n.members[i].Name, err)
 		}
-	}
-	if err := r.bracket(); err != nil {
-		return err
 	}
 	seen := r.seen[base:]
 	r.seen = r.seen[:base]
@@ -197,8 +195,8 @@ func (r *jsonReader) record(n *node, v plan.Ref) error {
 
 func (r *jsonReader) member(n *node, v plan.Ref, i int) error {
 	if r.peek() == 'n' && n.members[i].Optional {
-		_, err := r.rawValue()
-		return err
+		r.literal()
+		return nil
 	}
 	field, err := r.MakeField(v, i)
 	if err != nil {
@@ -236,19 +234,12 @@ func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
 // rows reads a list: the elements of v from first on, nested as dims says. A
 // sequence or map has no dims.
 func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
-	if r.peek() != '[' {
+	if !r.accept('[') {
 		return invalidf("%v needs an array here", n.typ)
-	}
-	if len(dims) <= 1 && r.holdsOnlyNumbers() {
-		return r.numbers(n, v, dims, first)
-	}
-	if err := r.bracket(); err != nil {
-		return err
 	}
 	stride := int((&xtypes.Type{Dims: dims[min(1, len(dims)):]}).Len())
 	count := 0
-	for ; r.decoder.More(); count++ {
-		r.peek()
+	for ; !r.accept(']'); count++ {
 		if err := n.checkRow(dims, count+1, false); err != nil {
 			return err
 		}
@@ -261,9 +252,6 @@ func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
 		if err != nil {
 			return r.inElement(count, err)
 		}
-	}
-	if err := r.bracket(); err != nil {
-		return err
 	}
 	return n.checkRow(dims, count, true)
 }
@@ -289,7 +277,7 @@ func (r *jsonReader) element(n *node, v plan.Ref, i int) error {
 		return r.value(n.elem, v.Index(i))
 	}
 	errPair := func() error { return invalidf("a map's entry is a [key, value] pair") }
-	if r.peek() != '[' || r.bracket() != nil {
+	if !r.accept('[') {
 		return errPair()
 	}
 	for part := range 2 {
@@ -300,41 +288,8 @@ func (r *jsonReader) element(n *node, v plan.Ref, i int) error {
 			return r.inElement(part, err)
 		}
 	}
-	if r.peek() != ']' {
+	if !r.accept(']') {
 		return errPair()
-	}
-	return r.bracket()
-}
-
-// holdsOnlyNumbers reports whether the list that comes next has items, and among
-// them no strings, lists or objects.
-func (r *jsonReader) holdsOnlyNumbers() bool {
-	items := bytes.TrimLeft(r.text[r.at+1:], jsonSpace)
-	end := bytes.IndexAny(items, `"{[]`)
-	return end > 0 && items[end] == ']'
-}
-
-// numbers reads such a list in one piece, several times as fast as by token.
-func (r *jsonReader) numbers(n *node, v plan.Ref, dims []uint32, first int) error {
-	raw, err := r.rawValue()
-	if err != nil {
-		return err
-	}
-	items := raw[1 : len(raw)-1]
-	count := bytes.Count(items, []byte(",")) + 1
-	if err := n.checkRow(dims, count, true); err != nil {
-		return err
-	}
-	if err := r.Grow(v, first+count); err != nil {
-		return err
-	}
-	i, at := 0, r.at+1
-	for item := range bytes.SplitSeq(items, []byte(",")) {
-		if err := r.scalar(n.elem, v.Index(first+i), bytes.TrimSpace(item)); err != nil {
-			r.at = at + len(item) - len(bytes.TrimLeft(item, jsonSpace))
-			return r.inElement(i, err)
-		}
-		i, at = i+1, at+len(item)+1
 	}
 	return nil
 }

@@ -9,20 +9,15 @@ import (
 	"unicode/utf8"
 )
 
-// tokens walks JSON text with encoding/json, and knows where it is in the text.
+// tokens steps through JSON text that encoding/json has found valid. A json.Decoder
+// would do, but takes ten times as long and cannot tell where a token starts.
 type tokens struct {
-	text    []byte
-	decoder *json.Decoder
-	raw     json.RawMessage
-	at      int // offset of the token last looked at
+	text []byte
+	at   int // offset of the token last looked at
+	next int // offset after the token last consumed
 }
 
-func newTokens(text []byte) tokens {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	return tokens{text: text, decoder: json.NewDecoder(bytes.NewReader(text))}
-}
-
-const jsonSpace = " \t\r\n"
+func newTokens(text []byte) tokens { return tokens{text: bytes.TrimPrefix(text, []byte("\uFEFF"))} }
 
 // checkSyntax returns the first fault that makes the text something other than
 // one JSON value. The other methods rely on there being none.
@@ -36,7 +31,7 @@ func (t *tokens) checkSyntax() error {
 	if json.Valid(t.text) {
 		return nil
 	}
-	err := json.Unmarshal(t.text, &t.raw)
+	err := json.Unmarshal(t.text, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		t.at = max(0, int(syntax.Offset)-1)
 	}
@@ -45,32 +40,40 @@ func (t *tokens) checkSyntax() error {
 
 // peek returns the first byte of the next token.
 func (t *tokens) peek() byte {
-	t.at = int(t.decoder.InputOffset())
-	for t.text[t.at] <= ' ' || t.text[t.at] == ',' || t.text[t.at] == ':' {
-		t.at++
+	at := t.next
+	for t.text[at] <= ' ' || t.text[at] == ',' || t.text[at] == ':' {
+		at++
 	}
-	return t.text[t.at]
+	t.at, t.next = at, at
+	return t.text[at]
 }
 
-// bracket consumes an opening or closing bracket.
-func (t *tokens) bracket() error {
-	t.peek()
-	_, err := t.decoder.Token()
-	return err
+// accept consumes the next token if it is the given bracket.
+func (t *tokens) accept(bracket byte) bool {
+	if t.peek() != bracket {
+		return false
+	}
+	t.next++
+	return true
 }
 
-func (t *tokens) name() (string, error) {
-	t.peek()
-	token, err := t.decoder.Token()
-	name, _ := token.(string)
-	return name, err
-}
-
-// rawValue consumes a value and returns its text, which the next call overwrites.
-func (t *tokens) rawValue() ([]byte, error) {
-	t.peek()
-	err := t.decoder.Decode(&t.raw)
-	return t.raw, err
+// literal consumes a string, number, boolean or null, and returns its text.
+func (t *tokens) literal() []byte {
+	quoted := t.peek() == '"'
+	end := t.at + 1
+	if quoted {
+		for ; t.text[end] != '"'; end++ {
+			if t.text[end] == '\\' {
+				end++
+			}
+		}
+		end++
+	}
+	for !quoted && end < len(t.text) && t.text[end] > ' ' && t.text[end] != ',' && t.text[end] != ']' && t.text[end] != '}' {
+		end++
+	}
+	t.next = end
+	return t.text[t.at:end]
 }
 
 // position returns the line and column of the token last looked at.
@@ -83,22 +86,22 @@ func (t *tokens) position() (line, column int) {
 // surrogate pair on its own.
 var surrogateEscapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
 
-func unquote(raw []byte) (string, error) {
+func unquote(raw []byte) ([]byte, error) {
 	if bytes.IndexByte(raw, '\\') < 0 {
-		return string(raw[1 : len(raw)-1]), nil
+		return raw[1 : len(raw)-1], nil
 	}
 	var text string
 	if err := json.Unmarshal(raw, &text); err != nil || !strings.ContainsRune(text, utf8.RuneError) {
-		return text, err
+		return []byte(text), err
 	}
 	// encoding/json turns a lone surrogate into U+FFFD without a word.
 	for rest := raw; ; {
 		match := surrogateEscapes.FindSubmatchIndex(rest)
 		if match == nil {
-			return text, nil
+			return []byte(text), nil
 		}
 		if match[2] >= 0 {
-			return "", invalidf("%s is half a surrogate pair", rest[match[2]:match[3]])
+			return nil, invalidf("%s is half a surrogate pair", rest[match[2]:match[3]])
 		}
 		rest = rest[match[1]:]
 	}

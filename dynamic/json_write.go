@@ -23,15 +23,18 @@ const (
 // its methods need not return one.
 type jsonWriter struct {
 	root  Value
+	size  int  // of the payload of root
 	limit int  // on the length of the buffer
 	paid  bool // limit includes what the payload's size allows
 	depth int  // left
 	err   error
 }
 
-// appendJSON appends the JSON of v, a part of the value root.
-func appendJSON(dst []byte, v, root Value) ([]byte, error) {
-	w := jsonWriter{root: root, limit: len(dst) + jsonAllowance, depth: maxJSONDepth}
+// unmeasured stands for a payload's size, which is then found only if it matters.
+const unmeasured = -1
+
+func appendJSON(dst []byte, v Value, payloadSize int) ([]byte, error) {
+	w := jsonWriter{root: v.codec.whole(v.root), size: payloadSize, limit: len(dst) + jsonAllowance, depth: maxJSONDepth}
 	out := w.value(dst, v.node, v.ref)
 	if w.err != nil {
 		return dst, w.err
@@ -52,9 +55,10 @@ func (w *jsonWriter) extend(b []byte) bool {
 	case w.paid:
 		w.err = wire.Errorf(cdr.ErrLimit, "cdr: JSON is over %d times as long as the payload; see JSONOptions.MaxExpansion", expansion)
 	default:
-		var size int
-		size, w.err = w.root.codec.Size(w.root)
-		w.limit += min(size, (math.MaxInt-w.limit)/expansion) * expansion
+		if w.size == unmeasured {
+			w.size, w.err = w.root.codec.Size(w.root)
+		}
+		w.limit += min(w.size, (math.MaxInt-w.limit)/expansion) * expansion
 		w.paid = true
 		if w.err == nil {
 			return w.fits(b)
@@ -98,9 +102,9 @@ func (n *node) appendInteger(b []byte, bits uint64) []byte {
 		}
 	}
 	if n.kind.IsSigned() {
-		return strconv.AppendInt(b, int64(bits), 10)
+		return appendInt(b, int64(bits))
 	}
-	return strconv.AppendUint(b, bits, 10)
+	return appendUint(b, bits)
 }
 
 // composite writes a comma before each item, and then turns the first into the
@@ -110,15 +114,13 @@ func (w *jsonWriter) composite(b []byte, n *node, v plan.Ref) []byte {
 	switch {
 	case n.kind == xtypes.Union:
 		d, _ := v.Field(0)
-		b = w.member(b, n, v, 0)
+		b = w.members(b, n, v, 0, 1)
 		if i := n.selected(int64(d.Bits())); i > 0 {
-			b = w.member(b, n, v, i)
+			b = w.members(b, n, v, i, i+1)
 		}
 	case n.hidden:
 	case n.kind == xtypes.Struct:
-		for i := range n.members {
-			b = w.member(b, n, v, i)
-		}
+		b = w.members(b, n, v, 0, len(n.members))
 	case w.root.codec.json.Base64 && n.isBytes():
 		return append(base64.StdEncoding.AppendEncode(append(b, '"'), plan.Elems[byte](v)), '"')
 	case len(n.typ.Dims) > 1 && int64(v.Len()) == n.typ.Len():
@@ -137,14 +139,25 @@ func enclose(b []byte, start int, opening, closing byte) []byte {
 	return append(b, closing)
 }
 
-func (w *jsonWriter) member(b []byte, n *node, v plan.Ref, i int) []byte {
-	m := &n.members[i]
-	b = append(b, m.jsonKey...)
-	field, ok := v.Field(i)
-	if !ok {
-		return append(b, "null"...)
+func (w *jsonWriter) members(b []byte, n *node, v plan.Ref, from, to int) []byte {
+	for i := from; i < to; i++ {
+		m := &n.members[i]
+		if end := len(b); len(m.jsonKey) <= len(m.shortKey) && cap(b)-end >= len(m.shortKey) {
+			*(*shortKey)(b[end:cap(b)]) = m.shortKey
+			b = b[:end+len(m.jsonKey)]
+		} else {
+			b = append(b, m.jsonKey...)
+		}
+		switch field, ok := v.Field(i); {
+		case !ok:
+			b = append(b, "null"...)
+		case m.node.kind == xtypes.Float64:
+			b = appendFloat(b, math.Float64frombits(field.Bits()), 64)
+		default:
+			b = w.value(b, m.node, field)
+		}
 	}
-	return w.value(b, m.node, field)
+	return b
 }
 
 // rows writes count elements of an array, from first on, as nested lists.

@@ -32,9 +32,13 @@ type node struct {
 
 type member struct {
 	*xtypes.Member
-	node    *node
-	jsonKey string // ,"name":
+	node     *node
+	jsonKey  string // ,"name":
+	shortKey shortKey
 }
+
+// shortKey is the start of a JSON key, in a size that is copied without a call.
+type shortKey [16]byte
 
 // buildNodes returns the nodes of a valid type and its parts.
 func buildNodes(root *xtypes.Type) (nodeSet, error) {
@@ -92,6 +96,7 @@ func (nodes nodeSet) setMembers(n *node, members []xtypes.Member) {
 		m := &members[i]
 		key, _ := appendQuoted([]byte{','}, m.Name)
 		n.members[i] = member{Member: m, node: nodes[m.Type.Resolve()], jsonKey: string(key) + ":"}
+		copy(n.members[i].shortKey[:], n.members[i].jsonKey)
 		n.byName[m.Name] = i
 	}
 }

@@ -172,7 +172,7 @@ func (v Value) AppendJSON(dst []byte) ([]byte, error) {
 	if v.node == nil {
 		return append(dst, "null"...), nil
 	}
-	return appendJSON(dst, v, v.codec.whole(v.root))
+	return appendJSON(dst, v, unmeasured)
 }
 
 // MarshalJSON implements [json.Marshaler].

@@ -117,36 +117,13 @@ func (r Ref) Bytes() []byte {
 // Bits returns a scalar of up to 8 bytes, sign-extended if it is signed.
 func (r Ref) Bits() uint64 {
 	r.mustBe(Scalar)
-	var bits uint64
-	switch r.l.Size {
-	case 1:
-		bits = uint64(*(*uint8)(r.p))
-	case 2:
-		bits = uint64(*(*uint16)(r.p))
-	case 4:
-		bits = uint64(*(*uint32)(r.p))
-	default:
-		return *(*uint64)(r.p)
-	}
-	if spare := 64 - 8*r.l.Size; r.l.Signed {
-		return uint64(int64(bits<<spare) >> spare)
-	}
-	return bits
+	return extend(loadBits(r.p, r.l.Size), int(r.l.Size), r.l.Signed)
 }
 
 // SetBits stores as many low bits as a scalar of up to 8 bytes holds.
 func (r Ref) SetBits(bits uint64) {
 	r.mustBe(Scalar)
-	switch r.l.Size {
-	case 1:
-		*(*uint8)(r.p) = uint8(bits)
-	case 2:
-		*(*uint16)(r.p) = uint16(bits)
-	case 4:
-		*(*uint32)(r.p) = uint32(bits)
-	default:
-		*(*uint64)(r.p) = bits
-	}
+	storeBits(r.p, r.l.Size, bits)
 }
 
 // Text returns a string.

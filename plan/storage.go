@@ -122,7 +122,7 @@ func (b *storageBuilder) fillRecord(s *stored, members []xtypes.Member, union bo
 		s.parts[i] = part
 	}
 	if len(members) == 0 {
-		s.raw = 1 // so that the allocation budget also limits members without content
+		s.raw = 8 // so that the allocation budget also limits members without content
 	}
 	s.reserve(0, s.align)
 	s.nodes = nodes

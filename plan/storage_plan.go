@@ -2,9 +2,9 @@ package plan
 
 import (
 	"sync"
-	"unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -13,6 +13,7 @@ import (
 // pointers. It is safe for concurrent use.
 type Storage struct {
 	plan    *Plan
+	alloc   unsafe.Type
 	layouts map[*xtypes.Type]*Layout
 	// nodes are those that a Maker sets defaults with. Each layout serves one type.
 	nodes func() (map[*Layout]*node, error)
@@ -31,7 +32,7 @@ func NewStorage(t *xtypes.Type) (*Storage, error) {
 	}
 	b := storageBuilder{types: map[*xtypes.Type]*stored{}, spareNodes: storageSchemaNodes}
 	p.layout = b.store(t).layout
-	s := &Storage{plan: p, layouts: make(map[*xtypes.Type]*Layout, len(b.types))}
+	s := &Storage{plan: p, alloc: unsafe.TypeOf(p.layout.Go), layouts: make(map[*xtypes.Type]*Layout, len(b.types))}
 	for part, stored := range b.types {
 		s.layouts[part] = stored.layout
 	}
@@ -51,8 +52,11 @@ func (s *Storage) compileDefaults() (map[*Layout]*node, error) {
 	return nodes, c.err
 }
 
-// Zero returns zeroed memory for the storage's type, or for that of a member or
-// element within it. Decoding or [Maker.SetDefault] makes it a value.
+// New returns zeroed memory for the storage's type. Decoding or [Maker.SetDefault]
+// makes it a value.
+func (s *Storage) New() Ref { return Ref{s.alloc.New(1), s.plan.layout} }
+
+// Zero is New for the type of any member or element within it.
 func (s *Storage) Zero(t *xtypes.Type) Ref { return newRef(s.layouts[t.Resolve()]) }
 
 func (s *Storage) whole(v Ref) unsafe.Pointer {

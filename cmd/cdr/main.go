@@ -68,5 +68,13 @@ func report(stderr io.Writer, err error) {
 	_, _ = fmt.Fprintln(stderr, "cdr:", message(err)) // there is nowhere left to report a failure
 }
 
+// asFlags rewords the options that the library's errors suggest.
+var asFlags = strings.NewReplacer(
+	"cdr.AllowTrailing", "--allow-trailing", "cdr.FastDDS", "--dialect fastdds", "cdr.NoHeader", "--no-header",
+	"cdr.XCDR1", "--xcdr 1", "cdr.XCDR2", "--xcdr 2",
+	"cdr.MaxDepth", "--max-depth", "cdr.MaxExpansion", "--max-expansion",
+	"cdr.MaxEmptyElements", "--max-empty-elements", "JSONOptions.MaxExpansion", "--max-json-expansion",
+)
+
 // message returns an error's text without the library's name, which is also the command's.
-func message(err error) string { return strings.TrimPrefix(err.Error(), "cdr: ") }
+func message(err error) string { return asFlags.Replace(strings.TrimPrefix(err.Error(), "cdr: ")) }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -29,9 +31,9 @@ func (f *payloadFlags) add(cmd *cobra.Command, formatNote string) {
 	addChoice(cmd, &f.xcdr, "xcdr", "the encoding's version"+formatNote, "1", "2")
 	flags.BoolVar(&f.bigEndian, "big-endian", false, "big-endian byte order"+formatNote)
 	flags.BoolVar(&f.noHeader, "no-header", false, "payloads lack the 4-byte encapsulation header")
-	flags.IntVar(&f.maxDepth, "max-depth", 0, "set the limit cdr.MaxDepth")
-	flags.IntVar(&f.maxExpansion, "max-expansion", 0, "set the limit cdr.MaxExpansion")
-	flags.IntVar(&f.maxEmptyElements, "max-empty-elements", 0, "set the limit cdr.MaxEmptyElements")
+	flags.IntVar(&f.maxDepth, "max-depth", 0, "how deep recursive values may nest (0: the default)")
+	flags.IntVar(&f.maxExpansion, "max-expansion", 0, "bytes of memory allowed for each byte of input (0: the default)")
+	flags.IntVar(&f.maxEmptyElements, "max-empty-elements", 0, "elements allowed that take no bytes (0: the default)")
 }
 
 func (f *payloadFlags) addForReading(cmd *cobra.Command) {
@@ -78,7 +80,13 @@ func (f *payloadFlags) eachPayload(cmd *cobra.Command, args []string, handle fun
 		if f.hex {
 			each = s.hexLines
 		}
-		return each(func(payload []byte) error { return handle(codec, payload, s.out) })
+		return each(func(payload []byte) error {
+			err := handle(codec, payload, s.out)
+			if !f.hex && errors.Is(err, cdr.ErrHeader) && bytes.HasPrefix(payload, []byte("00")) {
+				return fmt.Errorf("%w; for hex text, add --hex", err)
+			}
+			return err
+		})
 	})
 }
 
@@ -113,7 +121,7 @@ func decodeCommand() *cobra.Command {
 	f.addForReading(cmd)
 	cmd.Flags().BoolVar(&pretty, "pretty", false, "indent the JSON")
 	cmd.Flags().BoolVar(&f.json.Base64, "base64", false, "print sequences and arrays of bytes as base64")
-	cmd.Flags().IntVar(&f.json.MaxExpansion, "max-json-expansion", 0, "set the limit JSONOptions.MaxExpansion")
+	cmd.Flags().IntVar(&f.json.MaxExpansion, "max-json-expansion", 0, "bytes of JSON allowed for each byte of payload (0: the default)")
 	return cmd
 }
 
