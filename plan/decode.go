@@ -25,27 +25,40 @@ type decoder struct {
 // Unmarshal decodes the payload data into v.
 func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 	// Small messages spend much of their time getting here, so the usual case skips
-	// unmarshal: a header without options that is exactly the one we would write.
-	var r *root
-	if len(data) >= wire.HeaderSize && o.headerSize() > 0 {
-		r = p.roots[(variantByID[data[1]%16]|o.variant&fastDDSBit)%variants].Load()
+	// unmarshal: a header that is exactly the one that we would write.
+	r := p.roots[o.variant%variants].Load()
+	if len(data) < wire.HeaderSize || o.flags&framingFlags != 0 {
+		return p.unmarshalAny(data, v, o)
 	}
-	usual := r != nil && r.direct && !r.openEnded && [wire.HeaderSize]byte(data) == r.header
-	if size := uintptr(len(data) - wire.HeaderSize); usual && size == uintptr(r.flat) && size-16 <= shortBlock-16 {
+	if header := unsafe.Load32(unsafe.Base(data)); r == nil || r.directHeader != uint64(header) {
+		r = p.roots[(variantByID[data[1]%16]|o.variant&fastDDSBit)%variants].Load()
+		if r == nil || r.directHeader != uint64(header) || o.isC() {
+			return p.unmarshalAny(data, v, o)
+		}
+	}
+	if size := uintptr(r.flat); size-16 <= shortBlock-16 && len(data) == wire.HeaderSize+r.flat {
 		copyShort(v, unsafe.Add(unsafe.Base(data), wire.HeaderSize), size)
 		return nil
 	}
 	var d decoder
-	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), *o, o.Has(ZeroCopy)
-	if !usual {
-		return p.unmarshal(&d, v)
-	}
+	d.start(data, o)
 	d.Pos, d.Origin, d.Format = wire.HeaderSize, wire.HeaderSize, r.format
 	left := d.run(&r.ops[0], v, 1, 0)
 	if d.release(); left > 0 || d.Left() > 3 && !d.checkTrailing(r) {
 		return p.decodeError(&d, r)
 	}
 	return nil
+}
+
+func (d *decoder) start(data []byte, o *Options) {
+	d.options = *o
+	d.Buf, d.End, d.zeroCopy = data, len(data), o.Has(ZeroCopy)
+}
+
+func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {
+	var d decoder
+	d.start(data, o)
+	return p.unmarshal(&d, v)
 }
 
 func (p *Plan) unmarshal(d *decoder, v unsafe.Pointer) error {

@@ -69,16 +69,17 @@ func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Poin
 
 // newText completes opString, whose length word is at d.Pos, unless the text has a NUL.
 func (d *decoder) newText(held *string, from unsafe.Pointer, n int) bool {
-	text := unsafe.Bytes(from, n)
-	switch {
-	case bytes.IndexByte(text, 0) >= 0:
-		return false
-	case n == len(*held) || uint(n-1) >= unsafe.MaxPiece || unsafe.EverBorrowed() || d.zeroCopy:
+	size := uintptr(n)
+	if n == len(*held) || size-1 >= unsafe.MaxPiece || size > shortText && (d.zeroCopy || unsafe.EverBorrowed()) {
+		text := unsafe.Bytes(from, n)
+		if bytes.IndexByte(text, 0) >= 0 {
+			return false
+		}
 		d.setInputText(held, text)
-	default:
-		to := d.take(uintptr(n), 0)
-		unsafe.Copy(to, from, n)
+	} else if to := d.take(size, 0); moveText(to, from, size) {
 		*held = unsafe.String(to, n)
+	} else {
+		return false
 	}
 	d.Pos += 4 + n + 1
 	return true

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
@@ -209,10 +208,10 @@ func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 // text completes opString for long or unusual text, whose length word is at e.Pos, unless
 // the text has a NUL.
 func (e *encoder) text(s string) bool {
-	if strings.IndexByte(s, 0) >= 0 {
+	if !moveText(unsafe.Add(unsafe.Base(e.Buf), uintptr(e.Pos+4)), unsafe.StringBase(s), uintptr(len(s))) {
 		return false
 	}
-	e.Pos += 4 + copy(e.Buf[e.Pos+4:], s) + 1
+	e.Pos += 4 + len(s) + 1
 	return true
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +41,8 @@ type root struct {
 	flat int
 	// direct marks a root that needs nothing but its header and its ops.
 	direct bool
+	// directHeader is header as a word, if the ops alone can decode too; else it is no word.
+	directHeader uint64
 	node   *node
 	fixed  *Fixed // set when one bulk move is faster than ops
 	// heapCopy is set when a Marshaler would get an address inside the caller's value.
@@ -110,7 +113,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	if v&encodingBits == keyEncoding {
 		c.format.Encoding, top.keyed = wire.XCDR2, true
 	}
-	r := &root{format: c.format, node: c.node(top)}
+	r := &root{format: c.format, node: c.node(top), directHeader: math.MaxUint64}
 	if c.err != nil {
 		r.err = &Error{Op: "compile", Path: c.path.under(p.Name), Offset: -1, Err: c.err}
 		return r
@@ -140,6 +143,9 @@ func (p *Plan) compile(v variant, traced bool) *root {
 		r.heapCopy = &t
 	}
 	r.direct = c.format.IsCDR() && r.fixed == nil && r.heapCopy == nil
+	if r.direct && !r.openEnded {
+		r.directHeader = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
+	}
 	if o := r.ops.only(); o != nil && o.code <= opCopy && o.off == 0 && !r.openEnded {
 		r.flat = int(o.size)
 	}

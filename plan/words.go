@@ -1,13 +1,14 @@
 package plan
 
 import (
+	"bytes"
 	"math/bits"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
 )
 
-// This file holds the small pieces of the two op loops. All must inline.
+// This file holds the small pieces of the two op loops. All but moveText must inline.
 
 // next returns the op after o, which must not be opEnd.
 func (o *op) next() *op { return (*op)(unsafe.Add(unsafe.Pointer(o), std.Sizeof(*o))) }
@@ -98,6 +99,29 @@ func moveByte(dst, src unsafe.Pointer, at uintptr) byte {
 	c := *(*byte)(std.Add(src, at))
 	*(*byte)(std.Add(dst, at)) = c
 	return c - 1
+}
+
+// moveText copies n bytes, at least 1, and reports whether none is NUL.
+func moveText(to, from unsafe.Pointer, n uintptr) bool {
+	const longText = 256 // from here on, vector code is faster
+	var suspect uint64
+	switch {
+	case n-16 <= longText-16:
+		for at := uintptr(0); at < n-16; at += 16 {
+			suspect |= moveWord(to, from, at) | moveWord(to, from, at+8)
+		}
+		suspect |= moveWord(to, from, n-16) | moveWord(to, from, n-8)
+	case n-8 < 8:
+		suspect = moveWord(to, from, 0) | moveWord(to, from, n-8)
+	case n-4 < 4:
+		suspect = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
+	case n < 4:
+		suspect = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
+	default:
+		unsafe.Copy(to, from, int(n))
+		suspect = highBits
+	}
+	return suspect&highBits == 0 || bytes.IndexByte(unsafe.Bytes(from, int(n)), 0) < 0
 }
 
 // checkWord returns 0 if a and b have the same 8 bytes at an offset, all ASCII and none NUL.
