@@ -69,10 +69,10 @@ func TestDifferentBytesAreNoticed(t *testing.T) {
 func TestScriptsAgreeOnJSON(t *testing.T) {
 	skipIfShort(t)
 	for _, w := range workload.Named("joints", "markers") {
-		d := must(loadDynamic(w))(t)
+		d := must(loadJSON(w))(t)
 		for i, name := range []string{"rosbags", "foxglove"} {
 			t.Run(w.Name+"/"+name, func(t *testing.T) {
-				finish(t, must(d.startScript(i, must(d.texts())(t)))(t), "json")
+				finish(t, must(d.startScript(i))(t), "json")
 			})
 		}
 	}

@@ -51,33 +51,29 @@ func commandTables(s *session) ([]report.Table, error) {
 		return nil, err
 	}
 	const total = 2 << 20
-	columns := []string{"decode one", "explain one", "messages", "decode, each", "encode, each", "decode 10x as many, less start-up"}
+	columns := []string{"decode one", "explain one", "messages", "decode, each", "encode, each", "decode 10x as many"}
 	set := workload.Named("odometry", "log", "markers", "path")
 	table, err := s.rowPerWorkload("The command, with `--hex`: ns, start-up included", columns, set, func(w workload.Workload) ([]string, error) {
-		d, err := loadDynamic(w)
+		d, err := loadJSON(w)
 		if err != nil {
 			return nil, err
 		}
-		texts, err := d.texts()
-		if err != nil {
-			return nil, err
-		}
-		lines := total / int(meanSize(d.structs)) / 10 * 10
+		lines := total / int(meanSize(d.structs))
 		var hex, json []byte
-		for i := range workload.Rotate(lines, len(texts)) {
-			hex, json = fmt.Appendf(hex, "%x\n", d.payloads[i]), fmt.Appendf(json, "%s\n", texts[i])
+		for line := range lines {
+			i := line % len(d.texts)
+			hex, json = fmt.Appendf(hex, "%x\n", d.payloads[i]), fmt.Appendf(json, "%s\n", d.texts[i])
 		}
-		tenth := bytes.Join(bytes.SplitAfter(hex, []byte("\n"))[:lines/10], nil)
 		one := fmt.Appendf(nil, "%x\n", d.payloads[0])
 		run := func(input []byte, verb string) measure.Case {
 			return cdr.run(input, verb, "--hex", "--type", d.codec.Type().Name)
 		}
-		r, err := s.halved().Compare(run(one, "decode"), run(one, "explain"), run(hex, "decode"), run(json, "encode"), run(tenth, "decode"))
+		r, err := s.halved().Compare(run(one, "decode"), run(one, "explain"), run(hex, "decode"), run(json, "encode"), run(bytes.Repeat(hex, 10), "decode"))
 		if err != nil {
 			return nil, err
 		}
 		return []string{times(r[0]), times(r[1]), fmt.Sprint(lines), report.Number(r[2].Ns / float64(lines)),
-			report.Number(r[3].Ns / float64(lines)), report.Ratio((r[2].Ns - r[0].Ns) / (r[4].Ns - r[0].Ns))}, nil
+			report.Number(r[3].Ns / float64(lines)), timeRatio(r[4], r[2])}, nil
 	})
 	return []report.Table{table}, err
 }

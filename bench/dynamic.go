@@ -25,6 +25,7 @@ type dynamicBatch struct {
 	codec    *dynamic.Codec
 	payloads [][]byte
 	values   []dynamic.Value
+	texts    [][]byte // set by loadJSON
 }
 
 func loadDynamic(w workload.Workload) (*dynamicBatch, error) {
@@ -72,16 +73,19 @@ func (d *dynamicBatch) jobCases() [3]measure.Case {
 	}
 }
 
-// texts returns the JSON of each payload.
-func (d *dynamicBatch) texts() ([][]byte, error) {
-	texts := make([][]byte, len(d.payloads))
+// loadJSON is loadDynamic, with the JSON of each payload.
+func loadJSON(w workload.Workload) (*dynamicBatch, error) {
+	d, err := loadDynamic(w)
+	if err != nil {
+		return nil, err
+	}
+	d.texts = make([][]byte, len(d.payloads))
 	for i, payload := range d.payloads {
-		var err error
-		if texts[i], err = d.codec.AppendJSON(nil, payload); err != nil {
+		if d.texts[i], err = d.codec.AppendJSON(nil, payload); err != nil {
 			return nil, err
 		}
 	}
-	return texts, nil
+	return d, nil
 }
 
 func dynamicTables(s *session) ([]report.Table, error) {
@@ -114,8 +118,8 @@ var jsonWorkloads = workload.Named("imu", "joints", "tf", "path", "diag", "odome
 
 var scripts = []func(name, schema string, payloads [][]byte, check peer.Check) (*peer.Process, error){peer.Rosbags, peer.Foxglove}
 
-// startScript starts a script, and checks that its JSON says what texts say.
-func (d *dynamicBatch) startScript(script int, texts [][]byte) (*peer.Process, error) {
+// startScript starts a script, and checks that its JSON says what ours does.
+func (d *dynamicBatch) startScript(script int) (*peer.Process, error) {
 	t := d.codec.Type()
 	schema, err := rosmsg.Format(t)
 	if err != nil {
@@ -130,7 +134,7 @@ func (d *dynamicBatch) startScript(script int, texts [][]byte) (*peer.Process, e
 			return nil // comparing all would take longer than the timing
 		}
 		var ours, theirs any
-		if err := errors.Join(json.Unmarshal(texts[i], &ours), json.Unmarshal([]byte(answer), &theirs)); err != nil {
+		if err := errors.Join(json.Unmarshal(d.texts[i], &ours), json.Unmarshal([]byte(answer), &theirs)); err != nil {
 			return err
 		}
 		if !cmp.Equal(ours, theirs, approximately) {
@@ -145,11 +149,7 @@ func jsonTables(s *session) ([]report.Table, error) {
 	ratios := make([][]float64, len(scripts))
 	columns := []string{"over rosbags", "over Foxglove", "cdr, ns", "rosbags, ns", "Foxglove, ns", "JSON to payload, ns"}
 	table, err := s.rowPerWorkload("Payload to JSON: speed-up", columns, jsonWorkloads, func(w workload.Workload) (row []string, err error) {
-		d, err := loadDynamic(w)
-		if err != nil {
-			return nil, err
-		}
-		texts, err := d.texts()
+		d, err := loadJSON(w)
 		if err != nil {
 			return nil, err
 		}
@@ -158,14 +158,14 @@ func jsonTables(s *session) ([]report.Table, error) {
 			var script *peer.Process
 			if !s.noPeers {
 				var startErr error
-				if script, startErr = d.startScript(i, texts); noteMissing(&notes, startErr) != nil {
+				if script, startErr = d.startScript(i); noteMissing(&notes, startErr) != nil {
 					return nil, startErr
 				}
 				defer func() { err = errors.Join(err, script.Close()) }()
 			}
 			cases = append(cases, script.Case("json"))
 		}
-		r, err := s.Compare(append(cases, appending(texts, d.codec.AppendPayload))...)
+		r, err := s.Compare(append(cases, appending(d.texts, d.codec.AppendPayload))...)
 		if err != nil {
 			return nil, err
 		}

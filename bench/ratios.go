@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/cdr/cdr/bench/measure"
-	"github.com/cdr/cdr/bench/peer"
 	"github.com/cdr/cdr/bench/report"
 	"github.com/cdr/cdr/bench/workload"
 )
@@ -87,14 +86,13 @@ func (s *session) duel(w workload.Workload, notes *[]string) (d duel, err error)
 	if err != nil {
 		return d, err
 	}
-	var rival *peer.Process
+	rival, err := s.rival(w, batch, notes)
+	if err != nil {
+		return d, err
+	}
+	defer func() { err = errors.Join(err, rival.Close()) }()
 	var cases [9]measure.Case // ours and theirs for each job, copy, encoding/binary
 	if !s.noPeers {
-		rival, err = startRival(w, batch)
-		if err := noteMissing(notes, err); err != nil {
-			return d, err
-		}
-		defer func() { err = errors.Join(err, rival.Close()) }()
 		cases[6] = batch.Copy()
 		cases[7], cases[8] = batch.StdBinary()
 	}

@@ -70,6 +70,15 @@ func startRival(w workload.Workload, batch workload.Batch) (*peer.Process, error
 	})
 }
 
+// rival is startRival, but returns nil for a peer that is missing or not wanted.
+func (s *session) rival(w workload.Workload, batch workload.Batch, notes *[]string) (*peer.Process, error) {
+	if s.noPeers {
+		return nil, nil
+	}
+	rival, err := startRival(w, batch)
+	return rival, noteMissing(notes, err)
+}
+
 // noteMissing turns the error of a peer that is not installed into a note.
 func noteMissing(notes *[]string, err error) error {
 	missing, ok := errors.AsType[*peer.MissingError](err)

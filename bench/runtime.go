@@ -51,26 +51,32 @@ func parallelTables(s *session) ([]report.Table, error) {
 
 // collectorTables shows how much a fresh decode owes to the collector's conditions.
 func collectorTables(s *session) ([]report.Table, error) {
+	var notes []string
 	columns := []string{"default", "GOMAXPROCS=1", "64 MiB more live heap"}
-	set := workload.Named("log", "diagnostics", "trajectory", "markers", "laser")
-	table, err := s.rowPerWorkload("Decode into a fresh value: ns", columns, set, func(w workload.Workload) ([]string, error) {
+	set := workload.Named("log", "diagnostics", "trajectory", "markers", "laser", "path", "cloud")
+	table, err := s.rowPerWorkload("Decode into a fresh value: ns (speed-up over the peer)", columns, set, func(w workload.Workload) ([]string, error) {
 		b, err := w.Load()
 		if err != nil {
 			return nil, err
 		}
-		var row []string
+		rival, err := s.rival(w, b, &notes)
+		if err != nil {
+			return nil, err
+		}
 		var errs []error
-		timeFresh := func(procs, ballast int) {
+		timeFresh := func(procs, ballast int) string {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
 			defer runtime.KeepAlive(make([]byte, ballast))
-			r, err := s.Compare(b.Fresh())
-			row, errs = append(row, times(r...)), append(errs, err)
+			r, err := s.Compare(b.Fresh(), rival.Case("fresh"))
+			if errs = append(errs, err); err != nil {
+				return ""
+			}
+			return fmt.Sprintf("%s (%s)", times(r[0]), timeRatio(r[1], r[0]))
 		}
-		timeFresh(0, 0)
-		timeFresh(1, 0)
-		timeFresh(0, 64<<20)
-		return row, errors.Join(errs...)
+		row := []string{timeFresh(0, 0), timeFresh(1, 0), timeFresh(0, 64<<20)}
+		return row, errors.Join(append(errs, rival.Close())...)
 	})
+	table.Notes = notes
 	return []report.Table{table}, err
 }
 

@@ -33,11 +33,7 @@ func discarding[R any](name string, op func() (R, error)) namedCase {
 
 // valueCases returns the interfaces that take values, on n poses or records.
 func valueCases(n int) ([]namedCase, error) {
-	d, err := loadDynamic(workload.Path(n))
-	if err != nil {
-		return nil, err
-	}
-	texts, err := d.texts()
+	d, err := loadJSON(workload.Path(n))
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +53,8 @@ func valueCases(n int) ([]namedCase, error) {
 		namedCase{"dynamic.Append", dynamics[0]},
 		namedCase{"dynamic.Decode", dynamics[2]},
 		discarding("dynamic.AppendJSON", func() ([]byte, error) { return d.codec.AppendJSON(nil, payload) }),
-		discarding("dynamic.ParseJSON", func() (dynamic.Value, error) { return d.codec.ParseJSON(texts[0]) }),
+		discarding("dynamic.ParseJSON", func() (dynamic.Value, error) { return d.codec.ParseJSON(d.texts[0]) }),
+		namedCase{"dynamic.Explain", measure.Repeat(func() error { return d.codec.Explain(payload, func(dynamic.Span) {}) })},
 	), nil
 }
 

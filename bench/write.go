@@ -76,6 +76,9 @@ func (s *session) headlineTable() report.Table {
 func workloadTable() report.Table {
 	table := report.Table{Header: []string{"workload", "message"}}
 	for _, w := range slices.Concat(compared(), workload.Keyed) {
+		if w.Bulk {
+			w.About += "; bulk"
+		}
 		table.Add(w.Name, w.About)
 	}
 	return table

@@ -65,7 +65,7 @@ func (s *typeSupport) declare(t *xtypes.Type) {
 		fmt.Fprintf(&writes, "  %s\n", write)
 		fmt.Fprintf(&reads, "  %s\n", read)
 	}
-	fmt.Fprintf(s, "struct %[1]s {\n%[2]s};\n"+
+	fmt.Fprintf(&s.Builder, "struct %[1]s {\n%[2]s};\n"+
 		"inline void serialize(const %[1]s &m, Cdr &cdr) {\n%[3]s}\n"+
 		"inline void deserialize(Cdr &cdr, %[1]s &m) {\n%[4]s}\n", flatName(t), &fields, &writes, &reads)
 }

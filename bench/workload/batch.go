@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"iter"
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bench/measure"
@@ -71,15 +70,13 @@ func newBatch[T any](values []T, opts []cdr.Option) (Batch, error) {
 	return b, nil
 }
 
-// Rotate yields n indices that cycle from 0 to count-1.
-func Rotate(n, count int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := 0; n > 0 && yield(i); n-- {
-			if i++; i == count {
-				i = 0
-			}
-		}
+// next is the index after i in a rotation. An iterator would read better, but is
+// not inlined here.
+func next(i, count int) int {
+	if i++; i == count {
+		return 0
 	}
+	return i
 }
 
 func (b *batch[T]) Payloads() [][]byte { return b.payloads }
@@ -103,7 +100,7 @@ func (b *batch[T]) buffer() []byte { return make([]byte, b.longest+256) }
 func (b *batch[T]) Append() measure.Case {
 	buf := b.buffer()[:0]
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.values)) {
+		for i := 0; n > 0; i, n = next(i, len(b.values)), n-1 {
 			if _, err := cdr.Append(buf, &b.values[i], b.opts...); err != nil {
 				return err
 			}
@@ -115,7 +112,7 @@ func (b *batch[T]) Append() measure.Case {
 func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
 	v := new(T)
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.payloads)) {
+		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
 			if err := cdr.Unmarshal(b.payloads[i], v, opts...); err != nil {
 				return err
 			}
@@ -126,7 +123,7 @@ func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
 
 func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.payloads)) {
+		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
 			var v T
 			if err := cdr.Unmarshal(b.payloads[i], &v, opts...); err != nil {
 				return err
@@ -139,7 +136,7 @@ func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
 func (b *batch[T]) CodecAppend() measure.Case {
 	buf := b.buffer()[:0]
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.values)) {
+		for i := 0; n > 0; i, n = next(i, len(b.values)), n-1 {
 			if _, err := b.codec.Append(buf, &b.values[i]); err != nil {
 				return err
 			}
@@ -151,7 +148,7 @@ func (b *batch[T]) CodecAppend() measure.Case {
 func (b *batch[T]) CodecUnmarshal() measure.Case {
 	v := new(T)
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.payloads)) {
+		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
 			if err := b.codec.Unmarshal(b.payloads[i], v); err != nil {
 				return err
 			}
@@ -163,7 +160,7 @@ func (b *batch[T]) CodecUnmarshal() measure.Case {
 func (b *batch[T]) Copy() measure.Case {
 	buf := b.buffer()[4:] // aligned like the payloads
 	return b.loop(func(n int) error {
-		for i := range Rotate(n, len(b.payloads)) {
+		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
 			copy(buf, b.payloads[i])
 		}
 		return nil
@@ -174,7 +171,7 @@ func (b *batch[T]) Copy() measure.Case {
 // operations slow enough that the call does not show.
 func Each(count int, op func(i int) error) measure.Case {
 	return measure.Case{Step: count, Loop: func(n int) error {
-		for i := range Rotate(n, count) {
+		for i := 0; n > 0; i, n = next(i, count), n-1 {
 			if err := op(i); err != nil {
 				return err
 			}

@@ -41,12 +41,12 @@ func Named(names ...string) []Workload {
 }
 
 // rotating returns a workload of count messages, from a source seeded by its name.
-func rotating[T any](name, about string, count int, next func(source) T) Workload {
+func rotating[T any](name, about string, count int, message func(source) T) Workload {
 	return Workload{Name: name, About: about, Go: reflect.TypeFor[T](), load: func(opts []cdr.Option) (Batch, error) {
 		seed := fnv.New64()
 		_, _ = seed.Write([]byte(name))
 		s := source{rand.New(rand.NewPCG(seed.Sum64(), 0))}
-		return newBatch(exactly(count, func(int) T { return next(s) }), opts)
+		return newBatch(exactly(count, func(int) T { return message(s) }), opts)
 	}}
 }
 
