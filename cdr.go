@@ -10,7 +10,8 @@ import (
 
 // Marshal returns the payload of v, which may be a value or a pointer to one.
 func Marshal(v any, opts ...Option) ([]byte, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
 		return nil, err
@@ -27,7 +28,11 @@ func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
 }
 
 func appendAny(dst []byte, v any, opts []Option) ([]byte, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
+	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
+		return b.pointerPlan.Append(dst, unsafe.DataWord(v), &o)
+	}
 	p, value, err := source(v, &o)
 	if err != nil {
 		return dst, err
@@ -39,7 +44,8 @@ func appendAny(dst []byte, v any, opts []Option) ([]byte, error) {
 // transport has loaned, and returns its length. It touches no byte past the payload, and
 // fails with io.ErrShortBuffer if len(buf) is too small.
 func MarshalTo(buf []byte, v any, opts ...Option) (int, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
 		return 0, err
@@ -49,7 +55,8 @@ func MarshalTo(buf []byte, v any, opts ...Option) (int, error) {
 
 // Size returns the exact length of v's payload, or the error that encoding would.
 func Size(v any, opts ...Option) (int, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
 		return 0, err
@@ -69,7 +76,11 @@ func Unmarshal(data []byte, v any, opts ...Option) error {
 }
 
 func unmarshalAny(data []byte, v any, opts []Option) error {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
+	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
+		return b.pointerPlan.Unmarshal(data, unsafe.DataWord(v), &o)
+	}
 	p, value, err := target(v, &o)
 	if err != nil {
 		return err
@@ -80,7 +91,8 @@ func unmarshalAny(data []byte, v any, opts []Option) error {
 // Key returns the serialized key of v (DDS-XTypes 1.3, 7.6.8): its key members in id
 // order, in big-endian XCDR2. It is empty for a struct without key members.
 func Key(v any, opts ...Option) ([]byte, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
 		return nil, err
@@ -91,7 +103,8 @@ func Key(v any, opts ...Option) ([]byte, error) {
 // KeyHash returns the hash that identifies v's instance in DDS: its [Key] filled with
 // zeros if every key of the type fits 16 bytes, or else the key's MD5 sum.
 func KeyHash(v any, opts ...Option) ([16]byte, error) {
-	o := plan.Resolve(opts)
+	o := plan.Defaults
+	o.Apply(opts)
 	p, value, err := source(v, &o)
 	if err != nil {
 		return [16]byte{}, err

@@ -140,7 +140,7 @@ func TestWire(t *testing.T) {
 			S []celsius
 		}{1, 2, []celsius{3}}, "00000000 01 00 0014 00000001 001e", options(cdr.BigEndian)},
 		{"promoted Marshaler does not stand in", promoted{2, 7}, "00010000 1400 07", nil},
-		{"own Marshaler beside a promoted one", overriding{Extra: 7}, "00010000 07", nil},
+		{"own Marshaler beside a promoted one", overriding{celsius: 0, Extra: 7}, "00010000 07", nil},
 		{"long double", cdr.LongDoubleOf(-1.5), "00000000 bfff8000000000000000000000000000", options(cdr.BigEndian)},
 	}
 	for _, tt := range tests {

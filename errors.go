@@ -5,7 +5,7 @@ import (
 	"github.com/cdr/cdr/plan"
 )
 
-// Error tells where a call failed: Op is "encode", "decode" or, for a fault of the type
+// Error tells where a call failed: Op is "encode", "decode", "view" or, for a fault of the type
 // itself, "compile"; Path leads to the field; Offset counts from the payload's first byte;
 // and Err is the cause. It reads like
 //

@@ -51,7 +51,9 @@ func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 }
 
 func (d *decoder) start(data []byte, o *Options) {
-	d.options = *o
+	// Part by part, since one wide load of what was just stored narrow would stall.
+	d.options.variant, d.options.flags = o.variant, o.flags
+	d.options.limits = o.limits
 	d.Buf, d.End, d.zeroCopy = data, len(data), o.Has(ZeroCopy)
 }
 

@@ -51,7 +51,8 @@ func (d *decoder) setDefault(n *node, p unsafe.Pointer, declared *xtypes.Value) 
 		if n.recursive {
 			defer func() { d.depth-- }()
 		}
-		return (!n.recursive || d.descend()) && d.defaultParts(n, p, declared)
+		// A default takes no input, so its work counts against the memory limit too.
+		return (!n.recursive || d.descend()) && d.charge(len(n.members), 8) && d.defaultParts(n, p, declared)
 	case declared != nil && n.kind == kindSequence:
 		s := (*unsafe.Slice)(p)
 		return d.resize(n, s, len(declared.Elems)) && d.defaultElements(n, s.Data, s.Len, declared)
@@ -137,6 +138,14 @@ func zero(n *node, p unsafe.Pointer) {
 		*(*unsafe.Slice)(p) = unsafe.Slice{}
 	case repr == Pointer || repr == GoMap:
 		*(*unsafe.Pointer)(p) = nil
+	case n.kind == kindStruct && len(n.leaves) > 0 && n.leaves[0].node != n:
+		for i := range n.leaves { // which skips the levels of nesting
+			if l := &n.leaves[i]; l.node.kind == kindOptional {
+				zeroMember(&l.node.members[0], unsafe.Add(p, l.off))
+			} else {
+				zero(l.node, unsafe.Add(p, l.off))
+			}
+		}
 	case repr == Record:
 		for i := range n.members {
 			zeroMember(&n.members[i], p)

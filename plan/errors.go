@@ -8,11 +8,11 @@ import (
 
 // Error tells where in a value, and where in its bytes, a call failed.
 type Error struct {
-	// Op is "encode", "decode", or "compile" for a fault of the type itself.
+	// Op is "encode", "decode", "view", or "compile" for a fault of the type itself.
 	Op string
 	// Path leads to the field, as in "Path.Poses[3].Header.FrameID".
 	Path string
-	// Offset counts from the payload's first byte, header included. It is -1 for "compile".
+	// Offset counts from the payload's first byte, header included. It is -1 where no byte is at fault.
 	Offset int
 	Err    error
 }

@@ -18,14 +18,14 @@ const (
 	Native
 	LittleEndian
 	BigEndian
-	Int32
-	Int64
 	FastDDS
 	NoHeader
 	ZeroCopy
 	RTPSPadding
 	AllowTrailing
 	ExactStream
+	Int32
+	Int64
 	MaxDepth
 	MaxMessageSize
 	MaxExpansion
@@ -42,18 +42,21 @@ type Options struct {
 
 	variant variant
 	flags   uint32 // bit n is set for Option n
+	limits
+}
 
+type limits struct {
 	maxDepth, maxExpansion, maxEmptyElements int32
 	maxMessageSize                           int
 }
 
 // Defaults is what no options resolve to. It must not be changed.
-var Defaults = Options{
+var Defaults = Options{limits: limits{
 	maxDepth:         10_000,
 	maxMessageSize:   1 << 30,
 	maxExpansion:     64,
 	maxEmptyElements: 1 << 20,
-}
+}}
 
 const (
 	// freeAllocation is what decoding may allocate on top of MaxExpansion.
@@ -74,29 +77,11 @@ func Resolve(opts []Option) Options {
 // Apply applies opts to o.
 func (o *Options) Apply(opts []Option) {
 	for _, opt := range opts {
-		kind, limit := opt&0xff, int(min(opt>>8, math.MaxInt))
+		kind := opt & 0x1f
 		o.flags |= 1 << kind
-		switch kind {
-		case XCDR1, XCDR2, Packed, Native:
-			o.variant = o.variant&^encodingBits | variant(kind)
-		case LittleEndian:
-			o.variant &^= bigEndianBit
-		case BigEndian:
-			o.variant |= bigEndianBit
-		case FastDDS:
-			o.variant |= fastDDSBit
-		case Int32:
-			o.IntSize = 4
-		case Int64:
-			o.IntSize = 8
-		case MaxDepth:
-			o.maxDepth = int32(min(limit, depthCeiling))
-		case MaxMessageSize:
-			o.maxMessageSize = limit
-		case MaxExpansion:
-			o.maxExpansion = int32(min(limit, math.MaxInt32))
-		case MaxEmptyElements:
-			o.maxEmptyElements = int32(min(limit, math.MaxInt32))
+		o.variant = o.variant&^variantEffects[kind].clear | variantEffects[kind].set
+		if kind >= Int32 {
+			o.applyNumber(kind, int(min(opt>>8, math.MaxInt)))
 		}
 	}
 	if hostBigEndian && !o.Has(LittleEndian) && !o.Has(BigEndian) {
@@ -104,6 +89,29 @@ func (o *Options) Apply(opts []Option) {
 		if o.variant &^= bigEndianBit; o.isC() {
 			o.variant |= bigEndianBit
 		}
+	}
+}
+
+var variantEffects = [32]struct{ clear, set variant }{
+	XCDR1: {encodingBits, variant(XCDR1)}, XCDR2: {encodingBits, variant(XCDR2)},
+	Packed: {encodingBits, variant(Packed)}, Native: {encodingBits, variant(Native)},
+	LittleEndian: {clear: bigEndianBit}, BigEndian: {set: bigEndianBit}, FastDDS: {set: fastDDSBit},
+}
+
+func (o *Options) applyNumber(kind Option, limit int) {
+	switch kind {
+	case Int32:
+		o.IntSize = 4
+	case Int64:
+		o.IntSize = 8
+	case MaxDepth:
+		o.maxDepth = int32(min(limit, depthCeiling))
+	case MaxMessageSize:
+		o.maxMessageSize = limit
+	case MaxExpansion:
+		o.maxExpansion = int32(min(limit, math.MaxInt32))
+	case MaxEmptyElements:
+		o.maxEmptyElements = int32(min(limit, math.MaxInt32))
 	}
 }
 

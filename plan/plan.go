@@ -43,8 +43,8 @@ type root struct {
 	direct bool
 	// directHeader is header as a word, if the ops alone can decode too; else it is no word.
 	directHeader uint64
-	node   *node
-	fixed  *Fixed // set when one bulk move is faster than ops
+	node         *node
+	fixed        *Fixed // set when one bulk move is faster than ops
 	// heapCopy is set when a Marshaler would get an address inside the caller's value.
 	heapCopy *unsafe.Type
 	err      error
