@@ -1,9 +1,11 @@
 package dynamic
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
@@ -57,9 +59,16 @@ func (c *Codec) Explain(payload []byte, report func(Span)) error {
 	fault := Span{Role: RoleFault, Text: err.Error()}
 	at := e.end
 	if located, ok := errors.AsType[*cdr.Error](err); ok {
-		at, fault.Path, fault.Text = min(max(at, located.Offset), len(payload)), located.Path, located.Err.Error()
+		at, fault.Text = min(max(at, located.Offset), len(payload)), located.Err.Error()
+		if afterRoot := strings.IndexAny(located.Path, ".["); afterRoot >= 0 {
+			fault.Path = strings.TrimPrefix(located.Path[afterRoot:], ".")
+		}
 	}
-	e.gap(at, 0)
+	padding := 0
+	if at%4 == 0 && len(bytes.TrimLeft(payload[e.end:at], "\x00")) == 0 {
+		padding = 7
+	}
+	e.gap(at, padding)
 	e.emit(fault, len(payload))
 	return err
 }

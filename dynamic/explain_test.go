@@ -96,7 +96,7 @@ func TestWriteExplanation(t *testing.T) {
 			"00070000 00 02 03", cdr.ErrInvalid, `
      0  00 07 00 00              (header: XCDR2, little endian)
      4  00                       a (presence: absent)
-     5  02 03                    T.b (fault: bool is 2, not 0 or 1)
+     5  02 03                    b (fault: bool is 2, not 0 or 1)
 `,
 		},
 	} {

@@ -73,7 +73,7 @@ func TestJSONFaults(t *testing.T) {
 	for in, want := range map[string]string{
 		``:                                  `JSON at line 1, column 1: unexpected end`,
 		`{} {}`:                             `column 4: invalid character '{'`,
-		"{\n \"d\": NaN}":                   `line 2, column 7: invalid character 'N'`,
+		"{\n \"d\": NaN}":                   `line 2, column 7: write "NaN"`,
 		"{\"s\":\"é\xff\"}":                 `column 8: the text is not UTF-8`,
 		`[]`:                                `an array is not a value of T`,
 		`{"owner":{"at":{"z":1}}}`:          `JSON owner.at at line 1, column 17: Point has no member "z"; it has x, y`,

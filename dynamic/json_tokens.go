@@ -35,6 +35,9 @@ func (t *tokens) checkSyntax() error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		t.at = max(0, int(syntax.Offset)-1)
 	}
+	if rest := t.text[t.at:]; bytes.HasPrefix(rest, []byte("NaN")) || bytes.HasPrefix(rest, []byte("Infinity")) {
+		return invalidf(`write "NaN", "Infinity" and "-Infinity" as strings; JSON has no such numbers`)
+	}
 	return invalidf("%v", err)
 }
 

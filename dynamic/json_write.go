@@ -36,7 +36,7 @@ const unmeasured = -1
 func appendJSON(dst []byte, v Value, payloadSize int) ([]byte, error) {
 	w := jsonWriter{root: v.codec.whole(v.root), size: payloadSize, limit: len(dst) + jsonAllowance, depth: maxJSONDepth}
 	out := w.value(dst, v.node, v.ref)
-	if w.err != nil {
+	if !w.fits(out) {
 		return dst, w.err
 	}
 	return out, nil

@@ -70,8 +70,8 @@ func report(stderr io.Writer, err error) {
 
 // asFlags rewords the options that the library's errors suggest.
 var asFlags = strings.NewReplacer(
-	"cdr.AllowTrailing", "--allow-trailing", "cdr.FastDDS", "--dialect fastdds", "cdr.NoHeader", "--no-header",
-	"cdr.XCDR1", "--xcdr 1", "cdr.XCDR2", "--xcdr 2",
+	"cdr.AllowTrailing", "--allow-trailing", "cdr.FastDDS", "--dialect fastdds",
+	"cdr.RTPSPadding", "--rtps-padding", "cdr.XCDR2", "--xcdr 2",
 	"cdr.MaxDepth", "--max-depth", "cdr.MaxExpansion", "--max-expansion",
 	"cdr.MaxEmptyElements", "--max-empty-elements", "JSONOptions.MaxExpansion", "--max-json-expansion",
 )

@@ -66,7 +66,7 @@ func TestCommands(t *testing.T) {
 	}{
 		{"decode hi.bin" + hi, "", 0, `{"data":"hi"}` + "\n", ""},
 		{"decode hi.bin --pretty" + hi, "", 0, "{\n  \"data\": \"hi\"\n}\n", ""},
-		{"decode --hex -" + hi, "\uFEFF# two\r\n00 01 00 00  01000000 00\r\n\r\n0x00,0x01:0000 02000000 4A00", 0, `{"data":""}` + "\n" + `{"data":"J"}` + "\n", ""},
+		{"decode --hex -" + hi, "\uFEFF# two\r\n00 01 00 00  01000000 00\r \r\n0x00,0x01:0000 02000000 4A00", 0, `{"data":""}` + "\n" + `{"data":"J"}` + "\n", ""},
 		{"decode --hex" + hi, "000100000100000000\n0001000009", 1, `{"data":""}` + "\n", "cdr: stdin:2: decode String.data at byte 4"},
 		{"decode --hex" + hi, "0001zz", 1, "", `"z" after 2 bytes is not a hex digit`},
 		{"decode --hex" + hi, "00010", 1, "", "half a byte"},

@@ -69,20 +69,22 @@ func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 	return codec.WithJSON(f.json), nil
 }
 
-// eachPayload calls handle with every payload of the input.
-func (f *payloadFlags) eachPayload(cmd *cobra.Command, args []string, handle func(*dynamic.Codec, []byte, io.Writer) error) error {
+// handler answers one payload or JSON value.
+type handler func(codec *dynamic.Codec, input []byte, out io.Writer) error
+
+// each calls handle with the whole input, or under --hex with each piece that split finds.
+func (f *payloadFlags) each(cmd *cobra.Command, args []string, split func(*stream, func([]byte) error) error, handle handler) error {
 	codec, err := f.codec(cmd)
 	if err != nil {
 		return err
 	}
+	if !f.hex {
+		split = (*stream).whole
+	}
 	return withStream(cmd, args, func(s *stream) error {
-		each := s.whole
-		if f.hex {
-			each = s.hexLines
-		}
-		return each(func(payload []byte) error {
-			err := handle(codec, payload, s.out)
-			if !f.hex && errors.Is(err, cdr.ErrHeader) && bytes.HasPrefix(payload, []byte("00")) {
+		return split(s, func(input []byte) error {
+			err := handle(codec, input, s.out)
+			if !f.hex && errors.Is(err, cdr.ErrHeader) && bytes.HasPrefix(input, []byte("00")) {
 				return fmt.Errorf("%w; for hex text, add --hex", err)
 			}
 			return err
@@ -101,7 +103,7 @@ func decodeCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var text []byte
-			return f.eachPayload(cmd, args, func(codec *dynamic.Codec, payload []byte, out io.Writer) (err error) {
+			return f.each(cmd, args, (*stream).hexLines, func(codec *dynamic.Codec, payload []byte, out io.Writer) (err error) {
 				if text, err = codec.AppendJSON(text[:0], payload); err != nil {
 					return err
 				}
@@ -135,28 +137,18 @@ func encodeCommand() *cobra.Command {
   echo '{"linear": {"x": 0.5}}' | cdr encode --type geometry_msgs/msg/Twist --hex`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			codec, err := f.codec(cmd)
-			if err != nil {
-				return err
-			}
-			return withStream(cmd, args, func(s *stream) error {
-				each := s.whole
-				if f.hex {
-					each = s.jsonValues
-				}
-				var payload, line []byte
-				return each(func(text []byte) (err error) {
-					if payload, err = codec.AppendPayload(payload[:0], text); err != nil {
-						return err
-					}
-					output := payload
-					if f.hex {
-						line = append(hex.AppendEncode(line[:0], payload), '\n')
-						output = line
-					}
-					_, err = s.out.Write(output)
+			var payload, line []byte
+			return f.each(cmd, args, (*stream).jsonValues, func(codec *dynamic.Codec, text []byte, out io.Writer) (err error) {
+				if payload, err = codec.AppendPayload(payload[:0], text); err != nil {
 					return err
-				})
+				}
+				output := payload
+				if f.hex {
+					line = append(hex.AppendEncode(line[:0], payload), '\n')
+					output = line
+				}
+				_, err = out.Write(output)
+				return err
 			})
 		},
 	}
@@ -179,7 +171,7 @@ with its value. For a bad payload, show everything up to the fault, and then the
 		RunE: func(cmd *cobra.Command, args []string) error {
 			colored := color == "always" || color == "auto" && wantsColor(cmd.OutOrStdout())
 			separator := ""
-			return f.eachPayload(cmd, args, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
+			return f.each(cmd, args, (*stream).hexLines, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
 				if _, err := io.WriteString(out, separator); err != nil {
 					return err
 				}

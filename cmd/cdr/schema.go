@@ -84,15 +84,17 @@ func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, er
 	switch {
 	case err != nil:
 		return nil, nil, err
+	case !recordedIDL.Match(src) && (extension == ".idl" || idlBody.Match(src)):
+		schema, err := idl.Parse(f.path, src, f.idlOptions(cmd)...)
+		return schema, nil, err
+	case f.typeName == "":
+		return nil, nil, fmt.Errorf("give the --type that %s defines, such as pkg/msg/Name", f.path)
 	case recordedIDL.Match(src):
 		t, err := rosmsg.ParseRecord(f.typeName, "ros2idl", string(src))
 		if err != nil {
 			return nil, nil, err
 		}
 		return schemaOf(t, nil), t, nil
-	case extension == ".idl" || idlBody.Match(src):
-		schema, err := idl.Parse(f.path, src, f.idlOptions(cmd)...)
-		return schema, nil, err
 	}
 	return rosSchema(rosmsg.Parse(f.typeName, src, rosmsg.SearchDirs(f.includes...)))
 }

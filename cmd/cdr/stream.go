@@ -80,13 +80,15 @@ func (s *stream) hexLines(handle func([]byte) error) error {
 	lines.Buffer(make([]byte, bufferSize), math.MaxInt)
 	var payload []byte
 	for line := 1; lines.Scan(); line++ {
-		text, _, _ := bytes.Cut(bytes.TrimPrefix(lines.Bytes(), []byte(byteOrderMark)), []byte("#"))
-		var err error
-		if payload, err = appendHex(payload[:0], text); err == nil && len(payload) > 0 {
-			err = handle(payload)
-		}
-		if err != nil {
-			return s.reject(line, err)
+		for text := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) { // as serial captures end lines
+			text, _, _ = bytes.Cut(bytes.TrimPrefix(text, []byte(byteOrderMark)), []byte("#"))
+			var err error
+			if payload, err = appendHex(payload[:0], text); err == nil && len(payload) > 0 {
+				err = handle(payload)
+			}
+			if err != nil {
+				return s.reject(line, err)
+			}
 		}
 	}
 	return lines.Err()
