@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/bench/measure"
 	"github.com/cdr/cdr/bench/report"
 	"github.com/cdr/cdr/bench/workload"
 )
@@ -26,5 +27,25 @@ func bulkTables(s *session) ([]report.Table, error) {
 		return []string{report.Number(meanSize(b)), times(r[0]), timeRatio(r[1], r[0]), timeRatio(r[2], r[0]),
 			times(r[3]), timeRatio(r[4], r[3]), times(r[5])}, nil
 	})
-	return []report.Table{table}, err
+	if err != nil {
+		return nil, err
+	}
+	views, err := viewTable(s)
+	return []report.Table{table, views}, err
+}
+
+func viewTable(s *session) (report.Table, error) {
+	table := report.Table{Title: "A view of structs in the Native layout: ns", Header: []string{"call", "24 kB", "24 MB"}}
+	if !s.wants("ViewSlice") {
+		return table, nil
+	}
+	type point struct{ X, Y, Z float64 }
+	r, err := s.Compare(mapped([]int{24e3, 24e6}, func(size int) measure.Case {
+		data := make([]byte, size)
+		return measure.Repeat(func() error { _, err := cdr.ViewSlice[point](data, cdr.Native); return err })
+	})...)
+	if err == nil {
+		table.Add("ViewSlice", times(r[0]), times(r[1]))
+	}
+	return table, err
 }

@@ -60,7 +60,7 @@ func callTables(s *session) ([]report.Table, error) {
 type encoding struct {
 	name        string
 	opts        []cdr.Option
-	headerless  bool // the decoder needs the options too
+	bothSides   bool // the decoder needs the options too
 	fixedLayout bool
 }
 
@@ -69,10 +69,11 @@ var encodings = []encoding{
 	{name: "XCDR1, big endian", opts: []cdr.Option{cdr.XCDR1, cdr.BigEndian}},
 	{name: "XCDR2, little endian", opts: []cdr.Option{cdr.XCDR2}},
 	{name: "XCDR2, big endian", opts: []cdr.Option{cdr.XCDR2, cdr.BigEndian}},
-	{name: "XCDR1, no header", opts: []cdr.Option{cdr.XCDR1, cdr.NoHeader}, headerless: true},
-	{name: "Packed", opts: []cdr.Option{cdr.Packed}, headerless: true, fixedLayout: true},
-	{name: "Packed, big endian", opts: []cdr.Option{cdr.Packed, cdr.BigEndian}, headerless: true, fixedLayout: true},
-	{name: "Native", opts: []cdr.Option{cdr.Native}, headerless: true, fixedLayout: true},
+	{name: "FastDDS", opts: []cdr.Option{cdr.FastDDS}, bothSides: true},
+	{name: "XCDR1, no header", opts: []cdr.Option{cdr.XCDR1, cdr.NoHeader}, bothSides: true},
+	{name: "Packed", opts: []cdr.Option{cdr.Packed}, bothSides: true, fixedLayout: true},
+	{name: "Packed, big endian", opts: []cdr.Option{cdr.Packed, cdr.BigEndian}, bothSides: true, fixedLayout: true},
+	{name: "Native", opts: []cdr.Option{cdr.Native}, bothSides: true, fixedLayout: true},
 }
 
 func encodingTables(s *session) ([]report.Table, error) {
@@ -89,7 +90,7 @@ func encodingTables(s *session) ([]report.Table, error) {
 				return nil, fmt.Errorf("%s: %w", e.name, err)
 			}
 			cases[2*i], cases[2*i+1] = batch.Append(), batch.Unmarshal()
-			if e.headerless {
+			if e.bothSides {
 				cases[2*i+1] = batch.Unmarshal(e.opts...)
 			}
 		}

@@ -91,6 +91,11 @@ func (s *session) machine() string {
 	if cpu := regexp.MustCompile(`cpu family\s*: (.*)\nmodel\s*: (.*)\nmodel name\s*: (.*)`).FindSubmatch(cpuinfo); cpu != nil {
 		facts[0] = fmt.Sprintf("%s (family %s, model %s), %s", cpu[3], cpu[1], cpu[2], facts[0])
 	}
+	// The bulk kernels choose by these.
+	if vectors := regexp.MustCompile(`\b(avx2|avx512vbmi)\b`).FindAllString(string(cpuinfo), -1); vectors != nil {
+		slices.Sort(vectors)
+		facts[0] += ", " + strings.Join(slices.Compact(vectors), " and ")
+	}
 	versions, _ := exec.Command("dpkg-query", "-W", "-f", "${Package} ${source:Upstream-Version}\n", "libfastcdr-dev", "cyclonedds-dev").Output()
 	if compiler, err := exec.Command("g++", "-dumpfullversion").Output(); err == nil {
 		versions = append(versions, "g++ "+string(compiler)...)

@@ -100,8 +100,9 @@ func (b *batch[T]) buffer() []byte { return make([]byte, b.longest+256) }
 func (b *batch[T]) Append() measure.Case {
 	buf := b.buffer()[:0]
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.values)), n-1 {
-			if _, err := cdr.Append(buf, &b.values[i], b.opts...); err != nil {
+		values, opts := b.values, b.opts
+		for i := 0; n > 0; i, n = next(i, len(values)), n-1 {
+			if _, err := cdr.Append(buf, &values[i], opts...); err != nil {
 				return err
 			}
 		}
@@ -112,8 +113,9 @@ func (b *batch[T]) Append() measure.Case {
 func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
 	v := new(T)
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
-			if err := cdr.Unmarshal(b.payloads[i], v, opts...); err != nil {
+		payloads := b.payloads
+		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
+			if err := cdr.Unmarshal(payloads[i], v, opts...); err != nil {
 				return err
 			}
 		}
@@ -123,9 +125,10 @@ func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
 
 func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
+		payloads := b.payloads
+		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
 			var v T
-			if err := cdr.Unmarshal(b.payloads[i], &v, opts...); err != nil {
+			if err := cdr.Unmarshal(payloads[i], &v, opts...); err != nil {
 				return err
 			}
 		}
@@ -136,8 +139,9 @@ func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
 func (b *batch[T]) CodecAppend() measure.Case {
 	buf := b.buffer()[:0]
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.values)), n-1 {
-			if _, err := b.codec.Append(buf, &b.values[i]); err != nil {
+		values, codec := b.values, b.codec
+		for i := 0; n > 0; i, n = next(i, len(values)), n-1 {
+			if _, err := codec.Append(buf, &values[i]); err != nil {
 				return err
 			}
 		}
@@ -148,8 +152,9 @@ func (b *batch[T]) CodecAppend() measure.Case {
 func (b *batch[T]) CodecUnmarshal() measure.Case {
 	v := new(T)
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
-			if err := b.codec.Unmarshal(b.payloads[i], v); err != nil {
+		payloads, codec := b.payloads, b.codec
+		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
+			if err := codec.Unmarshal(payloads[i], v); err != nil {
 				return err
 			}
 		}
@@ -160,8 +165,9 @@ func (b *batch[T]) CodecUnmarshal() measure.Case {
 func (b *batch[T]) Copy() measure.Case {
 	buf := b.buffer()[4:] // aligned like the payloads
 	return b.loop(func(n int) error {
-		for i := 0; n > 0; i, n = next(i, len(b.payloads)), n-1 {
-			copy(buf, b.payloads[i])
+		payloads := b.payloads
+		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
+			copy(buf, payloads[i])
 		}
 		return nil
 	})
