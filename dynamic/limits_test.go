@@ -57,7 +57,8 @@ func TestAmplifyingPayloads(t *testing.T) {
 		"doubling bytes":     {doubling("octet x;") + `struct T { L60 l; };`, counted(0, 1000), cdr.ErrTruncated, ""},
 		"doubling nothing":   {doubling("") + `struct T { L60 l; };`, unhex("00010000"), cdr.ErrLimit, "cdr.MaxExpansion"},
 		"doubling defaults":  {doubling("string s;") + `@appendable struct T { L60 l; };`, emptyAppendable, cdr.ErrLimit, "cdr.MaxExpansion"},
-		"empty elements":     {`struct E {}; struct T { sequence<E> s; };`, counted(1<<31, 0), cdr.ErrLimit, "cdr.MaxEmptyElements"},
+		"deep defaults":      {`struct C0 { octet x; };` + repeated(120, "struct C%d { C%d a; };") + `@appendable struct T { C120 c[15000000]; };`, emptyAppendable, cdr.ErrLimit, "cdr.MaxExpansion"},
+		"empty elements":     {`struct E {}; struct T { sequence<E> s; };`, counted(1<<30, 0), cdr.ErrLimit, "cdr.MaxEmptyElements"},
 		"wide unused unions": {`union U switch (int16) {` + repeated(2000, "case %[1]d: string s%[2]d;") + `}; struct T { sequence<U> s; };`, counted(5000, 10000), cdr.ErrLimit, "cdr.MaxExpansion"},
 	} {
 		t.Run(name, func(t *testing.T) {
