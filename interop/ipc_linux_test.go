@@ -91,13 +91,13 @@ func ipcVariable[T any](t *testing.T, path string, opts ...ipc.Option) *ipc.Vari
 }
 
 // ipcCaller returns a function that calls a peer's doubling server.
-func ipcCaller(t *testing.T, path string) func(r ipcRequest, timeout time.Duration) error {
+func ipcCaller(t *testing.T, path string) func(context.Context, ipcRequest) error {
 	t.Helper()
 	c, err := ipc.OpenCaller[ipcRequest, int64](filepath.Base(path), ipc.Dir(filepath.Dir(path)))
 	ipcMust(t, err)
 	t.Cleanup(func() { ipcMust(t, c.Close()) })
-	return func(r ipcRequest, timeout time.Duration) error {
-		ctx, cancel := context.WithTimeout(t.Context(), timeout)
+	return func(ctx context.Context, r ipcRequest) error {
+		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		var got int64
 		err := c.Call(ctx, &r, &got)
@@ -105,6 +105,19 @@ func ipcCaller(t *testing.T, path string) func(r ipcRequest, timeout time.Durati
 			t.Errorf("twice %d came back as %d", r.Value, got)
 		}
 		return err
+	}
+}
+
+// abandonCall cancels a call once the server p has begun to handle it.
+func (p *ipcProcess) abandonCall(t *testing.T, path string, r ipcRequest) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	call, result := ipcCaller(t, path), make(chan error, 1)
+	go func() { result <- call(ctx, r) }()
+	p.expect(t, "handling")
+	cancel()
+	if err := <-result; err != nil && !errors.Is(err, context.Canceled) {
+		t.Fatalf("cancelled call: %v", err)
 	}
 }
 
@@ -166,7 +179,7 @@ func testIPCPeer(t *testing.T, peer ipcPeer, frame string) {
 			call := ipcCaller(t, path)
 			callers.Go(func() {
 				for i := range int32(50) {
-					if err := call(ipcRequest{Value: id*1000 + i}, time.Minute); err != nil {
+					if err := call(t.Context(), ipcRequest{Value: id*1000 + i}); err != nil {
 						t.Error(err)
 					}
 				}
@@ -237,13 +250,11 @@ func testIPCHolds(t *testing.T, peer ipcPeer) {
 
 func testIPCLateReply(t *testing.T, peer ipcPeer) {
 	path := ipcPath(t)
-	peer.start(t, "serve", path)
+	server := peer.start(t, "serve", path)
 	// The longer delay outlasts the wait after which the server is probed.
 	for _, delay := range []int32{200, 1300} {
-		if err := ipcCaller(t, path)(ipcRequest{1, delay}, 20*time.Millisecond); !errors.Is(err, context.DeadlineExceeded) {
-			t.Fatalf("slow call: %v", err)
-		}
-		ipcMust(t, ipcCaller(t, path)(ipcRequest{Value: 2}, time.Minute))
+		server.abandonCall(t, path, ipcRequest{1, delay})
+		ipcMust(t, ipcCaller(t, path)(t.Context(), ipcRequest{Value: 2}))
 	}
 }
 
@@ -251,16 +262,16 @@ func testIPCNoReply(t *testing.T, peer ipcPeer) {
 	path := ipcPath(t)
 	peer.start(t, "serve", path)
 	call := ipcCaller(t, path)
-	if err := call(ipcRequest{1, -1}, time.Minute); !errors.Is(err, ipc.ErrNoReply) {
+	if err := call(t.Context(), ipcRequest{1, -1}); !errors.Is(err, ipc.ErrNoReply) {
 		t.Fatalf("unanswered call: %v", err)
 	}
-	ipcMust(t, call(ipcRequest{Value: 2}, time.Minute))
+	ipcMust(t, call(t.Context(), ipcRequest{Value: 2}))
 }
 
 func testIPCKilledServer(t *testing.T, peer ipcPeer) {
 	path := ipcPath(t)
 	server, call, result := peer.start(t, "serve", path), ipcCaller(t, path), make(chan error)
-	go func() { result <- call(ipcRequest{1, 600_000}, time.Minute) }()
+	go func() { result <- call(t.Context(), ipcRequest{1, 600_000}) }()
 	server.expect(t, "handling")
 	server.kill()
 	if err := <-result; !errors.Is(err, ipc.ErrNoReply) {
@@ -269,11 +280,8 @@ func testIPCKilledServer(t *testing.T, peer ipcPeer) {
 
 	// This time no caller is there to see the server go.
 	server = peer.start(t, "serve", path)
-	if err := call(ipcRequest{2, 600_000}, 20*time.Millisecond); !errors.Is(err, context.DeadlineExceeded) {
-		t.Fatalf("slow call: %v", err)
-	}
-	server.expect(t, "handling")
+	server.abandonCall(t, path, ipcRequest{2, 600_000})
 	server.kill()
 	peer.start(t, "serve", path)
-	ipcMust(t, call(ipcRequest{Value: 3}, time.Minute))
+	ipcMust(t, call(t.Context(), ipcRequest{Value: 3}))
 }

@@ -35,7 +35,7 @@ func (c *Caller[Arg, Result]) open(config *config) error {
 		return err
 	}
 	c.record = make([]byte, c.signature.arg.size)
-	c.line.ownSizes = c.signature.sizes()
+	c.line.ownSizes = c.signature.packedSizes()
 	return c.line.open(path, config)
 }
 

@@ -100,6 +100,11 @@ func (f *format[T]) useCDR(c *config) (err error) {
 		if err == nil {
 			f.size, err = f.codec.MaxSize()
 		}
+		if err == nil {
+			if least, sizeErr := f.codec.Size(new(T)); sizeErr == nil && least != f.size {
+				err = fmt.Errorf("the size of %v varies", reflect.TypeFor[T]())
+			}
+		}
 		if err != nil {
 			return fmt.Errorf("%w (for strings and sequences, use ipc.CDR)", err)
 		}

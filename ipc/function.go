@@ -82,7 +82,7 @@ func (s signature[Arg, Result]) resultSize() int {
 	return s.result.size
 }
 
-func (s signature[Arg, Result]) sizes() uint32 { return uint32(s.arg.size | s.resultSize()<<16) }
+func (s signature[Arg, Result]) packedSizes() uint32 { return uint32(s.arg.size | s.resultSize()<<16) }
 
 // function is the files of a function, as a server and a caller both have them.
 type function struct {

@@ -197,7 +197,7 @@ func TestRequestThatItsServerNeverReadIsWithdrawn(t *testing.T) {
 	requests, c := fifo(t, dir, requestSuffix), caller[echo, uint64](t, dir)
 	wantError(t, c.Call(within(t, 50*time.Millisecond), &echo{1, int64(patience)}, new(uint64)), context.DeadlineExceeded)
 	must(t, requests.Close())
-	wantError(t, c.Call(within(t, 50*time.Millisecond), &echo{ID: 2}, new(uint64)), ErrNoServer)
+	wantError(t, caller[echo, uint64](t, dir, Timeout(0)).Call(t.Context(), &echo{ID: 2}, new(uint64)), ErrNoServer)
 	serve(t, dir, func(ctx context.Context, arg *echo, id *uint64) error {
 		if *id = arg.ID; arg.ID != 3 {
 			t.Errorf("the new server got call %d", arg.ID)

@@ -39,7 +39,8 @@ func openStore(path string, size int, c *config) (*store, error) {
 	}
 	mayCreate := c.joinOnly == nil
 	for b := (backoff{}); ; b.sleep() {
-		s, err := join(path, size, c, mayCreate && b.waited() > c.timeout/2)
+		waited := b.waited()
+		s, err := join(path, size, c, mayCreate && waited > c.timeout/2)
 		if mayCreate && errors.Is(err, fs.ErrNotExist) {
 			if err := create(path, size, c.version); err != nil && !errors.Is(err, fs.ErrExist) {
 				return nil, err
@@ -49,7 +50,7 @@ func openStore(path string, size int, c *config) (*store, error) {
 		switch {
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errUnfinished):
 			return s, err
-		case mayCreate && b.waited() > c.timeout:
+		case mayCreate && waited > c.timeout:
 			return nil, fmt.Errorf("%w for %v: %w", ErrBusy, c.timeout, err)
 		case !mayCreate && c.joinOnly.Err() != nil:
 			return nil, fmt.Errorf("%w: %w", err, c.joinOnly.Err())

@@ -54,7 +54,7 @@ func (s *server[Arg, Result]) run(ctx context.Context, c *config) error {
 		return fmt.Errorf("%w: it already has a server", err)
 	}
 	s.handling.Store(0)
-	s.ledger.sizes.Store(s.signature.sizes())
+	s.sizes.Store(s.packedSizes())
 	if s.requests, err = openFIFO(path+requestSuffix, os.O_RDWR, c.owner); err != nil {
 		return err
 	}

@@ -28,6 +28,10 @@ type padded struct {
 	Name string `cdr:"size=3"`
 }
 
+type bounded struct {
+	Name string `cdr:"bound=7"`
+}
+
 type scan struct {
 	Frame  string
 	Ranges []float32
@@ -113,9 +117,6 @@ func roundTrip[T any](size int, value T, opts ...Option) func(*testing.T) {
 }
 
 func TestEncodings(t *testing.T) {
-	type bounded struct {
-		Name string `cdr:"bound=7"`
-	}
 	for name, test := range map[string]func(*testing.T){
 		"number": roundTrip(8, 1.5),
 		"packed": roundTrip(12, padded{true, 2, "abc"}),
@@ -322,6 +323,7 @@ func TestOpenRefuses(t *testing.T) {
 		{refusal[int32](dir, "link"), nil, "symbolic link"},
 		{refusal[int32](dir, "fifo"), nil, "wrong kind"},
 		{refusal[scan](dir, "new"), nil, "ipc.CDR"},
+		{refusal[bounded](dir, "new"), nil, "varies"},
 		{refusal[scan](dir, "new", CDR()), nil, "ipc.Capacity"},
 		{refusal[scan](dir, "new", CDR(), Capacity(-1)), nil, "-1 bytes"},
 		{refusal[[]byte](dir, "new", WithCodec[[]byte](aliasCodec{})), nil, "ipc.Capacity"},
