@@ -63,7 +63,9 @@ func source(v any, o *plan.Options) (*plan.Plan, unsafe.Pointer, error) {
 	case b.err != nil:
 		return nil, nil, b.err
 	case b.boxed:
-		value = unsafe.Box(v)
+		if value = unsafe.Box(v); value == nil {
+			return nil, nil, typeError(b.plan.Name, "a local func cannot be passed by value; pass &v")
+		}
 	case value == nil:
 		return nil, nil, nilPointer("encode", b.plan)
 	}

@@ -160,3 +160,37 @@ func TestDifferences(t *testing.T) {
 		}
 	}
 }
+
+type (
+	document struct {
+		_      struct{} `cdr:"union"`
+		Kind   int32    `cdr:"discriminator"`
+		Number float64  `cdr:"case=1"`
+		Object []entry  `cdr:"case=2"`
+	}
+	entry struct {
+		Name  string
+		Value document
+	}
+	folder struct{ Links []link }
+	link   struct{ To folder }
+)
+
+// The inner type of each cycle is compiled while the outer one is unfinished.
+func TestMutuallyRecursiveTypes(t *testing.T) {
+	want, got := document{Kind: 2, Object: []entry{{Name: "a"}}}, document{}
+	if unmarshal(t, marshal(t, want), &got); diff(want, got) != "" {
+		t.Errorf("got %v", got)
+	}
+	type older struct {
+		_ struct{} `cdr:"appendable"`
+		F folder
+	}
+	reused := struct {
+		older
+		L link
+	}{L: link{folder{make([]link, 1)}}}
+	if unmarshal(t, marshal(t, older{}), &reused); len(reused.L.To.Links) > 0 {
+		t.Errorf("a missing member kept %v", reused.L)
+	}
+}

@@ -103,3 +103,19 @@ func TestLargeMessagesPassByDefault(t *testing.T) {
 		t.Errorf("got %d bytes", len(cloud))
 	}
 }
+
+func TestLimitsDoNotDependOnHowAStreamArrives(t *testing.T) {
+	if testing.Short() {
+		t.Skip("decodes 20 MB")
+	}
+	type roomy struct {
+		_     struct{}   `cdr:"union"`
+		Kind  uint8      `cdr:"discriminator"`
+		Block [1024]byte `cdr:"default"`
+	}
+	for _, v := range []any{make([]roomy, 20_000), make([]celsius, 1_100_000)} {
+		if err := cdr.NewDecoder(bytes.NewReader(marshal(t, v))).Decode(zeroOf(v)); err != nil {
+			t.Errorf("%T: %v", v, err)
+		}
+	}
+}

@@ -21,6 +21,9 @@ func instrumented() bool {
 	return slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "-race" || s.Key == "-gcflags" })
 }
 
+// onHeap keeps a value off the stack, where a Marshaler in it would be copied.
+var onHeap any
+
 func TestAllocations(t *testing.T) {
 	if instrumented() {
 		t.Skip("the build's checks allocate")
@@ -32,12 +35,17 @@ func TestAllocations(t *testing.T) {
 		Where *cell `cdr:"optional"`
 		Shape shape
 		Table map[int32]float64
+		Heat  celsius
 	}
 	v := sampleMixed()
-	e := evolving{ID: 1, Name: cdr.Some("name"), Where: &cell{}, Shape: shape{Label: "x"}, Table: map[int32]float64{1: 2, 3: 4}}
-	buf, payload, mutable := make([]byte, 1000), marshal(t, &v), marshal(t, &e)
+	e := &evolving{ID: 1, Name: cdr.Some("name"), Where: &cell{}, Shape: shape{Label: "x"}, Table: map[int32]float64{1: 2, 3: 4}}
+	onHeap = e
+	runtime.KeepAlive(onHeap)
+	buf, payload, mutable := make([]byte, 1000), marshal(t, &v), marshal(t, e)
 	codec, _ := cdr.For[mixed](cdr.BigEndian)
 	var stream bytes.Buffer
+	var nested [][]int32
+	long, short := marshal(t, [][]int32{make([]int32, 999), make([]int32, 999)}), marshal(t, [][]int32{{1}})
 	encoder, decoder := cdr.NewEncoder(&stream), cdr.NewDecoder(&stream)
 	tests := []struct {
 		name string
@@ -47,14 +55,15 @@ func TestAllocations(t *testing.T) {
 		{"Append", 0, func() error { _, err := cdr.Append(buf[:0], &v); return err }},
 		{"Append by value with options", 0, func() error { _, err := cdr.Append(buf[:0], v, cdr.XCDR2); return err }},
 		{"Append of a local", 0, func() error { local := cell{X: 1}; _, err := cdr.Append(buf[:0], &local); return err }},
-		{"Append mutable", 0, func() error { _, err := cdr.Append(buf[:0], &e); return err }},
+		{"Append mutable", 0, func() error { _, err := cdr.Append(buf[:0], e); return err }},
 		{"MarshalTo", 0, func() error { _, err := codec.MarshalTo(buf, &v); return err }},
 		{"Size", 0, func() error { _, err := cdr.Size(&v); return err }},
-		{"KeyHash", 0, func() error { _, err := cdr.KeyHash(&e); return err }},
+		{"KeyHash", 0, func() error { _, err := cdr.KeyHash(e); return err }},
 		{"Marshal", 1, func() error { _, err := cdr.Marshal(&v); return err }},
 		{"Unmarshal", 0, func() error { return cdr.Unmarshal(payload, &v) }},
-		{"Unmarshal mutable", 0, func() error { return cdr.Unmarshal(mutable, &e, cdr.MaxDepth(5)) }},
+		{"Unmarshal mutable", 0, func() error { return cdr.Unmarshal(mutable, e, cdr.MaxDepth(5)) }},
 		{"Unmarshal into a local", 0, func() error { var local base; return cdr.Unmarshal(payload, &local, cdr.AllowTrailing) }},
+		{"Unmarshal of varying lengths", 0, func() error { _ = cdr.Unmarshal(short, &nested); return cdr.Unmarshal(long, &nested) }},
 		{"stream", 0, func() error { _ = encoder.Encode(&v); return decoder.Decode(&v) }},
 	}
 	for _, tt := range tests {
@@ -270,4 +279,44 @@ func TestConcurrentFirstUseUnderCollection(t *testing.T) {
 		})
 	}
 	wait.Wait()
+}
+
+// locked has a Marshaler that takes its own lock, which a copy would not share.
+type locked struct {
+	mu   sync.Mutex
+	self *locked
+}
+
+func (l *locked) MarshalCDR(w *cdr.Writer) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	w.Bool(l.self == l)
+	return nil
+}
+
+type lazy func() bool
+
+func (f lazy) MarshalCDR(w *cdr.Writer) error { w.Bool(f()); return nil }
+
+func TestMarshalersOnTheHeapAreNotCopied(t *testing.T) {
+	v := &struct{ L locked }{}
+	v.L.self = &v.L
+	for _, value := range []any{v, struct{ L *locked }{&v.L}, lazy(func() bool { return v != nil })} {
+		if payload := marshal(t, value, cdr.NoHeader); payload[0] != 1 {
+			t.Errorf("%T was copied", value)
+		}
+	}
+}
+
+func TestReuseAfterFilteringInPlace(t *testing.T) {
+	want := [][]int32{{1}, {2}, {3}}
+	for _, between := range [][][]int32{want, want[:1], nil} {
+		var got [][]int32
+		unmarshal(t, marshal(t, want), &got)
+		got = append(got[:0], got[1:]...)
+		unmarshal(t, marshal(t, between), &got)
+		if unmarshal(t, marshal(t, want), &got); diff(want, got) != "" {
+			t.Errorf("after %v: got %v", between, got)
+		}
+	}
 }

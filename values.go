@@ -27,15 +27,15 @@ func (o Optional[T]) Get() (T, bool) { return o.Value, o.Valid }
 //
 //	MarshalCDR(w *cdr.Writer) error
 //
-// It may run twice for one value, to measure and to write. It may be called on a copy of
-// the value, and must not keep w.
+// It may run twice for one value, to measure and to write. A value on the stack is copied
+// to the heap first. It must not keep w.
 type Marshaler = plan.Marshaler
 
 // Unmarshaler is a type that reads its own bytes, with the method
 //
 //	UnmarshalCDR(r *cdr.Reader) error
 //
-// It may be called on a copy of the value, which is then copied back, and must not keep r.
+// A value on the stack is copied to the heap first, and then back. It must not keep r.
 type Unmarshaler = plan.Unmarshaler
 
 // Writer is what a [Marshaler] writes to. It aligns each value, follows the payload's byte

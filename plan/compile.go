@@ -55,10 +55,20 @@ func (c *compiler) node(s site) *node {
 	if c.err == nil {
 		c.build(n, s)
 	}
-	if n.building = false; n.recursive {
-		n.minSize = max(n.minSize, 1) // a cycle is broken by a count, a flag or a discriminator
-	}
+	n.building = false
 	return n
+}
+
+// complete runs the passes that need the whole graph.
+func (c *compiler) complete() {
+	for _, n := range c.all {
+		c.summarize(n)
+		survey(n)
+		findOpenEnd(n)
+	}
+	for _, n := range c.all {
+		c.program(n)
+	}
 }
 
 // below compiles a node that n contains.
@@ -74,9 +84,8 @@ func (c *compiler) build(n *node, s site) {
 	case l.Repr == Pointer:
 		n.kind, s.layout = kindPointer, l.Elem
 		c.setElem(n, s)
-		n.minSize, n.opaque, n.openEnded = n.elem.minSize, n.elem.opaque, n.elem.openEnded
 	case l.Repr == Custom:
-		n.kind, n.holdsCustom, n.opaque = kindCustom, true, true
+		n.kind, n.opaque, n.alloc = kindCustom, true, unsafe.TypeOf(l.Go)
 	case l.Repr == Blank || l.Repr == Padding:
 		c.blank(n)
 	case l.Repr == Time || l.Repr == Duration:
@@ -138,7 +147,7 @@ func (c *compiler) blank(n *node) {
 	for ; t.Kind == xtypes.Array; t = t.Elem.Resolve() {
 		count *= t.Len()
 	}
-	n.kind, n.void, n.size = kindBlank, true, c.length(count*int64(t.ScalarSize()))
+	n.kind, n.size = kindBlank, c.length(count*int64(t.ScalarSize()))
 	n.minSize = n.size
 }
 
@@ -188,13 +197,6 @@ func (c *compiler) array(n *node, s site) {
 		innermost = innermost.Elem.Resolve()
 	}
 	n.kind, n.size, n.delimited = kindArray, c.length(count), !s.inArray && c.needsDHeader(innermost)
-	n.minSize, n.opaque = saturate(count*int64(n.elem.minSize)), n.elem.opaque
-	if n.delimited {
-		n.minSize = max(n.minSize, 4)
-	}
-	if l.Repr == Array {
-		n.holdsCustom, n.void = n.elem.holdsCustom, n.elem.void || count == 0
-	}
 }
 
 func (c *compiler) sequence(n *node, s site) {
@@ -219,5 +221,3 @@ func (c *compiler) sequence(n *node, s site) {
 		}
 	}
 }
-
-func saturate(size int64) int { return int(min(size, math.MaxInt32)) }

@@ -44,7 +44,8 @@ func (c *compiler) flexible(s site) *node {
 	n := &node{kind: kindRest, typ: t, layout: s.layout, bound: t.Bound}
 	c.all = append(c.all, n)
 	if t.Kind == xtypes.Sequence {
-		if c.setElem(n, s.child(t.Elem, s.layout.Elem)); n.elem.minSize == 0 {
+		c.setElem(n, s.child(t.Elem, s.layout.Elem))
+		if c.summarize(n.elem); n.elem.minSize == 0 {
 			c.fail("a flexible array member needs elements that take up space")
 		}
 	}
@@ -55,10 +56,10 @@ func (c *compiler) flexible(s site) *node {
 // members. Every size in a C layout is exact, so minSize is sizeof.
 func (c *compiler) layOutC(n *node) {
 	var members []member
-	n.minSize, n.cAlign = 0, 1
+	n.cAlign, n.summarized = 1, true
 	padTo := func(alignment int) {
 		if size := wire.Padding(n.minSize, alignment); size > 0 {
-			blank := &node{kind: kindBlank, void: true, size: size, minSize: size, layout: &Layout{}}
+			blank := &node{kind: kindBlank, size: size, minSize: size, layout: &Layout{}}
 			c.all, members = append(c.all, blank), append(members, member{node: blank, inline: blank})
 			n.minSize = saturate(int64(n.minSize) + int64(size))
 		}
@@ -72,6 +73,7 @@ func (c *compiler) layOutC(n *node) {
 		if slices.Contains(baseEnds, i) {
 			padTo(n.cAlign)
 		}
+		c.summarize(m.node)
 		alignment := c.cAlign(m.node)
 		padTo(alignment)
 		members = append(members, m)

@@ -22,9 +22,8 @@ func (c *compiler) record(n *node, s site) {
 	} else if c.format.IsCDR() {
 		n.extensibility = s.typ.Extensibility
 	}
-	n.kind, n.void = kindStruct, true
+	n.kind = kindStruct
 	n.delimited = n.extensibility != xtypes.Final && c.format.Encoding == wire.XCDR2
-	n.openEnded = n.extensibility == xtypes.Appendable && !n.delimited
 	n.members = make([]member, len(declared))
 	for i, d := range declared {
 		m := &n.members[i]
@@ -46,8 +45,6 @@ func (c *compiler) record(n *node, s site) {
 			return
 		}
 		c.addMember(n, i)
-		isLast := i == len(declared)-1 || s.typ.Kind == xtypes.Union
-		n.openEnded = n.openEnded || isLast && m.inline.openEnded && n.extensibility == xtypes.Final
 	}
 	switch {
 	case !c.format.IsCDR():
@@ -60,9 +57,6 @@ func (c *compiler) record(n *node, s site) {
 		for i := range n.members {
 			n.byID[n.members[i].header.ID] = i
 		}
-	}
-	if n.delimited || n.extensibility == xtypes.Mutable {
-		n.minSize = 4
 	}
 }
 
@@ -92,11 +86,11 @@ func keyDeclarations(s site, all []declaration) []declaration {
 	return keys
 }
 
-// addMember completes n.members[i], whose node is compiled, and n's summary of them.
+// addMember completes n.members[i], whose node is compiled.
 func (c *compiler) addMember(n *node, i int) {
 	m := &n.members[i]
 	if m.inline = m.node; m.optional {
-		m.inline = &node{kind: kindOptional, members: n.members[i : i+1], minSize: 1}
+		m.inline = &node{kind: kindOptional, members: n.members[i : i+1], minSize: 1, layout: &Layout{}}
 		c.all = append(c.all, m.inline)
 	}
 	// A pointer still being built has no target yet, and is not to a scalar.
@@ -117,10 +111,6 @@ func (c *compiler) addMember(n *node, i int) {
 			m.quick = uintptr(m.node.size)
 		}
 	}
-	n.minSize = saturate(int64(n.minSize) + int64(m.inline.minSize))
-	n.void = n.void && m.inline.void
-	n.opaque = n.opaque || m.node.opaque
-	n.holdsCustom = n.holdsCustom || m.node.holdsCustom
 }
 
 // indexCases makes n a union, unless a key left it no more than its discriminator.
@@ -128,7 +118,7 @@ func indexCases(n *node, declared []declaration) {
 	if len(declared) == 0 {
 		return
 	}
-	n.kind, n.minSize, n.byValue = kindUnion, n.members[0].node.minSize, map[int64]int{}
+	n.kind, n.byValue = kindUnion, map[int64]int{}
 	for i, d := range declared {
 		for _, label := range d.Labels {
 			n.byValue[label] = i

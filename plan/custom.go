@@ -24,14 +24,19 @@ var (
 	readers = sync.Pool{New: func() any { return new(wire.Reader) }}
 )
 
-// receiver returns the Custom value at p as an I. The address is on the heap: either it
-// was loaded from a pointer, slice or map, or root.heapCopy moved the value there.
-func receiver[I any](n *node, p unsafe.Pointer) (I, bool) {
-	return reflect.TypeAssert[I](reflect.NewAt(n.layout.Go, unsafe.Hide(p)))
+// receiver returns the Custom value at p as an I, and its address. User code may keep
+// that address, so a value on the stack, which nothing else can see, is copied first.
+func receiver[I any](n *node, p unsafe.Pointer) (v I, address unsafe.Pointer, ok bool) {
+	if address, ok = unsafe.OffStack(p); !ok {
+		address = n.alloc.New(1)
+		n.alloc.Assign(address, p)
+	}
+	v, ok = reflect.TypeAssert[I](reflect.NewAt(n.layout.Go, address))
+	return v, address, ok
 }
 
 func (e *encoder) custom(n *node, p unsafe.Pointer) {
-	v, ok := receiver[Marshaler](n, p)
+	v, _, ok := receiver[Marshaler](n, p)
 	if !ok {
 		e.Fail(wire.Errorf(wire.ErrType, "%v has UnmarshalCDR but no MarshalCDR", n.layout.Go))
 		return
@@ -47,7 +52,7 @@ func (e *encoder) custom(n *node, p unsafe.Pointer) {
 }
 
 func (d *decoder) custom(n *node, p unsafe.Pointer) {
-	v, ok := receiver[Unmarshaler](n, p)
+	v, address, ok := receiver[Unmarshaler](n, p)
 	if !ok {
 		d.Fail(d.Pos, wire.Errorf(wire.ErrType, "%v has MarshalCDR but no UnmarshalCDR", n.layout.Go))
 		return
@@ -59,5 +64,7 @@ func (d *decoder) custom(n *node, p unsafe.Pointer) {
 		in.Fail(d.Pos, err)
 	}
 	d.Input, *in = *in, wire.Input{}
-	readers.Put(r)
+	if readers.Put(r); address != p {
+		n.alloc.Assign(p, address)
+	}
 }

@@ -15,6 +15,7 @@ type decoder struct {
 	// slab is taken from the pool when first needed.
 	slab     *unsafe.Slab
 	tracer   *tracer
+	stream   *wire.Stream // unlike Input.Stream, also set inside a scope
 	path     trail
 	spent    uint64 // bytes allocated
 	empties  int32  // elements that took no input
@@ -118,22 +119,15 @@ func wrongFraming(r *root, f wire.Format, framing wire.Framing) error {
 // payload decodes the body into v.
 func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
 	d.Format = r.format
-	target := v
-	if r.heapCopy != nil {
-		target = r.toHeap(v)
-	}
 	switch {
 	case r.openEnded && d.Stream != nil:
-		ok = d.unterminated(r.node, target)
+		ok = d.unterminated(r.node, v)
 	case r.openEnded:
-		ok = d.bounded(r.node, target)
-	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(target, unsafe.Base(d.Buf[d.Pos:]), 1):
+		ok = d.bounded(r.node, v)
+	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(v, unsafe.Base(d.Buf[d.Pos:]), 1):
 		d.Pos, ok = d.Pos+r.fixed.Size, true
 	default:
-		ok = d.run(&r.ops[0], target, 1, 0) == 0
-	}
-	if r.heapCopy != nil {
-		r.heapCopy.Assign(v, target)
+		ok = d.run(&r.ops[0], v, 1, 0) == 0
 	}
 	d.release()
 	return ok

@@ -1,7 +1,8 @@
 package plan
 
 import (
-	"bytes"
+	"errors"
+	"io"
 	"math"
 	"math/bits"
 
@@ -19,8 +20,10 @@ func (d *decoder) charge(count int, size uintptr) bool {
 	overflow, cost := bits.Mul64(uint64(count), uint64(size))
 	if overflow == 0 && cost <= math.MaxInt/2 {
 		d.spent += max(cost, smallest)
-		high, allowed := bits.Mul64(uint64(d.options.maxExpansion), uint64(len(d.Buf)))
-		if d.spent <= freeAllocation || high > 0 || d.spent-freeAllocation <= allowed {
+		if d.spent <= freeAllocation {
+			return true
+		}
+		if factor := uint64(d.options.maxExpansion); factor > 0 && d.inputReaches((d.spent-freeAllocation)/factor) {
 			return true
 		}
 	}
@@ -29,12 +32,28 @@ func (d *decoder) charge(count int, size uintptr) bool {
 		len(d.Buf), d.options.maxExpansion))
 }
 
+// inputReaches reports whether the input has size bytes in all. It reads a stream that
+// far, since the limits must not depend on how its bytes arrive.
+func (d *decoder) inputReaches(size uint64) bool {
+	if size <= uint64(len(d.Buf)) {
+		return true
+	}
+	if d.stream == nil || size > uint64(d.stream.Limit) {
+		return false
+	}
+	err := d.stream.Fill(int(size))
+	if d.Buf = d.stream.Buffered(); err != nil && !errors.Is(err, io.EOF) {
+		d.Fail(d.Pos, err)
+	}
+	return err == nil
+}
+
 // chargeEmpty counts elements that take no input against MaxEmptyElements.
 func (d *decoder) chargeEmpty(elem *node, count int) bool {
-	if elem.opaque { // the user's code most likely reads something
-		count = max(0, count-d.Left())
-	}
 	if count > int(d.options.maxEmptyElements-d.empties) {
+		if elem.opaque && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
+			return true
+		}
 		return d.Fail(d.Pos-4, wire.Errorf(wire.ErrLimit,
 			"more than %d elements that take no bytes; raise the limit with cdr.MaxEmptyElements", d.options.maxEmptyElements))
 	}
@@ -44,10 +63,16 @@ func (d *decoder) chargeEmpty(elem *node, count int) bool {
 
 // take returns size bytes of the slab.
 func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
+	d.reserve(size, mask)
+	return d.slab.Take(size)
+}
+
+// reserve makes the slab's next size bytes available, aligned to mask+1.
+func (d *decoder) reserve(size, mask uintptr) {
 	if d.slab == nil {
 		d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
 	}
-	return d.slab.Take(size, mask)
+	d.slab.Reserve(size, mask)
 }
 
 // release ends a call's use of the slab.
@@ -65,24 +90,6 @@ func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Poin
 	to := d.take(uintptr(size), mask)
 	unsafe.Copy(to, from, size)
 	return to
-}
-
-// newText completes opString, whose length word is at d.Pos, unless the text has a NUL.
-func (d *decoder) newText(held *string, from unsafe.Pointer, n int) bool {
-	size := uintptr(n)
-	if n == len(*held) || size-1 >= unsafe.MaxPiece || size > shortText && (d.zeroCopy || unsafe.EverBorrowed()) {
-		text := unsafe.Bytes(from, n)
-		if bytes.IndexByte(text, 0) >= 0 {
-			return false
-		}
-		d.setInputText(held, text)
-	} else if to := d.take(size, 0); moveText(to, from, size) {
-		*held = unsafe.String(to, n)
-	} else {
-		return false
-	}
-	d.Pos += 4 + n + 1
-	return true
 }
 
 // setInputText is setText for bytes of the input, which ZeroCopy may borrow. Short text
@@ -123,10 +130,23 @@ func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
 	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
 }
 
-// truncate empties a slice. It keeps the capacity, unless that is in a packet.
-func truncate(n *node, s *unsafe.Slice) {
-	if s.Len = 0; s.Cap > 0 && !unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) {
+// empty truncates a slice. It keeps the capacity, unless that is in a packet.
+func empty(n *node, s *unsafe.Slice) {
+	if s.Cap > 0 && !unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) {
 		*s = unsafe.Slice{}
+	} else {
+		reslice(n, s, 0)
+	}
+}
+
+// reslice changes a slice's length within its capacity. Elements past the length keep
+// their slices and pointers for later messages, unless it was the program that cut them
+// off: filtering in place leaves copies there, which share memory with live elements.
+func reslice(n *node, s *unsafe.Slice, count int) {
+	if held := s.Len; !n.elem.refers || held == count {
+		s.Len = count
+	} else if !unsafe.Reslice(s, count) && held < s.Cap {
+		zeroElements(n, unsafe.Add(s.Data, uintptr(held)*n.stride), s.Cap-held)
 	}
 }
 
@@ -134,9 +154,9 @@ func truncate(n *node, s *unsafe.Slice) {
 func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 	switch {
 	case count == 0:
-		truncate(n, s)
+		empty(n, s)
 	case d.canReuse(n, s, count):
-		s.Len = count
+		reslice(n, s, count)
 	case d.charge(count, n.stride):
 		*s = unsafe.Slice{Data: n.alloc.New(count), Len: count, Cap: count}
 		unsafe.Own(s.Data, uintptr(count)*n.stride)
@@ -155,7 +175,7 @@ func (d *decoder) setDense(n *node, s *unsafe.Slice, from unsafe.Pointer, count 
 		*s = unsafe.Slice{Data: from, Len: count, Cap: count}
 	case d.canReuse(n, s, count):
 		s.Len = count
-		unsafe.Copy(s.Data, from, int(size))
+		unsafe.CopyBulk(s.Data, from, int(size))
 	default:
 		*s = unsafe.Slice{Data: d.clone(from, int(size), n.elemMask), Len: count, Cap: count}
 		unsafe.Own(s.Data, size)

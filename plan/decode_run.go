@@ -15,194 +15,210 @@ import (
 // lives in d.Pos across every call, which spares the compiler from saving it on each turn
 // of the loop.
 func (d *decoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
-	o, pos := first, uintptr(d.Pos)
-	for ; ; o = o.next() {
-		if o.code == opEnd {
-			if count--; count == 0 {
-				d.Pos = int(pos)
-				return 0
-			}
-			o, p = first, unsafe.Add(p, stride)
-		}
-		at := aligned(pos, d.Origin, o.mask)
-		next := at + o.size
-		b, dst := unsafe.Base(d.Buf), unsafe.Add(p, o.off)
-		if next > uintptr(d.End) {
-			goto slow
-		}
-		switch o.code {
-		case opCopy1:
-			*(*byte)(dst) = *(*byte)(unsafe.Add(b, at))
-		case opCopy3:
-			unsafe.Store16(dst, unsafe.Load16(unsafe.Add(b, at)))
-			unsafe.Store16(unsafe.Add(dst, o.size-2), unsafe.Load16(unsafe.Add(b, next-2)))
-		case opCopy7:
-			unsafe.Store32(dst, unsafe.Load32(unsafe.Add(b, at)))
-			unsafe.Store32(unsafe.Add(dst, o.size-4), unsafe.Load32(unsafe.Add(b, next-4)))
-		case opCopy16:
-			unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
-			unsafe.Store64(unsafe.Add(dst, o.size-8), unsafe.Load64(unsafe.Add(b, next-8)))
-		case opCopy32:
-			unsafe.Copy16(dst, unsafe.Add(b, at))
-			unsafe.Copy16(unsafe.Add(dst, o.size-16), unsafe.Add(b, next-16))
-		case opCopy64:
-			copy64(dst, unsafe.Add(b, at), o.size)
-		case opCopy:
-			d.Pos = int(next)
-			unsafe.Copy(dst, unsafe.Add(b, at), int(o.size))
-			goto resume
-		case opSwap2:
-			unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(unsafe.Add(b, at))))
-		case opSwap4:
-			unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(unsafe.Add(b, at))))
-		case opSwap8:
-			unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(unsafe.Add(b, at))))
-		case opSwap:
-			d.Pos = int(next)
-			unsafe.Swap(dst, unsafe.Add(b, at), int(o.size), int(o.width))
-			goto resume
-		case opBool:
-			v := *(*byte)(unsafe.Add(b, at))
-			if v > 1 {
+	pos := uintptr(d.Pos)
+	for {
+		for o := first; o.code != opEnd; o = o.next() {
+			at := aligned(pos, d.Origin, o.mask)
+			next := at + o.size
+			b, dst := unsafe.Base(d.Buf), unsafe.Add(p, o.off)
+			if next > uintptr(d.End) {
 				goto slow
 			}
-			*(*byte)(dst) = v
-		case opEnum32:
-			v := o.word(unsafe.Add(b, at))
-			if v >= o.bound {
-				goto slow
-			}
-			unsafe.Store32(dst, v)
-		case opCopy8ThenString:
-			unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
-			o, pos, at, next = o.next(), next, next, next+4
-			if dst = unsafe.Add(p, o.off); next > uintptr(d.End) {
-				goto slow
-			}
-			fallthrough
-		case opString:
-			n := uintptr(o.word(unsafe.Add(b, at)) - 1)
-			if n >= uintptr(d.End)-next || n > uintptr(o.bound) {
-				goto slow
-			}
-			from, held := unsafe.Add(b, next), (*string)(dst)
-			if *(*byte)(unsafe.Add(from, n)) != 0 {
-				goto slow
-			}
-			if pos = next + n + 1; n == uintptr(len(*held)) {
-				switch old := unsafe.StringBase(*held); {
-				case n-8 <= 8:
-					if checkWord(from, old, 0)|checkWord(from, old, n-8) == 0 {
-						continue
-					}
-				case n-4 < 4:
-					if checkHalf(from, old, 0)|checkHalf(from, old, n-4) == 0 {
-						continue
-					}
-				case n-16 <= shortText-16:
-					if checkWord(from, old, 0)|checkWord(from, old, 8)|checkWord(from, old, n-16)|checkWord(from, old, n-8) == 0 {
-						continue
-					}
-				case n == 0, n < 4 && checkByte(from, old, 0)|checkByte(from, old, n/2)|checkByte(from, old, n-1) == 0:
-					continue
-				}
-			}
-			// New short text moves as one block, of which the slab keeps only the text.
-			if s := d.slab; n <= shortText && next+shortText <= uintptr(len(d.Buf)) && s != nil && s.Room >= shortText {
-				to, mask := s.Next(), unsafe.Add(unsafe.Pointer(&textMasks), shortText-n)
-				if maskedWord(from, mask, 0)|maskedWord(from, mask, 8)|maskedWord(from, mask, 16)|maskedWord(from, mask, 24) == 0 {
-					copy32(to, from)
-					s.Room -= n
-					*held = unsafe.String(to, int(n))
-					continue
-				}
-			}
-			if d.Pos = int(at); !d.newText(held, from, int(n)) {
-				pos = uintptr(d.Pos)
-				goto slow
-			}
-			goto resume
-		case opBulk:
-			n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
-			if n == 0 {
-				truncate(o.node, s)
-				break
-			}
-			start, total := aligned(next, d.Origin, o.elemMask), uint64(n)*uint64(o.stride)
-			if n > o.bound || uint64(start)+total > uint64(d.End) {
-				goto slow
-			}
-			from, size := unsafe.Add(b, start), uintptr(total)
-			if next = start + size; int(n) > s.Cap || d.zeroCopy || unsafe.EverBorrowed() || d.overlaps(s.Data, size) {
+			switch o.code {
+			case opCopy1:
+				*(*byte)(dst) = *(*byte)(unsafe.Add(b, at))
+			case opCopy3:
+				unsafe.Store16(dst, unsafe.Load16(unsafe.Add(b, at)))
+				unsafe.Store16(unsafe.Add(dst, o.size-2), unsafe.Load16(unsafe.Add(b, next-2)))
+			case opCopy7:
+				unsafe.Store32(dst, unsafe.Load32(unsafe.Add(b, at)))
+				unsafe.Store32(unsafe.Add(dst, o.size-4), unsafe.Load32(unsafe.Add(b, next-4)))
+			case opCopy16:
+				unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
+				unsafe.Store64(unsafe.Add(dst, o.size-8), unsafe.Load64(unsafe.Add(b, next-8)))
+			case opCopy32:
+				unsafe.Copy16(dst, unsafe.Add(b, at))
+				unsafe.Copy16(unsafe.Add(dst, o.size-16), unsafe.Add(b, next-16))
+			case opCopy64:
+				copy64(dst, unsafe.Add(b, at), o.size)
+			case opCopy:
 				d.Pos = int(next)
-				d.setDense(o.node, s, from, int(n))
+				unsafe.Copy(dst, unsafe.Add(b, at), int(o.size))
 				goto resume
-			}
-			if s.Len = int(n); size-16 > shortBlock-16 {
+			case opSwap2:
+				unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(unsafe.Add(b, at))))
+			case opSwap4:
+				unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(unsafe.Add(b, at))))
+			case opSwap8:
+				unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(unsafe.Add(b, at))))
+			case opSwap:
 				d.Pos = int(next)
-				unsafe.Copy(s.Data, from, int(size))
+				unsafe.Swap(dst, unsafe.Add(b, at), int(o.size), int(o.width))
 				goto resume
-			}
-			copyShort(s.Data, from, size)
-		case opSequence:
-			n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
-			if n == 0 {
-				truncate(o.node, s)
-				break
-			}
-			if n > o.bound || uint64(n)*uint64(o.node.elem.minSize) > uint64(uintptr(d.End)-next) {
+			case opBool:
+				v := *(*byte)(unsafe.Add(b, at))
+				if v > 1 {
+					goto slow
+				}
+				*(*byte)(dst) = v
+			case opEnum32:
+				v := o.word(unsafe.Add(b, at))
+				if v >= o.bound {
+					goto slow
+				}
+				unsafe.Store32(dst, v)
+			case opCopy8ThenString:
+				unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
+				o, pos, at = o.next(), next, next
+				fallthrough
+			case opString:
+				for ; ; pos, at = next, aligned(next, d.Origin, 3) {
+					start := at + 4
+					if start >= uintptr(d.End) {
+						goto slow
+					}
+					from, held := unsafe.Add(b, start), (*string)(unsafe.Add(p, o.off))
+					n := uintptr(o.word(unsafe.Add(b, at)) - 1)
+					if n >= uintptr(d.End)-start || n > uintptr(o.bound) || *(*byte)(unsafe.Add(from, n)) != 0 {
+						goto slow
+					}
+					if next = start + n + 1; n == uintptr(len(*held)) {
+						switch old := unsafe.StringBase(*held); {
+						case n-8 <= 8:
+							if checkWord(from, old, 0)|checkWord(from, old, n-8) == 0 {
+								goto stored
+							}
+						case n-4 < 4:
+							if checkHalf(from, old, 0)|checkHalf(from, old, n-4) == 0 {
+								goto stored
+							}
+						case n-16 <= shortText-16:
+							if checkWord(from, old, 0)|checkWord(from, old, 8)|checkWord(from, old, n-16)|checkWord(from, old, n-8) == 0 {
+								goto stored
+							}
+						case n == 0, n < 4 && checkByte(from, old, 0)|checkByte(from, old, n/2)|checkByte(from, old, n-1) == 0:
+							goto stored
+						}
+					}
+					// New short text moves as one block, with no branch on its length. The
+					// slab keeps only the text.
+					if s := d.slab; n <= shortText && start+shortText <= uintptr(len(d.Buf)) && s != nil && s.Room >= shortText {
+						mask := unsafe.Add(unsafe.Pointer(&textMasks), shortText-n)
+						if maskedWord(from, mask, 0)|maskedWord(from, mask, 8)|maskedWord(from, mask, 16)|maskedWord(from, mask, 24) == 0 {
+							to := s.Take(n)
+							copy32(to, from)
+							*held = unsafe.String(to, int(n))
+							goto stored
+						}
+					}
+					if d.Pos = int(at); d.newText(held, from, n) {
+						goto resume
+					}
+					pos = uintptr(d.Pos)
+					goto slow
+				stored:
+					// Strings in a row need no dispatch, even from one value to the next.
+					if o.next().code == opString {
+						o = o.next()
+					} else if o.wraps && count > 1 {
+						o, p, count = first, unsafe.Add(p, stride), count-1
+					} else {
+						break
+					}
+				}
+			case opBulk:
+				n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
+				if n == 0 {
+					if s.Len = 0; unsafe.EverBorrowed() {
+						d.Pos = int(next)
+						empty(o.node, s)
+						goto resume
+					}
+					break
+				}
+				start, total := aligned(next, d.Origin, o.elemMask), uint64(n)*uint64(o.stride)
+				if n > o.bound || uint64(start)+total > uint64(d.End) {
+					goto slow
+				}
+				from, size := unsafe.Add(b, start), uintptr(total)
+				if next = start + size; int(n) > s.Cap || d.zeroCopy || unsafe.EverBorrowed() || d.overlaps(s.Data, size) || size >= longBlock {
+					d.Pos = int(next)
+					d.setDense(o.node, s, from, int(n))
+					goto resume
+				}
+				if s.Len = int(n); size-16 > shortBlock-16 {
+					d.Pos = int(next)
+					unsafe.Copy(s.Data, from, int(size))
+					goto resume
+				}
+				copyShort(s.Data, from, size)
+			case opSequence:
+				n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
+				if n == 0 {
+					if s.Len == 0 && !unsafe.EverBorrowed() {
+						break
+					}
+					d.Pos = int(next)
+					empty(o.node, s)
+					goto resume
+				}
+				if n > o.bound || uint64(n)*uint64(o.node.elem.minSize) > uint64(uintptr(d.End)-next) {
+					goto slow
+				}
+				if d.Pos = int(next); !d.resize(o.node, s, int(n)) || !d.elements(o.node, s.Data, s.Len) {
+					goto fail
+				}
+				goto resume
+			case opDelimited:
+				length := uintptr(o.word(unsafe.Add(b, at)))
+				if length > uintptr(d.End)-next {
+					goto slow
+				}
+				if d.Pos = int(next); !d.delimited(o, dst, int(length)) {
+					goto fail
+				}
+				goto resume
+			case opOptional:
+				m, present := &o.node.members[0], *(*byte)(unsafe.Add(b, at))
+				if present > 1 {
+					goto slow
+				}
+				if d.Pos = int(next); present == 0 {
+					zeroMember(m, dst)
+				} else if m.markPresent(dst); d.run(&m.node.ops[0], m.in(dst), 1, 0) > 0 {
+					goto fail
+				}
+				goto resume
+			case opPointer, opCall:
+				if d.Pos = int(pos); !d.value(o.node, dst) {
+					goto fail
+				}
+				goto resume
+			default:
 				goto slow
 			}
-			if d.Pos = int(next); !d.resize(o.node, s, int(n)) || !d.elements(o.node, s.Data, s.Len) {
-				goto fail
+			pos = next
+			continue
+		slow:
+			if d.Pos = int(pos); !d.leaves(o.leaves, p) {
+				if d.Err == nil { // an appendable struct ended early
+					return 0
+				}
+				return count
 			}
-			goto resume
-		case opDelimited:
-			length := uintptr(o.word(unsafe.Add(b, at)))
-			if length > uintptr(d.End)-next {
-				goto slow
-			}
-			if d.Pos = int(next); !d.delimited(o, dst, int(length)) {
-				goto fail
-			}
-			goto resume
-		case opOptional:
-			m, present := &o.node.members[0], *(*byte)(unsafe.Add(b, at))
-			if present > 1 {
-				goto slow
-			}
-			if d.Pos = int(next); present == 0 {
-				zeroMember(m, dst)
-			} else if m.markPresent(dst); d.run(&m.node.ops[0], m.in(dst), 1, 0) > 0 {
-				goto fail
-			}
-			goto resume
-		case opPointer, opCall:
-			if d.Pos = int(pos); !d.value(o.node, dst) {
-				goto fail
-			}
-			goto resume
-		case opEnd: // a program with nothing to do
-			d.Pos = int(pos)
-			return 0
-		default:
-			goto slow
-		}
-		pos = next
-		continue
-	slow:
-		if d.Pos = int(pos); !d.leaves(o.leaves, p) {
-			if d.Err == nil { // an appendable struct ended early
-				return 0
-			}
+		resume:
+			pos = uintptr(d.Pos)
+			continue
+		fail:
+			d.path.in(o.leaves[0].path)
 			return count
 		}
-	resume:
-		pos = uintptr(d.Pos)
+		if count--; count == 0 {
+			d.Pos = int(pos)
+			return 0
+		}
+		p = unsafe.Add(p, stride)
 	}
-fail:
-	d.path.in(o.leaves[0].path)
-	return count
 }
 
 // leaves does an op's work with the walker. It also returns false, with no error, when

@@ -111,9 +111,6 @@ func (p *Plan) encode(e *encoder, v unsafe.Pointer, o *Options) error {
 	if r.err != nil {
 		return r.err
 	}
-	if r.heapCopy != nil {
-		v = r.toHeap(v)
-	}
 	start, headerSize := e.Pos, o.headerSize()
 	e.maxDepth, e.Format, e.Origin = o.maxDepth, r.format, start+headerSize
 	if header := e.Reserve(headerSize); len(header) == wire.HeaderSize {
@@ -148,13 +145,6 @@ func (e *encoder) pad(start, headerSize int) {
 	if e.Zeros(size); headerSize > 0 && e.Err == nil && e.Dropped == 0 {
 		wire.AnnouncePadding(e.Buf[start:], size)
 	}
-}
-
-// toHeap returns a copy of the value at v that a Marshaler may keep pointers into.
-func (r *root) toHeap(v unsafe.Pointer) unsafe.Pointer {
-	clone := r.heapCopy.New(1)
-	r.heapCopy.Assign(clone, v)
-	return clone
 }
 
 // keyOptions returns the options that serialize a key: big-endian XCDR2 and no header.

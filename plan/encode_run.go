@@ -15,184 +15,189 @@ import (
 // past the payload is ever touched. The position lives in e.Pos across every call, which
 // spares the compiler from saving it on each turn of the loop.
 func (e *encoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
-	o, pos := first, uintptr(e.Pos)
-	for ; ; o = o.next() {
-		if o.code == opEnd {
-			if count--; count == 0 {
-				e.Pos = int(pos)
-				return 0
-			}
-			o, p = first, unsafe.Add(p, stride)
-		}
-		at := aligned(pos, e.Origin, o.mask)
-		next := at + o.size
-		b, src := unsafe.Base(e.Buf), unsafe.Add(p, o.off)
-		if next > uintptr(len(e.Buf)) {
-			goto slow
-		}
-		switch o.code {
-		case opCopy1, opBool:
-			*(*byte)(unsafe.Add(b, at)) = *(*byte)(src)
-		case opCopy3:
-			*(*byte)(unsafe.Add(b, pos)) = 0
-			unsafe.Store16(unsafe.Add(b, at), unsafe.Load16(src))
-			unsafe.Store16(unsafe.Add(b, next-2), unsafe.Load16(unsafe.Add(src, o.size-2)))
-		case opCopy7:
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, at), unsafe.Load32(src))
-			unsafe.Store32(unsafe.Add(b, next-4), unsafe.Load32(unsafe.Add(src, o.size-4)))
-		case opCopy16:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-			unsafe.Store64(unsafe.Add(b, next-8), unsafe.Load64(unsafe.Add(src, o.size-8)))
-		case opCopy32:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			unsafe.Copy16(unsafe.Add(b, at), src)
-			unsafe.Copy16(unsafe.Add(b, next-16), unsafe.Add(src, o.size-16))
-		case opCopy64:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			copy64(unsafe.Add(b, at), src, o.size)
-		case opCopy:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			e.Pos = int(next)
-			unsafe.Copy(unsafe.Add(b, at), src, int(o.size))
-			goto resume
-		case opSwap2:
-			*(*byte)(unsafe.Add(b, pos)) = 0
-			unsafe.Store16(unsafe.Add(b, at), bits.ReverseBytes16(unsafe.Load16(src)))
-		case opSwap4:
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, at), bits.ReverseBytes32(unsafe.Load32(src)))
-		case opSwap8:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			unsafe.Store64(unsafe.Add(b, at), bits.ReverseBytes64(unsafe.Load64(src)))
-		case opSwap: // at least 4 bytes, and 8 if it aligns to 8
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, pos+o.mask&4), 0)
-			e.Pos = int(next)
-			unsafe.Swap(unsafe.Add(b, at), src, int(o.size), int(o.width))
-			goto resume
-		case opEnum32:
-			v := unsafe.Load32(src)
-			if v >= o.bound {
+	pos := uintptr(e.Pos)
+	for {
+		for o := first; o.code != opEnd; o = o.next() {
+			at := aligned(pos, e.Origin, o.mask)
+			next := at + o.size
+			b, src := unsafe.Base(e.Buf), unsafe.Add(p, o.off)
+			if next > uintptr(len(e.Buf)) {
 				goto slow
 			}
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			o.putWord(unsafe.Add(b, at), v)
-		case opCopy8ThenString:
-			unsafe.Store64(unsafe.Add(b, pos), 0)
-			unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-			o, pos, at = o.next(), next, next
-			src = unsafe.Add(p, o.off)
-			fallthrough
-		case opString:
-			s := *(*string)(src)
-			n := uintptr(len(s))
-			if next = at + n + 5; next > uintptr(len(e.Buf)) || n > uintptr(o.bound) {
-				goto slow
-			}
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			o.putWord(unsafe.Add(b, at), uint32(n)+1)
-			*(*byte)(unsafe.Add(b, next-1)) = 0
-			to, from := unsafe.Add(b, at+4), unsafe.StringBase(s)
-			var suspect uint64
-			switch {
-			case n-8 <= 8:
-				suspect = moveWord(to, from, 0) | moveWord(to, from, n-8)
-			case n-4 < 4:
-				suspect = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
-			case n-16 <= shortText-16:
-				suspect = moveWord(to, from, 0) | moveWord(to, from, 8) | moveWord(to, from, n-16) | moveWord(to, from, n-8)
-			case n-1 < 3:
-				suspect = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
-			case n > 0:
-				suspect = highBits
-			}
-			if suspect&highBits != 0 {
-				if e.Pos = int(at); !e.text(s) {
-					pos = uintptr(e.Pos)
+			switch o.code {
+			case opCopy1, opBool:
+				*(*byte)(unsafe.Add(b, at)) = *(*byte)(src)
+			case opCopy3:
+				*(*byte)(unsafe.Add(b, pos)) = 0
+				unsafe.Store16(unsafe.Add(b, at), unsafe.Load16(src))
+				unsafe.Store16(unsafe.Add(b, next-2), unsafe.Load16(unsafe.Add(src, o.size-2)))
+			case opCopy7:
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				unsafe.Store32(unsafe.Add(b, at), unsafe.Load32(src))
+				unsafe.Store32(unsafe.Add(b, next-4), unsafe.Load32(unsafe.Add(src, o.size-4)))
+			case opCopy16:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
+				unsafe.Store64(unsafe.Add(b, next-8), unsafe.Load64(unsafe.Add(src, o.size-8)))
+			case opCopy32:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				unsafe.Copy16(unsafe.Add(b, at), src)
+				unsafe.Copy16(unsafe.Add(b, next-16), unsafe.Add(src, o.size-16))
+			case opCopy64:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				copy64(unsafe.Add(b, at), src, o.size)
+			case opCopy:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				e.Pos = int(next)
+				unsafe.Copy(unsafe.Add(b, at), src, int(o.size))
+				goto resume
+			case opSwap2:
+				*(*byte)(unsafe.Add(b, pos)) = 0
+				unsafe.Store16(unsafe.Add(b, at), bits.ReverseBytes16(unsafe.Load16(src)))
+			case opSwap4:
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				unsafe.Store32(unsafe.Add(b, at), bits.ReverseBytes32(unsafe.Load32(src)))
+			case opSwap8:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				unsafe.Store64(unsafe.Add(b, at), bits.ReverseBytes64(unsafe.Load64(src)))
+			case opSwap: // at least 4 bytes, and 8 if it aligns to 8
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				unsafe.Store32(unsafe.Add(b, pos+o.mask&4), 0)
+				e.Pos = int(next)
+				unsafe.Swap(unsafe.Add(b, at), src, int(o.size), int(o.width))
+				goto resume
+			case opEnum32:
+				v := unsafe.Load32(src)
+				if v >= o.bound {
 					goto slow
 				}
-				goto resume
-			}
-		case opBulk:
-			s := (*unsafe.Slice)(src)
-			if s.Len == 0 {
 				unsafe.Store32(unsafe.Add(b, pos), 0)
-				unsafe.Store32(unsafe.Add(b, at), 0)
-				break
-			}
-			start, size := aligned(next, e.Origin, o.elemMask), uintptr(s.Len)*o.stride
-			if next = start + size; next > uintptr(len(e.Buf)) || uint(s.Len) > uint(o.bound) {
-				goto slow
-			}
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			unsafe.Store32(unsafe.Add(b, start-4), 0) // the padding, or else the length's place
-			o.putWord(unsafe.Add(b, at), uint32(s.Len))
-			if size-16 > shortBlock-16 {
-				e.Pos = int(next)
-				unsafe.Copy(unsafe.Add(b, start), s.Data, int(size))
-				goto resume
-			}
-			copyShort(unsafe.Add(b, start), s.Data, size)
-		case opSequence:
-			s := (*unsafe.Slice)(src)
-			if uint(s.Len) > uint(o.bound) {
-				goto slow
-			}
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			if o.putWord(unsafe.Add(b, at), uint32(s.Len)); s.Len > 0 {
-				if e.Pos = int(next); !e.elements(o.node, s.Data, s.Len) {
+				o.putWord(unsafe.Add(b, at), v)
+			case opCopy8ThenString:
+				unsafe.Store64(unsafe.Add(b, pos), 0)
+				unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
+				o, pos, at = o.next(), next, next
+				fallthrough
+			case opString:
+				for ; ; pos, at = next, aligned(next, e.Origin, 3) {
+					s := *(*string)(unsafe.Add(p, o.off))
+					n := uintptr(len(s))
+					if next = at + n + 5; next > uintptr(len(e.Buf)) || n > uintptr(o.bound) {
+						goto slow
+					}
+					unsafe.Store32(unsafe.Add(b, pos), 0)
+					o.putWord(unsafe.Add(b, at), uint32(n)+1)
+					*(*byte)(unsafe.Add(b, next-1)) = 0
+					var nuls uint64
+					switch to, from := unsafe.Add(b, at+4), unsafe.StringBase(s); {
+					case n-8 <= 8:
+						nuls = moveWord(to, from, 0) | moveWord(to, from, n-8)
+					case n-4 < 4:
+						nuls = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
+					case n-1 < 3:
+						nuls = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
+					case n-16 <= longText-16:
+						nuls = moveWord(to, from, n-8) | moveWord(to, from, n-16)
+						for i := uintptr(0); i < n-16; i += 16 {
+							nuls |= moveWord(to, from, i) | moveWord(to, from, i+8)
+						}
+					case n > 0:
+						goto slow
+					}
+					if nuls&highBits != 0 {
+						goto slow
+					}
+					// Strings in a row need no dispatch, even from one value to the next.
+					if o.next().code == opString {
+						o = o.next()
+					} else if o.wraps && count > 1 {
+						o, p, count = first, unsafe.Add(p, stride), count-1
+					} else {
+						break
+					}
+				}
+			case opBulk:
+				s := (*unsafe.Slice)(src)
+				if s.Len == 0 {
+					unsafe.Store32(unsafe.Add(b, pos), 0)
+					unsafe.Store32(unsafe.Add(b, at), 0)
+					break
+				}
+				start, size := aligned(next, e.Origin, o.elemMask), uintptr(s.Len)*o.stride
+				if next = start + size; next > uintptr(len(e.Buf)) || uint(s.Len) > uint(o.bound) || size >= longBlock {
+					goto slow
+				}
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				unsafe.Store32(unsafe.Add(b, start-4), 0) // the padding, or else the length's place
+				o.putWord(unsafe.Add(b, at), uint32(s.Len))
+				if size-16 > shortBlock-16 {
+					e.Pos = int(next)
+					unsafe.Copy(unsafe.Add(b, start), s.Data, int(size))
+					goto resume
+				}
+				copyShort(unsafe.Add(b, start), s.Data, size)
+			case opSequence:
+				s := (*unsafe.Slice)(src)
+				if uint(s.Len) > uint(o.bound) {
+					goto slow
+				}
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				if o.putWord(unsafe.Add(b, at), uint32(s.Len)); s.Len > 0 {
+					if e.Pos = int(next); !e.elements(o.node, s.Data, s.Len) {
+						goto fail
+					}
+					goto resume
+				}
+			case opDelimited:
+				unsafe.Store32(unsafe.Add(b, pos), 0)
+				if e.Pos = int(next); !e.delimited(o, src) {
 					goto fail
 				}
 				goto resume
-			}
-		case opDelimited:
-			unsafe.Store32(unsafe.Add(b, pos), 0)
-			if e.Pos = int(next); !e.delimited(o, src) {
-				goto fail
-			}
-			goto resume
-		case opOptional:
-			m := &o.node.members[0]
-			if *(*bool)(unsafe.Add(b, at)) = m.present(src); m.present(src) {
-				if e.Pos = int(next); e.run(&m.node.ops[0], m.in(src), 1, 0) > 0 {
+			case opOptional:
+				m := &o.node.members[0]
+				if *(*bool)(unsafe.Add(b, at)) = m.present(src); m.present(src) {
+					if e.Pos = int(next); e.run(&m.node.ops[0], m.in(src), 1, 0) > 0 {
+						goto fail
+					}
+					goto resume
+				}
+			case opPointer:
+				target := *(*unsafe.Pointer)(src)
+				if target == nil {
+					goto slow
+				}
+				if e.Pos = int(pos); e.run(&o.node.elem.ops[0], target, 1, 0) > 0 {
 					goto fail
 				}
 				goto resume
-			}
-		case opPointer:
-			target := *(*unsafe.Pointer)(src)
-			if target == nil {
+			case opCall:
+				if e.Pos = int(pos); !e.value(o.node, src) {
+					goto fail
+				}
+				goto resume
+			default:
 				goto slow
 			}
-			if e.Pos = int(pos); e.run(&o.node.elem.ops[0], target, 1, 0) > 0 {
-				goto fail
+			pos = next
+			continue
+		slow:
+			if e.Pos = int(pos); !e.leaves(o.leaves, p) {
+				return count
 			}
-			goto resume
-		case opCall:
-			if e.Pos = int(pos); !e.value(o.node, src) {
-				goto fail
-			}
-			goto resume
-		case opEnd: // a program with nothing to do
-			e.Pos = int(pos)
-			return 0
-		default:
-			goto slow
-		}
-		pos = next
-		continue
-	slow:
-		if e.Pos = int(pos); !e.leaves(o.leaves, p) {
+		resume:
+			pos = uintptr(e.Pos)
+			continue
+		fail:
+			e.path.in(o.leaves[0].path)
 			return count
 		}
-	resume:
-		pos = uintptr(e.Pos)
+		if count--; count == 0 {
+			e.Pos = int(pos)
+			return 0
+		}
+		p = unsafe.Add(p, stride)
 	}
-fail:
-	e.path.in(o.leaves[0].path)
-	return count
 }
 
 // leaves does an op's work with the walker.
@@ -202,16 +207,6 @@ func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 			return e.path.in(l.path)
 		}
 	}
-	return true
-}
-
-// text completes opString for long or unusual text, whose length word is at e.Pos, unless
-// the text has a NUL.
-func (e *encoder) text(s string) bool {
-	if !moveText(unsafe.Add(unsafe.Base(e.Buf), uintptr(e.Pos+4)), unsafe.StringBase(s), uintptr(len(s))) {
-		return false
-	}
-	e.Pos += 4 + len(s) + 1
 	return true
 }
 

@@ -151,7 +151,7 @@ func (f *Fixed) sizeOf(count int) int {
 // copy moves size bytes of such blocks between memory and the wire.
 func (b block) copy(dst, src unsafe.Pointer, size int) {
 	if b.width == 0 {
-		unsafe.Copy(dst, src, size)
+		unsafe.CopyBulk(dst, src, size)
 	} else {
 		unsafe.Swap(dst, src, size, b.width)
 	}

@@ -43,13 +43,12 @@ type node struct {
 	// openEnded marks an XCDR1 appendable type, and one that may end in such a type.
 	// Only the end of the enclosing scope tells where the writer's version ends.
 	openEnded bool
-	// holdsCustom marks a node with a Custom value in place, not behind a pointer.
-	holdsCustom bool
+	// refers marks a node whose values lead to memory that decoding writes into.
+	refers bool
 	// void marks a node that has no memory to set.
 	void bool
 	// opaque marks a node whose minSize is too low because of a Custom value.
-	opaque   bool
-	building bool
+	opaque bool
 
 	bound   uint32
 	size    int // a scalar's or blank's wire size, or an array's length
@@ -64,7 +63,7 @@ type node struct {
 	// bare is this sequence of arrays as Fast-CDR writes it, with no DHEADER before each.
 	bare     *node
 	stride   uintptr     // of elem
-	alloc    unsafe.Type // of elem
+	alloc    unsafe.Type // of elem, or of a Custom value
 	elemMask uintptr     // alignment of elem in memory, less 1
 	mapType  *unsafe.MapType
 
@@ -82,9 +81,9 @@ type node struct {
 	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
 	steady   *Fixed // set when values in a row convert in bulk, once the first is past
-	compiled bool
-	// collected is set once dense and steady are known.
-	collected bool
+
+	// How far the compiler's passes have come.
+	building, summarized, surveyed, endKnown, compiled, collected bool
 }
 
 // member is a member of a struct or union.

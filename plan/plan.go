@@ -45,9 +45,7 @@ type root struct {
 	directHeader uint64
 	node         *node
 	fixed        *Fixed // set when one bulk move is faster than ops
-	// heapCopy is set when a Marshaler would get an address inside the caller's value.
-	heapCopy *unsafe.Type
-	err      error
+	err          error
 }
 
 // New returns the plan for t in the layout l, or why t is not a valid type.
@@ -118,9 +116,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 		r.err = &Error{Op: "compile", Path: c.path.under(p.Name), Offset: -1, Err: c.err}
 		return r
 	}
-	for _, n := range c.all {
-		c.program(n)
-	}
+	c.complete()
 	outer := r.node.target()
 	if outer.kind == kindStruct || outer.kind == kindUnion {
 		if outer.extensibility == xtypes.Mutable {
@@ -138,11 +134,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 		size, err := r.maxSize(p.Name)
 		r.shortKey = err == nil && size <= 16
 	}
-	if r.node.holdsCustom {
-		t := unsafe.TypeOf(p.layout.Go)
-		r.heapCopy = &t
-	}
-	r.direct = c.format.IsCDR() && r.fixed == nil && r.heapCopy == nil
+	r.direct = c.format.IsCDR() && r.fixed == nil
 	if r.direct && !r.openEnded {
 		r.directHeader = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
 	}

@@ -45,6 +45,7 @@ type op struct {
 	code opcode
 	// swap is set when numbers on the wire are in the other byte order.
 	swap  bool
+	wraps bool    // opString ends a program that starts with opString
 	width uint8   // opSwap
 	bound uint32  // the greatest length, or for opEnum32 the count of values from 0
 	mask  uintptr // alignment - 1
@@ -81,6 +82,9 @@ func (c *compiler) program(n *node) {
 	}
 	n.compiled, n.leaves = true, []leaf{{node: n}}
 	switch {
+	case n.kind == kindArray && n.void && n.minSize == 0:
+		n.leaves = nil
+		c.collect(n.elem)
 	case n.kind == kindStruct && n.extensibility != xtypes.Mutable:
 		c.structProgram(n)
 	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
@@ -210,6 +214,7 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 func (ops program) fused() program {
 	for i := range len(ops) - 1 {
 		o, next := &ops[i], &ops[i+1]
+		o.wraps = next.code == opEnd && ops[0].code == opString
 		if o.code == opCopy16 && o.size == 8 && o.mask >= 3 && next.code == opString {
 			o.code = opCopy8ThenString
 		}

@@ -147,6 +147,9 @@ func readTime(in *wire.Input, n *node, p unsafe.Pointer) {
 		total = int64(in.Uint(8))
 	} else {
 		total = int64(int32(in.Uint(4)))*int64(time.Second) + int64(in.Uint(4))
+		if total/int64(time.Second) > math.MaxInt32 {
+			in.Fail(in.Pos-4, wire.Errorf(wire.ErrInvalid, "nanoseconds carry past the last second of %v", n.typ))
+		}
 	}
 	storeTime(n, p, total)
 }

@@ -50,12 +50,15 @@ var Slabs = sync.Pool{New: func() any { return new(Slab) }}
 // Next returns the address of the unused bytes. Room must not be 0.
 func (s *Slab) Next() Pointer { return Add(s.Chunk, ChunkSize-s.Room) }
 
-// Take returns n bytes, 1 to MaxPiece, aligned to mask+1. They hold old data, which
-// the caller must overwrite.
-func (s *Slab) Take(n, mask uintptr) Pointer {
+// Reserve makes room for n bytes, at most a chunk's, aligned to mask+1.
+func (s *Slab) Reserve(n, mask uintptr) {
 	if s.Room &^= mask; s.Room < n {
 		s.Chunk, s.Room = Pointer(new([ChunkSize]byte)), ChunkSize
 	}
+}
+
+// Take returns n reserved bytes. They hold old data, which the caller must overwrite.
+func (s *Slab) Take(n uintptr) Pointer {
 	piece := s.Next()
 	s.Room -= n
 	return piece

@@ -2,6 +2,7 @@ package unsafe
 
 import (
 	"reflect"
+	_ "unsafe" // for go:linkname
 
 	"github.com/modern-go/reflect2"
 )
@@ -33,6 +34,29 @@ func Hide(p Pointer) Pointer {
 	return *(*Pointer)(Pointer(&address))
 }
 
+// findObject returns a nonzero base if p is in a heap object. The runtime promises to keep
+// its signature (go.dev/issue/67401).
+//
+//go:linkname findObject runtime.findObject
+func findObject(p, refBase, refOff uintptr) (base, span, index uintptr)
+
+// OffStack returns p, unseen by escape analysis, if it is sure that p does not point into
+// this goroutine's stack. It cannot grow the stack, so no address goes stale meanwhile.
+//
+//go:nosplit
+//go:norace
+func OffStack(p Pointer) (Pointer, bool) {
+	const largestStack = 1 << 31 // above the runtime's ceiling
+	var here byte
+	// A caller's frame lies above this one. That rules out a global, which findObject does not know.
+	if uintptr(p)-uintptr(Pointer(&here)) < largestStack {
+		if base, _, _ := findObject(uintptr(p), 0, 0); base == 0 {
+			return nil, false
+		}
+	}
+	return Hide(p), true
+}
+
 var escaped struct {
 	never bool
 	to    Pointer
@@ -47,11 +71,13 @@ func ContentEscapes(p Pointer) {
 }
 
 // Box returns the address of a heap copy of v, which is pointer-shaped but not a
-// pointer. What v points to may be on the caller's stack, so that is copied too.
+// pointer. If what v points to may be on the caller's stack, that is copied too. A closure
+// cannot be, and gives nil.
 func Box(v any) Pointer {
 	box := reflect.New(reflect.TypeOf(v))
 	word := DataWord(v)
-	if word == nil {
+	if safe, ok := OffStack(word); ok || word == nil {
+		*(*Pointer)(box.UnsafePointer()) = safe
 		return box.UnsafePointer()
 	}
 	t := box.Type().Elem()
@@ -75,6 +101,8 @@ func Box(v any) Pointer {
 			value.SetIterValue(&entries)
 			clone.SetMapIndex(key, value)
 		}
+	default:
+		return nil
 	}
 	return box.UnsafePointer()
 }
