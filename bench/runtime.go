@@ -33,18 +33,19 @@ func together(goroutines int, own func() measure.Case) measure.Case {
 
 func parallelTables(s *session) ([]report.Table, error) {
 	set := workload.Named("pod", "imu", "mutable", "twist", "odometry", "log")
-	table, err := s.rowPerWorkload("Two goroutines: throughput as a multiple of one's", jobs[:2], set, func(w workload.Workload) ([]string, error) {
+	table, err := s.rowPerWorkload("Two goroutines: throughput as a multiple of one's", []string{"encode", "decode", "copy"}, set, func(w workload.Workload) ([]string, error) {
 		b, err := w.Load()
 		if err != nil {
 			return nil, err
 		}
 		decode := func() measure.Case { return b.Unmarshal() }
 		long := measure.Config{Rounds: s.Rounds, Round: 4 * s.Round} // so that waking a core does not count
-		r, err := long.Compare(together(1, b.Append), together(2, b.Append), together(1, decode), together(2, decode))
+		r, err := long.Compare(together(1, b.Append), together(2, b.Append), together(1, decode), together(2, decode),
+			together(1, b.Copy), together(2, b.Copy))
 		if err != nil {
 			return nil, err
 		}
-		return []string{report.Ratio(2 * r[0].Ns / r[1].Ns), report.Ratio(2 * r[2].Ns / r[3].Ns)}, nil
+		return mapped([]int{0, 2, 4}, func(i int) string { return report.Ratio(2 * r[i].Ns / r[i+1].Ns) }), nil
 	})
 	return []report.Table{table}, err
 }
