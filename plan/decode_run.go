@@ -67,64 +67,14 @@ func (d *decoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) in
 					goto slow
 				}
 				unsafe.Store32(dst, v)
-			case opCopy8ThenString:
+			case opCopy8ThenStrings:
 				unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
-				o, pos, at = o.next(), next, next
+				o, pos = o.next(), next
+				dst = unsafe.Add(p, o.off)
 				fallthrough
-			case opString:
-				for ; ; pos, at = next, aligned(next, d.Origin, 3) {
-					start := at + 4
-					if start >= uintptr(d.End) {
-						goto slow
-					}
-					from, held := unsafe.Add(b, start), (*string)(unsafe.Add(p, o.off))
-					n := uintptr(o.word(unsafe.Add(b, at)) - 1)
-					if n >= uintptr(d.End)-start || n > uintptr(o.bound) || *(*byte)(unsafe.Add(from, n)) != 0 {
-						goto slow
-					}
-					if next = start + n + 1; n == uintptr(len(*held)) {
-						switch old := unsafe.StringBase(*held); {
-						case n-8 <= 8:
-							if checkWord(from, old, 0)|checkWord(from, old, n-8) == 0 {
-								goto stored
-							}
-						case n-4 < 4:
-							if checkHalf(from, old, 0)|checkHalf(from, old, n-4) == 0 {
-								goto stored
-							}
-						case n-16 <= shortText-16:
-							if checkWord(from, old, 0)|checkWord(from, old, 8)|checkWord(from, old, n-16)|checkWord(from, old, n-8) == 0 {
-								goto stored
-							}
-						case n == 0, n < 4 && checkByte(from, old, 0)|checkByte(from, old, n/2)|checkByte(from, old, n-1) == 0:
-							goto stored
-						}
-					}
-					// New short text moves as one block, with no branch on its length. The
-					// slab keeps only the text.
-					if s := d.slab; n <= shortText && start+shortText <= uintptr(len(d.Buf)) && s != nil && s.Room >= shortText {
-						mask := unsafe.Add(unsafe.Pointer(&textMasks), shortText-n)
-						if maskedWord(from, mask, 0)|maskedWord(from, mask, 8)|maskedWord(from, mask, 16)|maskedWord(from, mask, 24) == 0 {
-							to := s.Take(n)
-							copy32(to, from)
-							*held = unsafe.String(to, int(n))
-							goto stored
-						}
-					}
-					if d.Pos = int(at); d.newText(held, from, n) {
-						goto resume
-					}
-					pos = uintptr(d.Pos)
+			case opStrings:
+				if next = d.strings(o, dst, o.count, pos); next == 0 {
 					goto slow
-				stored:
-					// Strings in a row need no dispatch, even from one value to the next.
-					if o.next().code == opString {
-						o = o.next()
-					} else if o.wraps && count > 1 {
-						o, p, count = first, unsafe.Add(p, stride), count-1
-					} else {
-						break
-					}
 				}
 			case opBulk:
 				n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)

@@ -174,6 +174,12 @@ func (d *decoder) elements(n *node, p unsafe.Pointer, count int) bool {
 		}
 		return in != nil
 	}
+	if o := n.elem.strings; o != nil {
+		if next := d.strings(o, p, uintptr(count)*o.count, uintptr(d.Pos)); next > 0 {
+			d.Pos = int(next)
+			return true
+		}
+	}
 	steady := n.elem.steady
 	lead := steady.leadIn(d.Pos-d.Origin, count)
 	if !d.each(n, p, lead) {

@@ -73,48 +73,15 @@ func (e *encoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) in
 				}
 				unsafe.Store32(unsafe.Add(b, pos), 0)
 				o.putWord(unsafe.Add(b, at), v)
-			case opCopy8ThenString:
+			case opCopy8ThenStrings:
 				unsafe.Store64(unsafe.Add(b, pos), 0)
 				unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-				o, pos, at = o.next(), next, next
+				o, pos = o.next(), next
+				src = unsafe.Add(p, o.off)
 				fallthrough
-			case opString:
-				for ; ; pos, at = next, aligned(next, e.Origin, 3) {
-					s := *(*string)(unsafe.Add(p, o.off))
-					n := uintptr(len(s))
-					if next = at + n + 5; next > uintptr(len(e.Buf)) || n > uintptr(o.bound) {
-						goto slow
-					}
-					unsafe.Store32(unsafe.Add(b, pos), 0)
-					o.putWord(unsafe.Add(b, at), uint32(n)+1)
-					*(*byte)(unsafe.Add(b, next-1)) = 0
-					var nuls uint64
-					switch to, from := unsafe.Add(b, at+4), unsafe.StringBase(s); {
-					case n-8 <= 8:
-						nuls = moveWord(to, from, 0) | moveWord(to, from, n-8)
-					case n-4 < 4:
-						nuls = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
-					case n-1 < 3:
-						nuls = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
-					case n-16 <= longText-16:
-						nuls = moveWord(to, from, n-8) | moveWord(to, from, n-16)
-						for i := uintptr(0); i < n-16; i += 16 {
-							nuls |= moveWord(to, from, i) | moveWord(to, from, i+8)
-						}
-					case n > 0:
-						goto slow
-					}
-					if nuls&highBits != 0 {
-						goto slow
-					}
-					// Strings in a row need no dispatch, even from one value to the next.
-					if o.next().code == opString {
-						o = o.next()
-					} else if o.wraps && count > 1 {
-						o, p, count = first, unsafe.Add(p, stride), count-1
-					} else {
-						break
-					}
+			case opStrings:
+				if next = e.strings(o, src, o.count, pos); next == 0 {
+					goto slow
 				}
 			case opBulk:
 				s := (*unsafe.Slice)(src)

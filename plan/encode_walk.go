@@ -167,6 +167,12 @@ func (e *encoder) elements(n *node, p unsafe.Pointer, count int) bool {
 		}
 		return e.Err == nil
 	}
+	if o := n.elem.strings; o != nil {
+		if next := e.strings(o, p, uintptr(count)*o.count, uintptr(e.Pos)); next > 0 {
+			e.Pos = int(next)
+			return true
+		}
+	}
 	steady := n.elem.steady
 	lead := steady.leadIn(e.Pos-e.Origin, count)
 	if lead > 0 && len(n.elem.ops) > 1 {

@@ -81,6 +81,7 @@ type node struct {
 	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
 	steady   *Fixed // set when values in a row convert in bulk, once the first is past
+	strings  *op    // set when values in a row are nothing but strings
 
 	// How far the compiler's passes have come.
 	building, summarized, surveyed, endKnown, compiled, collected bool

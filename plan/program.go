@@ -25,12 +25,12 @@ const (
 	opSwap // a run of them
 	opBool
 	opEnum32
-	opCopy8ThenString // opCopy16 of 8 bytes, going on to the next op without a dispatch
-	opString
-	opBulk      // a sequence of dense elements in host order, without a DHEADER
-	opSequence  // any other sequence without a DHEADER
-	opDelimited // an XCDR2 appendable or mutable struct, or a sequence with a DHEADER
-	opOptional  // in XCDR2
+	opCopy8ThenStrings // opCopy16 of 8 bytes, going on to the next op without a dispatch
+	opStrings          // strings that follow each other in memory and have one bound
+	opBulk             // a sequence of dense elements in host order, without a DHEADER
+	opSequence         // any other sequence without a DHEADER
+	opDelimited        // an XCDR2 appendable or mutable struct, or a sequence with a DHEADER
+	opOptional         // in XCDR2
 	opPointer
 	opCall // the walker's business from the start
 	opEnd
@@ -45,12 +45,12 @@ type op struct {
 	code opcode
 	// swap is set when numbers on the wire are in the other byte order.
 	swap  bool
-	wraps bool    // opString ends a program that starts with opString
 	width uint8   // opSwap
 	bound uint32  // the greatest length, or for opEnum32 the count of values from 0
 	mask  uintptr // alignment - 1
 	size  uintptr
 	off   uintptr // in memory
+	count uintptr // opStrings
 	node  *node
 	// elemMask and stride are the wire alignment less 1 and the size of opBulk's elements.
 	elemMask, stride uintptr
@@ -60,9 +60,10 @@ type op struct {
 
 // leaf is a value that a program does not look into.
 type leaf struct {
-	node *node
-	off  uintptr
-	path string // from the program's node
+	count uintptr // opStrings
+	node  *node
+	off   uintptr
+	path  string // from the program's node
 	// owner is set on the first leaf of each member of an evolving program.
 	owner  *node
 	member int
@@ -143,6 +144,8 @@ func (c *compiler) collect(n *node) {
 	n.collected = true
 	if o := n.ops.only(); o != nil && o.code <= opSwap && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
 		n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
+	} else if o != nil && o.code == opStrings && o.off == 0 && o.count*stringSize == n.layout.Size {
+		n.strings = o
 	} else {
 		n.steady = c.steady(n)
 	}
@@ -182,7 +185,12 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 	for i, l := range leaves {
 		b, isBlock := c.block(l.node)
 		if !isBlock {
-			ops = append(ops, c.op(leaves[i:i+1]))
+			if o := c.op(leaves[i : i+1]); len(ops) > 0 && ops[len(ops)-1].isContinuedBy(&o) {
+				previous := &ops[len(ops)-1]
+				previous.count, previous.leaves = previous.count+1, leaves[i-len(previous.leaves):i+1]
+			} else {
+				ops = append(ops, o)
+			}
 			if at.remainder++; l.node.kind != kindBool {
 				at = anywhere
 			}
@@ -210,13 +218,17 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 	return append(ops, op{code: opEnd}).fused()
 }
 
+// isContinuedBy reports whether next is one more string for o.
+func (o *op) isContinuedBy(next *op) bool {
+	return o.code == opStrings && next.code == opStrings && o.bound == next.bound && o.off+o.count*stringSize == next.off
+}
+
 // fused joins the commonest neighbours, so that one dispatch runs both.
 func (ops program) fused() program {
 	for i := range len(ops) - 1 {
 		o, next := &ops[i], &ops[i+1]
-		o.wraps = next.code == opEnd && ops[0].code == opString
-		if o.code == opCopy16 && o.size == 8 && o.mask >= 3 && next.code == opString {
-			o.code = opCopy8ThenString
+		if o.code == opCopy16 && o.size == 8 && o.mask >= 3 && next.code == opStrings {
+			o.code = opCopy8ThenStrings
 		}
 	}
 	return ops
@@ -274,7 +286,8 @@ func (c *compiler) op(leaves []leaf) op {
 		word(opEnum32)
 		o.bound = n.bound
 	case n.kind == kindString:
-		word(opString)
+		word(opStrings)
+		o.count = 1
 	case n.delimited && (isSequence || n.kind == kindStruct):
 		word(opDelimited)
 	case isSequence && n.elem.dense.size > 0 && n.elem.dense.width == 0:
