@@ -60,7 +60,6 @@ type op struct {
 
 // leaf is a value that a program does not look into.
 type leaf struct {
-	count uintptr // opStrings
 	node  *node
 	off   uintptr
 	path  string // from the program's node

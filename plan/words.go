@@ -74,4 +74,3 @@ func (o *op) putWord(p unsafe.Pointer, v uint32) {
 
 // aligned rounds pos up to a multiple of mask+1 from origin.
 func aligned(pos uintptr, origin int, mask uintptr) uintptr { return pos + (uintptr(origin)-pos)&mask }
-
