@@ -23,7 +23,7 @@ func FormatAll(types []*xtypes.Type) (string, error) {
 	if err := xtypes.ValidateAll(types); err != nil {
 		return "", err
 	}
-	ordered := dependencyOrder(nameAll(types))
+	ordered := dependencyOrder(xtypes.WithNames(types))
 	advice, err := checkExpressible(ordered)
 	if err != nil {
 		return "", err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -51,68 +50,6 @@ func splitName(name string) (scope, local string) {
 func localName(t *xtypes.Type) string {
 	_, local := splitName(t.Name)
 	return escape(local)
-}
-
-// namer copies a type graph, and names what IDL cannot spell without a name.
-type namer struct {
-	copies map[*xtypes.Type]*xtypes.Type
-	taken  map[string]bool // in lower case
-}
-
-func nameAll(types []*xtypes.Type) []*xtypes.Type {
-	n := namer{map[*xtypes.Type]*xtypes.Type{}, map[string]bool{}}
-	for _, t := range dependencyOrder(types) {
-		n.taken[strings.ToLower(t.Name)] = true
-	}
-	named := make([]*xtypes.Type, len(types))
-	for i, t := range types {
-		if named[i] = n.copy(t, "Unnamed"); named[i].Name == "" {
-			named[i] = n.typedef(named[i], "Unnamed")
-		}
-	}
-	return named
-}
-
-func (n *namer) copy(t *xtypes.Type, hint string) *xtypes.Type {
-	if t == nil || n.copies[t] != nil {
-		return n.copies[t]
-	}
-	c := *t
-	if isDeclared(t.Kind) {
-		if t.Name == "" {
-			c.Name = n.fresh(hint)
-		}
-		n.copies[t], hint = &c, c.Name
-	} else if t.Kind != xtypes.Opaque {
-		c.Name = ""
-	}
-	c.Base, c.Discriminator = n.copy(t.Base, hint+"_base"), n.copy(t.Discriminator, hint+"_kind")
-	c.Key, c.Elem = n.copy(t.Key, hint+"_key"), n.copy(t.Elem, hint)
-	if c.Elem != nil && c.Elem.Kind == xtypes.Array && c.Kind != xtypes.Alias {
-		c.Elem = n.typedef(c.Elem, hint+"_array")
-	}
-	c.Members = slices.Clone(t.Members)
-	for i, m := range t.Members {
-		c.Members[i].Type = n.copy(m.Type, hint+"_"+m.Name)
-	}
-	return &c
-}
-
-func isDeclared(k xtypes.Kind) bool {
-	return k == xtypes.Alias || constructedKinds[k.String()] != 0
-}
-
-func (n *namer) typedef(t *xtypes.Type, hint string) *xtypes.Type {
-	return &xtypes.Type{Kind: xtypes.Alias, Name: n.fresh(hint), Elem: t}
-}
-
-func (n *namer) fresh(hint string) string {
-	name := hint
-	for i := 2; n.taken[strings.ToLower(name)]; i++ {
-		name = hint + strconv.Itoa(i)
-	}
-	n.taken[strings.ToLower(name)] = true
-	return name
 }
 
 // nameCheck finds the names that IDL refuses.

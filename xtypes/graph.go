@@ -22,15 +22,22 @@ func (t *Type) Children() iter.Seq[*Type] {
 }
 
 // Reachable returns t and every type that it depends on, each once, nearest first.
-func (t *Type) Reachable() []*Type {
-	all := []*Type{t}
-	seen := map[*Type]bool{t: true}
+func (t *Type) Reachable() []*Type { return reachable(t) }
+
+func reachable(roots ...*Type) (all []*Type) {
+	seen := map[*Type]bool{}
+	add := func(t *Type) {
+		if !seen[t] {
+			seen[t] = true
+			all = append(all, t)
+		}
+	}
+	for _, t := range roots {
+		add(t)
+	}
 	for i := 0; i < len(all); i++ {
 		for c := range all[i].Children() {
-			if !seen[c] {
-				seen[c] = true
-				all = append(all, c)
-			}
+			add(c)
 		}
 	}
 	return all

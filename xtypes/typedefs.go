@@ -6,9 +6,26 @@ import (
 	"strings"
 )
 
-// withTypedefs returns root, or a copy in which each array directly inside a
-// sequence or map has a typedef. IDL cannot do without one, and a typedef is part of
-// a type's identity, so it gets the name that package idl prints.
+const unnamed = "Unnamed"
+
+// WithNames returns copies of valid types in which everything that IDL must declare
+// has a name. An array directly inside a sequence or map gets a typedef, as does a
+// root that is only a primitive or a collection. A struct, union or enum without a
+// name is named after the member that holds it.
+func WithNames(types []*Type) []*Type {
+	n := newNamer(reachable(types...))
+	n.nameAll = true
+	named := make([]*Type, len(types))
+	for i, t := range types {
+		if named[i] = n.copy(t, unnamed); named[i].Name == "" {
+			named[i] = n.typedef(named[i], unnamed)
+		}
+	}
+	return named
+}
+
+// withTypedefs returns root, or a copy with only the typedefs that [WithNames] gives
+// to arrays. They are part of a type's identity.
 //
 // With share set, an anonymous type that many members use is copied once and named
 // after the first, which keeps the result as small as root.
@@ -17,51 +34,69 @@ func withTypedefs(root *Type, share bool) *Type {
 	if !slices.ContainsFunc(all, holdsBareArray) {
 		return root
 	}
-	c := typedefCopier{share: share, copies: map[*Type]*Type{}, taken: map[string]bool{}}
-	for _, t := range all {
-		c.taken[strings.ToLower(t.Name)] = true
-	}
-	return c.copy(root, "Unnamed")
+	n := newNamer(all)
+	n.share = share
+	return n.copy(root, unnamed)
 }
 
 func holdsBareArray(t *Type) bool { return t.Kind != Alias && t.Elem != nil && t.Elem.Kind == Array }
 
-type typedefCopier struct {
-	share  bool
-	copies map[*Type]*Type
-	taken  map[string]bool // in lower case, since IDL names may not differ in case alone
+// namer copies a type graph, and names what IDL cannot spell without a name.
+type namer struct {
+	share, nameAll bool
+	copies         map[*Type]*Type
+	taken          map[string]bool // in lower case, since IDL names may not differ in case alone
 }
 
-func (c *typedefCopier) copy(t *Type, place string) *Type {
-	if t == nil || t.Kind < Alias {
+func newNamer(all []*Type) *namer {
+	n := &namer{copies: map[*Type]*Type{}, taken: map[string]bool{}}
+	for _, t := range all {
+		n.taken[strings.ToLower(t.Name)] = true
+	}
+	return n
+}
+
+func (n *namer) copy(t *Type, place string) *Type {
+	if t == nil || t.Kind < Alias && !n.nameAll {
 		return t
 	}
-	if known := c.copies[t]; known != nil {
+	if known := n.copies[t]; known != nil {
 		return known
 	}
-	result := new(*t)
-	if t.isDeclared() || c.share {
-		c.copies[t] = result
+	c := new(*t)
+	if t.isDeclared() || n.share {
+		n.copies[t] = c
 	}
-	if t.Name != "" {
+	switch {
+	case !t.isDeclared():
+		c.Name = ""
+	case t.Name != "":
 		place = t.Name
+	case n.nameAll && t.Kind != Opaque:
+		place = n.unused(place)
+		c.Name = place
 	}
-	result.Base, result.Elem = c.copy(t.Base, place), c.copy(t.Elem, place)
+	c.Base, c.Discriminator = n.copy(t.Base, place+"_base"), n.copy(t.Discriminator, place+"_kind")
+	c.Key, c.Elem = n.copy(t.Key, place+"_key"), n.copy(t.Elem, place)
 	if holdsBareArray(t) {
-		result.Elem = &Type{Kind: Alias, Name: c.unused(place + "_array"), Elem: result.Elem}
+		c.Elem = n.typedef(c.Elem, place+"_array")
 	}
-	result.Members = slices.Clone(t.Members)
+	c.Members = slices.Clone(t.Members)
 	for i, m := range t.Members {
-		result.Members[i].Type = c.copy(m.Type, place+"_"+m.Name)
+		c.Members[i].Type = n.copy(m.Type, place+"_"+m.Name)
 	}
-	return result
+	return c
 }
 
-func (c *typedefCopier) unused(stem string) string {
+func (n *namer) typedef(t *Type, stem string) *Type {
+	return &Type{Kind: Alias, Name: n.unused(stem), Elem: t}
+}
+
+func (n *namer) unused(stem string) string {
 	name := stem
-	for n := 2; c.taken[strings.ToLower(name)]; n++ {
-		name = stem + strconv.Itoa(n)
+	for i := 2; n.taken[strings.ToLower(name)]; i++ {
+		name = stem + strconv.Itoa(i)
 	}
-	c.taken[strings.ToLower(name)] = true
+	n.taken[strings.ToLower(name)] = true
 	return name
 }
