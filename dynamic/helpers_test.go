@@ -3,6 +3,7 @@ package dynamic_test
 import (
 	"encoding/hex"
 	"errors"
+	"flag"
 	"strings"
 	"testing"
 
@@ -11,6 +12,14 @@ import (
 	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/xtypes"
 )
+
+// TestMain seeds the property tests; -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // must returns a value whose making cannot fail unless the test is broken.
 func must[T any](v T, err error) T {

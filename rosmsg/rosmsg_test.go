@@ -2,6 +2,7 @@ package rosmsg_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,14 @@ import (
 	"github.com/cdr/cdr/rosmsg"
 	"github.com/cdr/cdr/xtypes"
 )
+
+// TestMain seeds the property tests; -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 var separator = "\n" + strings.Repeat("=", 80) + "\n"
 

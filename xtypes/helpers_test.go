@@ -1,6 +1,7 @@
 package xtypes_test
 
 import (
+	"flag"
 	"fmt"
 	"reflect"
 	"strings"
@@ -11,6 +12,14 @@ import (
 	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/xtypes"
 )
+
+// TestMain seeds the property tests; -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // parse returns the type T that some IDL declares.
 func parse(tb testing.TB, text string) *xtypes.Type {
