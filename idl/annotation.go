@@ -151,7 +151,7 @@ func (p *parser) addTrailer(notes *annotations, t token) {
 	parts := trailer.FindStringSubmatch(t.text)
 	name := strings.ToLower(parts[1])
 	if !slices.ContainsFunc(notes.list, func(note *annotation) bool { return note.name == name }) {
-		p.add(notes, t.pos, name, tokensAt(t.pos, parts[2]+parts[3]))
+		p.add(notes, t.pos, name, p.split(t.pos, parts[2]+parts[3]))
 	}
 }
 

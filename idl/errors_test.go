@@ -21,6 +21,8 @@ var faults = []struct{ text, want string }{
 
 	{"struct S { §int32_t a; };", "IDL spells it int32"},
 	{"struct S { §std::vector<long> a; };", "IDL spells it sequence<T>"},
+	{"struct S { long §a @key; };", "annotation before the type"},
+	{"struct S { long a[2]; };\n#pragma keylist S a§[1]", "one element of a"},
 	{"struct S { §bool a; };", "IDL spells it boolean"},
 	{"struct S { §String a; };", "IDL spells it string"},
 	{"struct S { unsigned §int a; };", "uint32"},

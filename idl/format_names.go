@@ -112,7 +112,7 @@ func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
 
 func annotationNames(text string) []string {
 	var names []string
-	tokens := tokensAt(Position{}, text)
+	tokens := slices.Collect(tokensAt(Position{}, text))
 	for i, t := range tokens {
 		if t.text == "@" && !slices.Contains(names, tokens[i+1].text) {
 			names = append(names, tokens[i+1].text)

@@ -14,6 +14,19 @@ type source struct {
 	onDisk bool
 }
 
+// file is a source and its text.
+type file struct {
+	source
+	id   source // see [source.identity]
+	text []byte
+}
+
+// request is an #include of a path, by the source that has it.
+type request struct {
+	from source
+	path string
+}
+
 // inclusion is a source read into a scope, or with a nil scope, one that has
 // #pragma once.
 type inclusion struct {
@@ -34,21 +47,20 @@ func (s source) identity() source {
 	return s
 }
 
-// isNew marks s as read in this scope. A scope reads a source once, guarded or
+// isNew marks f as read in this scope. A scope reads a source once, guarded or
 // not, since ROS 2 writes no include guards.
-func (p *parser) isNew(s source) bool {
-	s = s.identity()
-	seen := p.included[inclusion{s, p.scope}] || p.included[inclusion{source: s}]
-	p.included[inclusion{s, p.scope}] = true
+func (p *parser) isNew(f *file) bool {
+	seen := p.included[inclusion{f.id, p.scope}] || p.included[inclusion{source: f.id}]
+	p.included[inclusion{f.id, p.scope}] = true
 	return !seen
 }
 
-func (p *parser) open(pos Position, s source, text []byte) {
+func (p *parser) open(pos Position, f *file) {
 	if len(p.inputs) > p.maxDepth {
 		p.tooDeep(pos)
 	}
-	p.spend(pos, len(text))
-	in := &input{source: s, lexer: newLexer(s.name, string(text))}
+	p.spend(pos, len(f.text))
+	in := &input{file: f, lexer: newLexer(f.name, string(f.text))}
 	in.take()
 	p.inputs = append(p.inputs, in)
 }
@@ -60,36 +72,53 @@ func (p *parser) include(from *input, pos Position, args []token) {
 		strings.ContainsFunc(spelled, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
 		p.failAt(pos, `#include needs "a path" or <a path>`)
 	}
-	name := path.Clean(strings.ReplaceAll(spelled[1:last], `\`, "/"))
 	p.spend(pos, includeCost+len(from.name))
+	// A few files can include each other without end, and the disk is slow to ask.
+	r := request{from.source, path.Clean(strings.ReplaceAll(spelled[1:last], `\`, "/"))}
+	if p.files[r] == nil {
+		p.files[r] = p.find(pos, r)
+	}
+	if f := p.files[r]; p.isNew(f) {
+		p.load(pos, f)
+		p.open(pos, f)
+	}
+}
 
-	for _, key := range []string{path.Join(path.Dir(from.name), name), name} {
+// find returns the file that r means. The text of one on disk is left to load.
+func (p *parser) find(pos Position, r request) *file {
+	for _, key := range []string{path.Join(path.Dir(r.from.name), r.path), r.path} {
 		if text, found := p.sources[key]; found {
-			if s := (source{name: key}); p.isNew(s) {
-				p.open(pos, s, text)
-			}
-			return
+			return &file{source{name: key}, source{name: key}, text}
 		}
 	}
-	for _, file := range p.candidates(from.source, pos, filepath.FromSlash(name)) {
-		info, err := os.Stat(file)
+	for _, name := range p.candidates(r.from, pos, filepath.FromSlash(r.path)) {
+		info, err := os.Stat(name)
 		if err != nil {
 			continue
 		}
 		// A device or a pipe could block or never end.
 		if !info.Mode().IsRegular() {
-			p.failAt(pos, "cannot include %q: not a regular file", file)
+			p.failAt(pos, "cannot include %q: not a regular file", name)
 		}
-		if s := (source{name: file, onDisk: true}); p.isNew(s) && info.Size() > 0 {
-			text, err := readUpTo(file, min(info.Size(), int64(p.budget)))
-			if err != nil {
-				p.failAt(pos, "cannot include %q: %w", name, err)
-			}
-			p.open(pos, s, text)
+		s := source{name: name, onDisk: true}
+		f := &file{source: s, id: s.identity()}
+		if info.Size() == 0 { // so could a kernel's file, which claims to be empty
+			f.text = []byte{}
 		}
+		return f
+	}
+	p.failAt(pos, "cannot find %q; add its folder with idl.IncludeDirs", r.path)
+	return nil
+}
+
+func (p *parser) load(pos Position, f *file) {
+	if !f.onDisk || f.text != nil {
 		return
 	}
-	p.failAt(pos, "cannot find %q; add its folder with idl.IncludeDirs (-I)", name)
+	var err error
+	if f.text, err = readUpTo(f.name, int64(p.budget)); err != nil {
+		p.failAt(pos, "cannot include %q: %w", f.name, err)
+	}
 }
 
 // candidates lists the files that an #include may mean. Text that did not come

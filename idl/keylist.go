@@ -30,6 +30,11 @@ type keyMarker struct {
 	indexes map[*xtypes.Type]map[string]*xtypes.Member
 }
 
+func (p *parser) addKeylist(pos Position, tokens []token) {
+	p.spend(pos, len(tokens)*heldCost)
+	p.keylists = append(p.keylists, keylist{pos, p.scope, tokens})
+}
+
 func (p *parser) applyKeylists() {
 	k := keyMarker{parser: p, uses: map[keyUse]*keyedStruct{}, indexes: map[*xtypes.Type]map[string]*xtypes.Member{}}
 	for _, list := range p.keylists {
@@ -74,6 +79,8 @@ func (k *keyMarker) key(topic *xtypes.Type) {
 		switch {
 		case m == nil || t.Kind != xtypes.Struct:
 			k.failAt(pos, "%v has no member %s that could be a key", t, name)
+		case k.tok.text == "[":
+			k.fail("XTypes cannot make one element of %s a key; name the whole member", name)
 		case m.Optional:
 			k.failAt(pos, "key %s cannot be optional", name)
 		}

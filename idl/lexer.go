@@ -2,6 +2,7 @@ package idl
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -56,15 +57,16 @@ func newLexer(name, text string) *lexer {
 	return &lexer{rest: newlines.Replace(text), pos: Position{name, 1, 1}}
 }
 
-// tokensAt splits text that stands inside a token or an option, all of it at pos.
-func tokensAt(pos Position, text string) []token {
-	var tokens []token
-	l := newLexer(pos.File, text)
-	for t := l.next(); t.kind != endToken; t = l.next() {
-		t.pos = pos
-		tokens = append(tokens, t)
+// tokensAt yields the tokens of text, all of them at pos.
+func tokensAt(pos Position, text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		l := newLexer(pos.File, text)
+		for t := l.next(); t.kind != endToken; t = l.next() {
+			if t.pos = pos; !yield(t) {
+				return
+			}
+		}
 	}
-	return tokens
 }
 
 func (l *lexer) take(n int) string {
@@ -90,8 +92,14 @@ func (l *lexer) next() token {
 			size = 2
 		case strings.HasPrefix(l.rest, "//"):
 			comment, _, _ := strings.Cut(l.rest, "\n")
-			if size = len(comment); l.isTrailer(comment) {
-				return l.emit(t, trailerToken, size)
+			if size = len(comment); l.mayTrail() && strings.HasPrefix(comment, "//@") {
+				// Another comment may follow on the line, unless the slashes are in an argument.
+				first, _, _ := strings.Cut(comment[2:], "//")
+				for _, text := range []string{comment[:2+len(first)], comment} {
+					if isTrailer(text) {
+						return l.emit(t, trailerToken, len(text))
+					}
+				}
 			}
 		case strings.HasPrefix(l.rest, "/*"):
 			end := strings.Index(l.rest[2:], "*/")
@@ -109,14 +117,15 @@ func (l *lexer) next() token {
 	return l.emit(t, endToken, 0)
 }
 
-// isTrailer tells an annotation from one that is commented out: it follows a
-// declaration on its line, or stands right below another.
-func (l *lexer) isTrailer(comment string) bool {
-	follows := l.last.text == ";" && l.last.pos.Line == l.pos.Line ||
-		l.last.kind == trailerToken && l.last.pos.Line+1 == l.pos.Line && l.last.pos.Column == l.pos.Column
-	if !follows || !strings.HasPrefix(comment, "//@") {
-		return false
-	}
+// mayTrail tells an annotation from one that is commented out: it follows a
+// declaration or another annotation on its line, or stands right below another.
+func (l *lexer) mayTrail() bool {
+	trails := l.last.kind == trailerToken
+	return (trails || l.last.text == ";") && l.last.pos.Line == l.pos.Line ||
+		trails && l.last.pos.Line+1 == l.pos.Line && l.last.pos.Column == l.pos.Column
+}
+
+func isTrailer(comment string) bool {
 	parts := trailer.FindStringSubmatch(comment)
 	if parts == nil {
 		return false

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // numbered repeats a text, with $i counting from 1 and $p from 0.
@@ -24,7 +25,7 @@ type amplifier struct{ name, text, want string }
 // amplifiers are short texts that ask for much time, memory or stack.
 func amplifiers() []amplifier {
 	const deep = 5000
-	long := strings.Repeat("x", 100_000)
+	long, brackets := strings.Repeat("x", 100_000), strings.Repeat("(", 100_000)
 	return []amplifier{
 		{"modules", strings.Repeat("module m {", deep), "idl.MaxDepth"},
 		{"structs", strings.Repeat("struct S {", deep), "idl.MaxDepth"},
@@ -39,6 +40,12 @@ func amplifiers() []amplifier {
 		{"macro doubling", numbered(60, "#define M$p M$i M$i\n") + "M0", "idl.MaxSize"},
 		{"empty macro doubling", numbered(60, "#define M$p M$i M$i\n") + "#define M60\nM0", "idl.MaxSize"},
 		{"include doubling", `#include "0.idl"`, "idl.MaxSize"},
+		{"quoted value", `struct S { @default("` + strings.Repeat(brackets, 2) + `") sequence<long> a; };`, "idl.MaxSize"},
+		{"annotation", "@vendor" + strings.Repeat(brackets, 2), "idl.MaxSize"},
+		{"comment annotation", "struct S { long a; //@id(" + strings.Repeat(brackets, 2) + ")", "idl.MaxSize"},
+		{"directive", "#pragma vendor " + strings.Repeat(brackets, 2), "idl.MaxSize"},
+		{"macro bodies", numbered(2, "#define M$i "+brackets+"\n"), "idl.MaxSize"},
+		{"key lists", numbered(2, "#pragma keylist "+brackets+"\n"), "idl.MaxSize"},
 		{"long scope", "module " + long + "{" + numbered(deep, "struct T$i {};"), "idl.MaxSize"},
 		{"long constant", `const string S = "` + long + `";` + numbered(deep, "const string S$i = S;"), "idl.MaxSize"},
 		{"long default", `@default("` + long + `") typedef string T; struct S { T a` + numbered(deep, ",a$i") + ";};", "idl.MaxSize"},
@@ -59,7 +66,7 @@ func amplifierSources() idl.Option {
 
 func TestAmplifiersAreRefused(t *testing.T) {
 	for _, tc := range amplifiers() {
-		if _, err := idl.Parse("test.idl", []byte(tc.text), amplifierSources()); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, err := idl.Parse("test.idl", []byte(tc.text), amplifierSources()); !errors.Is(err, xtypes.ErrLimit) || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: got %.200v, want %q", tc.name, err, tc.want)
 		}
 	}

@@ -3,8 +3,10 @@ package idl
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -17,6 +19,9 @@ const (
 	includeCost = 1024 // a search for a file
 	// literalsPerByte prices the search of an enum for each value of it.
 	literalsPerByte = 16
+	// heldCost is for a token that waits in memory: one of a directive, an
+	// annotation or a quoted value.
+	heldCost = 128
 )
 
 // parser is a recursive-descent parser. It reports a fault by panicking with an
@@ -28,6 +33,7 @@ type parser struct {
 
 	inputs   []*input
 	included map[inclusion]bool
+	files    map[request]*file
 	macros   map[string]*macro
 
 	tok      token
@@ -51,6 +57,7 @@ func newParser(opts []Option) *parser {
 		config:      config{defines: map[string]string{}, maxSize: DefaultMaxSize, maxDepth: DefaultMaxDepth},
 		warned:      map[string]bool{},
 		included:    map[inclusion]bool{},
+		files:       map[request]*file{},
 		macros:      map[string]*macro{},
 		root:        &symbol{kind: moduleSymbol},
 		annotations: map[string]bool{},
@@ -61,7 +68,7 @@ func newParser(opts []Option) *parser {
 		opt(&p.config)
 	}
 	for name, value := range p.defines {
-		p.macros[name] = &macro{body: tokensAt(Position{}, value)}
+		p.macros[name] = &macro{body: slices.Collect(tokensAt(Position{}, value))}
 	}
 	p.budget, p.scope = p.maxSize, p.root
 	return p
@@ -77,8 +84,9 @@ func (p *parser) parse(s source, text []byte) (schema *xtypes.Schema, err error)
 			panic(fault)
 		}
 	}()
-	p.isNew(s)
-	p.open(Position{s.name, 1, 1}, s, text)
+	main := &file{s, s.identity(), text}
+	p.isNew(main)
+	p.open(Position{s.name, 1, 1}, main)
 	for p.next(); p.tok.kind != endToken; {
 		p.definition()
 	}
@@ -135,9 +143,33 @@ func (p *parser) warn(pos Position, format string, args ...any) {
 
 func (p *parser) spend(pos Position, bytes int) {
 	if bytes > p.budget {
-		p.failAt(pos, "the text and what it expands to exceed %d bytes; raise idl.MaxSize", p.maxSize)
+		p.tooLarge(pos)
 	}
 	p.budget -= bytes
+}
+
+// hold appends t to tokens that are read later. They take far more memory than their text.
+func (p *parser) hold(tokens []token, t token) []token {
+	if len(tokens) >= max(p.maxSize, DefaultMaxSize)/heldCost {
+		p.tooLarge(t.pos)
+	}
+	return append(tokens, t)
+}
+
+// split returns the tokens of text that stands inside a token, all of them at pos.
+func (p *parser) split(pos Position, text string) (tokens []token) {
+	for t := range tokensAt(pos, text) {
+		tokens = p.hold(tokens, t)
+	}
+	return tokens
+}
+
+func (p *parser) pastLimit(pos Position, format string, args ...any) {
+	panic(&Error{pos, wire.Errorf(xtypes.ErrLimit, format, args...)})
+}
+
+func (p *parser) tooLarge(pos Position) {
+	p.pastLimit(pos, "the text and what it expands to exceed %d bytes; raise idl.MaxSize", p.maxSize)
 }
 
 // nest enters a level of recursion, and returns the function that leaves it.
@@ -149,7 +181,7 @@ func (p *parser) nest(pos Position) (leave func()) {
 }
 
 func (p *parser) tooDeep(pos Position) {
-	p.failAt(pos, "nesting is deeper than %d levels; raise idl.MaxDepth", p.maxDepth)
+	p.pastLimit(pos, "nesting is deeper than %d levels; raise idl.MaxDepth", p.maxDepth)
 }
 
 // here is a call so that it is evaluated before a later call that moves on.
@@ -213,7 +245,7 @@ func (p *parser) identifier() string {
 // until returns the tokens before the first of stops that is outside brackets.
 func (p *parser) until(stops ...string) []token {
 	var tokens []token
-	for open := 0; ; tokens = append(tokens, p.next()) {
+	for open := 0; ; tokens = p.hold(tokens, p.next()) {
 		for _, stop := range stops {
 			if open == 0 && p.tok.text == stop {
 				return tokens

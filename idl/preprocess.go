@@ -6,7 +6,7 @@ import (
 
 // input is a source that is being read.
 type input struct {
-	source
+	*file
 	lexer      *lexer
 	ahead      token
 	conditions []condition
@@ -32,10 +32,10 @@ func (in *input) take() token {
 	return t
 }
 
-func (in *input) restOfLine() []token {
+func (p *parser) restOfLine(in *input) []token {
 	var line []token
 	for !in.ahead.lineStart {
-		line = append(line, in.take())
+		line = p.hold(line, in.take())
 	}
 	return line
 }
@@ -55,7 +55,7 @@ func (p *parser) preprocess(buf []token) []token {
 		case t.kind == endToken && len(p.inputs) > 1:
 			p.inputs = p.inputs[:len(p.inputs)-1]
 		case t.text == "#" && t.lineStart:
-			if line := in.restOfLine(); len(line) > 0 && !p.conditional(in, line[0], line[1:]) && in.active() {
+			if line := p.restOfLine(in); len(line) > 0 && !p.conditional(in, line[0], line[1:]) && in.active() {
 				p.directive(in, line[0], line[1:])
 			}
 		case in.active():
@@ -154,6 +154,7 @@ func (p *parser) directive(in *input, name token, args []token) {
 	case "define":
 		macroName := p.macroName(name, args)
 		body := args[1:]
+		p.spend(name.pos, len(body)*heldCost)
 		p.macros[macroName] = &macro{body: body, hasParameters: len(body) > 0 && body[0].text == "(" && !body[0].spaced}
 	case "undef":
 		delete(p.macros, p.macroName(name, args))
@@ -175,11 +176,11 @@ func (p *parser) pragma(in *input, pos Position, args []token) {
 	switch {
 	case len(args) == 0 || args[0].text == "DCPS_DATA_TYPE":
 	case args[0].text == "once":
-		p.included[inclusion{source: in.identity()}] = true
+		p.included[inclusion{source: in.id}] = true
 	case args[0].text == "keylist":
-		p.keylists = append(p.keylists, keylist{pos, p.scope, args[1:]})
+		p.addKeylist(pos, args[1:])
 	case args[0].text == "DCPS_DATA_KEY" && len(args) == 2 && args[1].kind == stringToken:
-		p.keylists = append(p.keylists, keylist{pos, p.scope, tokensAt(pos, strings.Trim(args[1].text, `"`))})
+		p.addKeylist(pos, p.split(pos, strings.Trim(args[1].text, `"`)))
 	case editDistance(strings.ToLower(args[0].text), "keylist") <= 1:
 		p.failAt(args[0].pos, "unknown pragma %v; did you mean keylist?", args[0])
 	default:

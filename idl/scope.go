@@ -77,7 +77,7 @@ func (p *parser) define(pos Position, s *symbol) {
 		}
 	}
 	if links > xtypes.MaxDepth {
-		p.failAt(pos, "typedefs and bases nest deeper than the limit of %d", xtypes.MaxDepth)
+		p.pastLimit(pos, "typedefs and bases nest deeper than the limit of %d", xtypes.MaxDepth)
 	}
 	p.spend(pos, links*linkCost)
 	s.pos, s.defined, p.positions[s.typ] = pos, true, pos

@@ -153,6 +153,13 @@ func (p *parser) declarator(t *xtypes.Type) (pos Position, name string, declared
 	if name == "int" && p.tok.kind == wordToken {
 		p.failAt(pos, "IDL spells short, long and long long without int")
 	}
+	if p.tok.text == "@" { // XTypes annotates an array's elements here
+		notes := p.readAnnotations()
+		if p.tok.text != "[" {
+			p.failAt(pos, "IDL spells an annotation before the type: @key T %s", name)
+		}
+		p.finish(notes, "an element")
+	}
 	var dims []uint32
 	for p.accept("[") {
 		if p.tok.text == "]" {

@@ -42,7 +42,7 @@ func (p *parser) uncheckedValue(t *xtypes.Type) (v xtypes.Value) {
 		// ROS 2 writes lists inside a string, and some vendors any default.
 		text := p.text(textType)
 		p.spend(pos, len(text))
-		p.within(pos, tokensAt(pos, text), func() { v = p.uncheckedValue(t) })
+		p.within(pos, p.split(pos, text), func() { v = p.uncheckedValue(t) })
 	case t.Kind == xtypes.Array || t.Kind == xtypes.Sequence:
 		v.Elems = p.list(t.Elem)
 	case t.ScalarSize() > 0:
