@@ -32,15 +32,21 @@ func parseROSIDL(name, text string, limit idl.Option) (*xtypes.Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	useROSForms(schema)
+	if t := schema.Lookup(root.scoped()); t != nil {
+		return t, nil
+	}
+	return deriveFromIDL(schema, root)
+}
+
+func (r *resolver) idlLimit() idl.Option { return idl.MaxSize(max(r.maxSize, idl.DefaultMaxSize)) }
+
+func useROSForms(schema *xtypes.Schema) {
 	for _, t := range schema.Types {
 		for i := range t.Members {
 			t.Members[i].Type = asROS(t.Members[i].Type)
 		}
 	}
-	if t := schema.Lookup(root.scoped()); t != nil {
-		return t, nil
-	}
-	return deriveFromIDL(schema, root)
 }
 
 // asROS returns a member's type as .msg text gives it: without the typedefs that

@@ -14,6 +14,9 @@ type message struct {
 	fields, constants []declaration
 }
 
+// isDerived reports whether ROS 2 makes m from a service or an action, so that no text spells it.
+func (m *message) isDerived() bool { return len(m.fields) > 0 && m.fields[0].at.number == 0 }
+
 // declaration is a field or a constant.
 type declaration struct {
 	at   cursor
@@ -132,7 +135,7 @@ func parseType(c *cursor) (t *xtypes.Type, ref typeName, err error) {
 		t = &xtypes.Type{Kind: kind, ROSForm: kind == xtypes.WString}
 	} else if ref, ok = ros1Types[word]; !ok {
 		if ref, err = parseName(word); err != nil {
-			return nil, ref, start.errorf("%v", err)
+			return nil, ref, start.fault(err, "%v", err)
 		}
 	}
 	if t != nil && isText(t) && c.accept("<=") {

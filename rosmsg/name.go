@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -47,7 +48,7 @@ const maxNameLength = 512
 
 func parseName(text string) (typeName, error) {
 	if len(text) > maxNameLength {
-		return typeName{}, fmt.Errorf("the name %.80q... is longer than the limit of %d bytes", text, maxNameLength)
+		return typeName{}, wire.Errorf(xtypes.ErrLimit, "the name %.80q... is longer than the limit of %d bytes", text, maxNameLength)
 	}
 	parts := strings.Split(strings.ReplaceAll(strings.TrimPrefix(text, "::"), "::", "/"), "/")
 	if len(parts) == 4 && parts[2] == "dds_" {

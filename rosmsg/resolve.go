@@ -3,13 +3,10 @@ package rosmsg
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -17,6 +14,7 @@ import (
 // search folders or the standard definitions, in that order.
 type resolver struct {
 	dirs     []string
+	packages map[string]string // by folder
 	maxSize  int
 	rootPkg  string
 	unnamed  bool // the root's name is a guess from its file's
@@ -28,7 +26,7 @@ type resolver struct {
 
 func newResolver(opts []Option) *resolver {
 	r := &resolver{
-		maxSize:  DefaultMaxSize,
+		maxSize: DefaultMaxSize, packages: map[string]string{},
 		messages: map[typeName]*message{}, byBase: map[string][]typeName{}, built: map[typeName]*xtypes.Type{},
 	}
 	for _, opt := range opts {
@@ -57,7 +55,7 @@ func (r *resolver) parse(root typeName, file, text string) (*Schema, error) {
 // load reads a text that is meant to define name, and returns the message,
 // service or action that does.
 func (r *resolver) load(name typeName, file, text string) (owner typeName, err error) {
-	if err := r.checkSize(file, text); err != nil {
+	if err := r.checkSize(file, int64(len(text))); err != nil {
 		return owner, err
 	}
 	sections, err := splitSections(file, text)
@@ -89,9 +87,9 @@ func (r *resolver) load(name typeName, file, text string) (owner typeName, err e
 	return r.add(name, first, sections[0].heading)
 }
 
-func (r *resolver) checkSize(file, text string) error {
-	if len(text) > r.maxSize {
-		return fmt.Errorf("rosmsg: %q has %d bytes, over the limit of %d; see rosmsg.MaxSize", file, len(text), r.maxSize)
+func (r *resolver) checkSize(file string, size int64) error {
+	if size > int64(r.maxSize) {
+		return wire.Errorf(xtypes.ErrLimit, "rosmsg: %q is larger than the limit of %d bytes; raise rosmsg.MaxSize", file, r.maxSize)
 	}
 	return nil
 }
@@ -118,7 +116,7 @@ func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) 
 func (r *resolver) add(name typeName, parts []*message, at cursor) (owner typeName, err error) {
 	// A few bytes of action text define a dozen types, so size alone is a loose bound.
 	if most := max(r.maxSize, DefaultMaxSize) / bytesPerType; len(r.messages) >= most {
-		return owner, at.errorf("more types than the limit of %d; see rosmsg.MaxSize", most)
+		return owner, at.fault(xtypes.ErrLimit, "more types than the limit of %d; raise rosmsg.MaxSize", most)
 	}
 	for _, d := range expand(name, parts) {
 		owner = d.name
@@ -151,7 +149,7 @@ func (r *resolver) locate(err error) error {
 	if typeErr, ok := errors.AsType[*xtypes.TypeError](err); ok {
 		name, _ := parseName(typeErr.Type.Name) // no message has the zero name
 		if m := r.messages[name]; m != nil && len(m.fields) > 0 && m.fields[0].at.number > 0 {
-			return m.fields[0].at.errorf("%v", err)
+			return m.fields[0].at.fault(err, "%v", err)
 		}
 	}
 	return fmt.Errorf("rosmsg: %w", err)
@@ -186,7 +184,7 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 		return f.typ, nil
 	}
 	if depth >= xtypes.MaxDepth {
-		return nil, f.at.errorf("types nest deeper than the limit of %d", xtypes.MaxDepth)
+		return nil, f.at.fault(xtypes.ErrLimit, "types nest deeper than the limit of %d", xtypes.MaxDepth)
 	}
 	name := f.ref.in(pkg)
 	if same := r.byBase[name.base]; name.pkg == "" && r.messages[name] == nil && len(same) > 0 {
@@ -194,6 +192,10 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 			return nil, f.at.errorf("%s may be %v or %v; name the root type with its package", name.base, same[0], same[1])
 		}
 		name = same[0]
+	}
+	// A package tells its service or action from a message of the same name.
+	if own := r.messages[name]; name.pkg == "" && f.at.number > 0 && own != nil && own.isDerived() {
+		return nil, f.at.errorf("%v is also this service or action; name the root type with its package", name)
 	}
 	t := r.built[name]
 	if t == nil {
@@ -214,46 +216,6 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 	collection := *f.typ // standard definitions are shared between calls
 	collection.Elem = t
 	return &collection, nil
-}
-
-// find returns the definition of name, or nil.
-func (r *resolver) find(name typeName) (*message, error) {
-	if m := r.messages[name]; m != nil {
-		return m, nil
-	}
-	for _, path := range r.candidates(name.owner()) {
-		src, err := os.ReadFile(path)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			continue
-		}
-		if err == nil {
-			_, err = r.load(name, path, string(src))
-		}
-		return r.messages[name], err
-	}
-	return standardMessages()[name], nil
-}
-
-// candidates lists the files that may define name, best first.
-func (r *resolver) candidates(name typeName) (paths []string) {
-	folder := name.folder
-	if folder == "" {
-		folder = "msg"
-	}
-	file := name.base + "." + folder
-	for _, dir := range r.dirs {
-		paths = append(paths, filepath.Join(dir, name.pkg, folder, file), filepath.Join(dir, "share", name.pkg, folder, file))
-		if abs, err := filepath.Abs(dir); err == nil {
-			dir = abs
-		}
-		// A folder that does not bear a package's name can only be the root's.
-		if name.pkg == r.rootPkg || filepath.Base(dir) == name.pkg {
-			paths = append(paths, filepath.Join(dir, folder, file), filepath.Join(dir, file))
-		} else if filepath.Base(dir) == folder && filepath.Base(filepath.Dir(dir)) == name.pkg {
-			paths = append(paths, filepath.Join(dir, file))
-		}
-	}
-	return paths
 }
 
 // foreignTypes are spellings from C++ and IDL.

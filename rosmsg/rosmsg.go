@@ -8,11 +8,10 @@ package rosmsg
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
-	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -29,11 +28,15 @@ type Error struct {
 	File         string
 	Line, Column int // from 1; the column counts characters
 	Message      string
+	cause        error
 }
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
+
+// Unwrap returns the cause, such as [xtypes.ErrLimit], or nil.
+func (e *Error) Unwrap() error { return e.cause }
 
 // Option changes how definitions are read.
 type Option func(*resolver)
@@ -69,10 +72,11 @@ func Parse(name string, src []byte, opts ...Option) (*Schema, error) {
 }
 
 // ParseFile is [Parse] for a file. What name leaves out, the package or all of
-// it, is taken from a path that ends in pkg/msg/Name.msg. Dependencies are also
-// looked for beside the file and beside its package.
+// it, is taken from a path that ends in pkg/msg/Name.msg, and from the package.xml
+// in pkg. Dependencies are also looked for beside the file and beside its package.
 func ParseFile(path, name string, opts ...Option) (*Schema, error) {
-	src, err := os.ReadFile(path)
+	r := newResolver(opts)
+	src, err := r.read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +84,6 @@ func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := newResolver(opts)
 	if r.unnamed = name == ""; r.unnamed {
 		name = identifierFrom(strings.TrimSuffix(filepath.Base(abs), filepath.Ext(abs)))
 	}
@@ -92,12 +95,12 @@ func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 	nearby := []string{dir}
 	if pkgDir := filepath.Dir(dir); isFolder(filepath.Base(dir)) {
 		nearby = []string{dir, pkgDir, filepath.Dir(pkgDir)}
-		if pkg := filepath.Base(pkgDir); root.pkg == "" && isIdentifier(pkg) {
+		if pkg := r.packageIn(pkgDir); root.pkg == "" && isIdentifier(pkg) {
 			root.pkg, root.folder = pkg, filepath.Base(dir)
 		}
 	}
 	r.dirs = append(r.dirs, nearby...)
-	return r.parse(root, path, string(src))
+	return r.parse(root, path, src)
 }
 
 // ParseRecord returns the type of a recording's schema record, as MCAP and
@@ -105,10 +108,12 @@ func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 // may be untrusted: no file is read unless [SearchDirs] is given.
 func ParseRecord(name, encoding, text string, opts ...Option) (*xtypes.Type, error) {
 	r := newResolver(opts)
-	if err := r.checkSize(name, text); err != nil {
+	if strings.ContainsFunc(name, func(c rune) bool { return !strconv.IsPrint(c) }) { // errors start with it
+		return nil, fmt.Errorf("rosmsg: %.80q is not a type name", name)
+	}
+	if err := r.checkSize(name, int64(len(text))); err != nil {
 		return nil, err
 	}
-	idlLimit := idl.MaxSize(max(r.maxSize, idl.DefaultMaxSize))
 	switch encoding {
 	case "ros2msg":
 		s, err := Parse(name, []byte(text), opts...)
@@ -117,9 +122,9 @@ func ParseRecord(name, encoding, text string, opts ...Option) (*xtypes.Type, err
 		}
 		return s.Root, nil
 	case "ros2idl":
-		return parseROSIDL(name, text, idlLimit)
+		return parseROSIDL(name, text, r.idlLimit())
 	case "omgidl":
-		return parseOMGIDL(name, text, idlLimit)
+		return parseOMGIDL(name, text, r.idlLimit())
 	}
 	return nil, fmt.Errorf("rosmsg: schema of %q has encoding %q, not ros2msg, ros2idl or omgidl", name, encoding)
 }

@@ -195,6 +195,13 @@ func TestParseFileSearchesFolders(t *testing.T) {
 		"src/arm/msg/Joint.msg":            "int8 sibling",
 		"opt/share/far/msg/Goal.msg":       "int8 installed",
 		"opt/share/std_msgs/msg/Bool.msg":  "int8 overridden",
+		"src/px4-main/package.xml":         "<?xml version='1.0'?><package format='3'><name>px4</name></package>",
+		"src/px4-main/srv/Command.srv":     "Command request\n---",
+		"src/px4-main/msg/Command.msg":     "int8 code",
+		"src/no-name/srv/Command.srv":      "Command request\n---",
+		"src/robot/msg/UsesIDL.msg":        "far/Gear gear\nfar/Goal goal",
+		"opt/share/far/msg/Gear.idl":       "#include \"far/msg/Goal.idl\"\nmodule far { module msg { typedef Goal Two[2]; struct Gear { Two goals; }; }; };",
+		"opt/share/far/msg/Goal.idl":       "module far { module msg { struct Goal { int8 installed; }; }; };",
 		"loose/my-schema.txt":              "Part part",
 		"loose/Part.msg":                   "\nint8 broken 300",
 		"loose/service.txt":                separator + "SRV: p/srv/S\n---",
@@ -217,6 +224,9 @@ func TestParseFileSearchesFolders(t *testing.T) {
 		{"src/robot/msg/ReferToService.msg", "", "robot::msg::ReferToService: request goal joint own sibling"},
 		{"src/robot/msg/ReferToMissing.msg", "", "unknown type robot/srv/Other_Request"},
 		{"src/robot/msg/Wrong.msg", "", "Wrong.msg:1:1: unknown type arm/msg/Goal"},
+		{"src/px4-main/srv/Command.srv", "Command_Request", "px4::srv::Command_Request: request code"},
+		{"src/no-name/srv/Command.srv", "", "Command.srv:1:1: Command is also this service or action"},
+		{"src/robot/msg/UsesIDL.msg", "", "robot::msg::UsesIDL: gear goal goals installed"},
 		{"loose/my-schema.txt", "", "Part.msg:2:13: "},
 		{"loose/service.txt", "", "p::srv::S: request_message"},
 	}
@@ -249,7 +259,7 @@ func chain(n int, fields string) string {
 func TestDepthIsLimited(t *testing.T) {
 	for _, fields := range []string{"Next a", "Next[] a"} {
 		_, err := rosmsg.Parse("p/T0", []byte(chain(2*xtypes.MaxDepth, fields)))
-		if err == nil || !strings.Contains(err.Error(), "limit of 1000") {
+		if !errors.Is(err, xtypes.ErrLimit) || !strings.Contains(err.Error(), "limit of 1000") {
 			t.Errorf("%s: got %v", fields, err)
 		}
 	}
@@ -257,7 +267,7 @@ func TestDepthIsLimited(t *testing.T) {
 
 func TestSizeIsLimited(t *testing.T) {
 	text := "#" + strings.Repeat(" ", rosmsg.DefaultMaxSize)
-	if _, err := rosmsg.Parse("p/T", []byte(text)); err == nil || !strings.Contains(err.Error(), "rosmsg.MaxSize") {
+	if _, err := rosmsg.Parse("p/T", []byte(text)); !errors.Is(err, xtypes.ErrLimit) || !strings.Contains(err.Error(), "rosmsg.MaxSize") {
 		t.Errorf("Parse: got %v", err)
 	}
 	if _, err := rosmsg.ParseRecord("p/T", "ros2idl", text); err == nil || !strings.Contains(err.Error(), "rosmsg.MaxSize") {
@@ -270,7 +280,7 @@ func TestSizeIsLimited(t *testing.T) {
 	for i := range 3000 {
 		actions = fmt.Appendf(actions, "===\nACTION: p/A%d\n---\n---\n", i)
 	}
-	if _, err := rosmsg.Parse("p/action/A0", actions); err == nil || !strings.Contains(err.Error(), "more types than the limit") {
+	if _, err := rosmsg.Parse("p/action/A0", actions); !errors.Is(err, xtypes.ErrLimit) || !strings.Contains(err.Error(), "more types than the limit") {
 		t.Errorf("many actions: got %v", err)
 	}
 }
@@ -298,5 +308,16 @@ func TestStandard(t *testing.T) {
 	}
 	if _, err := rosmsg.Standard("Imu"); err == nil || !strings.Contains(err.Error(), "did you mean sensor_msgs/Imu?") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTextCannotSteerATerminal(t *testing.T) {
+	const erase = "\x1b[2J"
+	_, fromName := rosmsg.ParseRecord(erase, "omgidl", "broken")
+	_, fromDefault := rosmsg.Format(parse(t, "p/T", "string s "+erase).Root)
+	for source, err := range map[string]error{"name": fromName, "default": fromDefault} {
+		if err == nil || strings.Contains(err.Error(), erase) {
+			t.Errorf("%s: got %q", source, err)
+		}
 	}
 }

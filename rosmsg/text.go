@@ -19,7 +19,11 @@ type cursor struct {
 func (c *cursor) rest() string { return c.line[c.offset:] }
 
 func (c *cursor) errorf(format string, args ...any) error {
-	return &Error{c.file, max(c.number, 1), utf8.RuneCountInString(c.line[:c.offset]) + 1, fmt.Sprintf(format, args...)}
+	return c.fault(nil, format, args...)
+}
+
+func (c *cursor) fault(cause error, format string, args ...any) error {
+	return &Error{c.file, max(c.number, 1), utf8.RuneCountInString(c.line[:c.offset]) + 1, fmt.Sprintf(format, args...), cause}
 }
 
 // until takes the text up to the first rune that stop accepts.
@@ -115,7 +119,7 @@ func (s *section) typeName() (typeName, error) {
 	}
 	name, err := parseName(text)
 	if err != nil {
-		return name, s.heading.errorf("%v", err)
+		return name, s.heading.fault(err, "%v", err)
 	}
 	return name, nil
 }
