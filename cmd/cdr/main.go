@@ -74,6 +74,8 @@ var asFlags = strings.NewReplacer(
 	"cdr.RTPSPadding", "--rtps-padding", "cdr.XCDR2", "--xcdr 2",
 	"cdr.MaxDepth", "--max-depth", "cdr.MaxExpansion", "--max-expansion",
 	"cdr.MaxEmptyElements", "--max-empty-elements", "JSONOptions.MaxExpansion", "--max-json-expansion",
+	"idl.MaxSize", "--max-schema-size", "rosmsg.MaxSize", "--max-schema-size",
+	"idl.MaxDepth", "--max-schema-depth", "idl.IncludeDirs", "-I",
 )
 
 // message returns an error's text without the library's name, which is also the command's.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,6 +24,7 @@ type schemaFlags struct {
 	path, typeName    string
 	includes, defines []string
 	dialect           string
+	maxSize, maxDepth int
 }
 
 func (f *schemaFlags) add(cmd *cobra.Command) {
@@ -35,6 +37,8 @@ func (f *schemaFlags) addWithoutPath(cmd *cobra.Command) {
 	flags.StringVarP(&f.typeName, "type", "t", "", "the type's `name`, such as vehicle::State or sensor_msgs/msg/Imu")
 	flags.StringArrayVarP(&f.includes, "include", "I", nil, "a `folder` with included IDL files or other ROS 2 packages; repeatable")
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "an IDL preprocessor `macro`, NAME or NAME=VALUE; repeatable")
+	flags.IntVar(&f.maxSize, "max-schema-size", 0, "bytes allowed for a schema and what it expands to (0: the default)")
+	flags.IntVar(&f.maxDepth, "max-schema-depth", 0, "how deep IDL text may nest (0: the default)")
 	f.dialect = "xtypes"
 	addChoice(cmd, &f.dialect, "dialect", "whose side to take where vendors differ", "xtypes", dialectFastDDS)
 	cobra.CheckErr(cmd.MarkFlagDirname("include"))
@@ -78,25 +82,55 @@ func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, er
 	}
 	extension := strings.ToLower(filepath.Ext(f.path))
 	if extension == ".msg" || extension == ".srv" || extension == ".action" {
-		return rosSchema(rosmsg.ParseFile(f.path, f.typeName, rosmsg.SearchDirs(f.includes...)))
+		return rosSchema(rosmsg.ParseFile(f.path, f.typeName, f.rosOptions()...))
 	}
-	src, err := os.ReadFile(f.path)
+	src, isRegular, err := f.read()
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case !recordedIDL.Match(src) && (extension == ".idl" || idlBody.Match(src)):
+		if isRegular { // unlike a pipe, it has neighbours to include
+			schema, err := idl.ParseFile(f.path, f.idlOptions(cmd)...)
+			return schema, nil, err
+		}
 		schema, err := idl.Parse(f.path, src, f.idlOptions(cmd)...)
 		return schema, nil, err
 	case f.typeName == "":
 		return nil, nil, fmt.Errorf("give the --type that %s defines, such as pkg/msg/Name", f.path)
 	case recordedIDL.Match(src):
-		t, err := rosmsg.ParseRecord(f.typeName, "ros2idl", string(src))
+		t, err := rosmsg.ParseRecord(f.typeName, "ros2idl", string(src), f.rosOptions()...)
 		if err != nil {
 			return nil, nil, err
 		}
 		return schemaOf(t, nil), t, nil
 	}
-	return rosSchema(rosmsg.Parse(f.typeName, src, rosmsg.SearchDirs(f.includes...)))
+	return rosSchema(rosmsg.Parse(f.typeName, src, f.rosOptions()...))
+}
+
+// read refuses a large file at once: it may be a recording, given by mistake.
+func (f *schemaFlags) read() (src []byte, isRegular bool, err error) {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
+	limit := int64(max(f.maxSize, idl.DefaultMaxSize))
+	if src, err = io.ReadAll(io.LimitReader(file, max(limit, limit+1))); int64(len(src)) > limit {
+		err = fmt.Errorf("%s is larger than the limit of %d bytes; raise --max-schema-size", f.path, limit)
+	}
+	return src, info.Mode().IsRegular(), err
+}
+
+func (f *schemaFlags) rosOptions() []rosmsg.Option {
+	opts := []rosmsg.Option{rosmsg.SearchDirs(f.includes...)}
+	if f.maxSize > 0 {
+		opts = append(opts, rosmsg.MaxSize(f.maxSize))
+	}
+	return opts
 }
 
 func rosSchema(s *rosmsg.Schema, err error) (*xtypes.Schema, *xtypes.Type, error) {
@@ -131,6 +165,12 @@ func (f *schemaFlags) idlOptions(cmd *cobra.Command) []idl.Option {
 			value = "1"
 		}
 		opts = append(opts, idl.Define(name, value))
+	}
+	if f.maxSize > 0 {
+		opts = append(opts, idl.MaxSize(f.maxSize))
+	}
+	if f.maxDepth > 0 {
+		opts = append(opts, idl.MaxDepth(f.maxDepth))
 	}
 	if f.dialect == dialectFastDDS {
 		opts = append(opts, idl.DefaultExtensibility(xtypes.Appendable))
