@@ -60,9 +60,9 @@ type op struct {
 
 // leaf is a value that a program does not look into.
 type leaf struct {
-	node  *node
-	off   uintptr
-	path  string // from the program's node
+	node *node
+	off  uintptr
+	path string // from the program's node
 	// owner is set on the first leaf of each member of an evolving program.
 	owner  *node
 	member int
