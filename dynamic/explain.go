@@ -18,8 +18,7 @@ type Span struct {
 	Offset int
 	Bytes  []byte // a part of the payload
 	Role   Role
-	// Path leads to the member that the bytes belong to. An array counts its elements
-	// over all dimensions.
+	// Path leads to the member that the bytes belong to.
 	Path string
 	Type *xtypes.Type // for RoleValue
 	// Text is the JSON of a value, and for other roles what the bytes say.
@@ -61,7 +60,8 @@ func (c *Codec) Explain(payload []byte, report func(Span)) error {
 	if located, ok := errors.AsType[*cdr.Error](err); ok {
 		at, fault.Text = min(max(at, located.Offset), len(payload)), located.Err.Error()
 		if afterRoot := strings.IndexAny(located.Path, ".["); afterRoot >= 0 {
-			fault.Path = strings.TrimPrefix(located.Path[afterRoot:], ".")
+			inside := c.root.byDimension(located.Path[afterRoot:])
+			located.Path, fault.Path = located.Path[:afterRoot]+inside, strings.TrimPrefix(inside, ".")
 		}
 	}
 	padding := 0
@@ -102,7 +102,7 @@ func (e *explainer) gap(end, most int) {
 func (e *explainer) span(traced plan.Span) {
 	e.gap(traced.Offset, len(e.payload))
 	end := traced.Offset + traced.Len
-	s := Span{Path: traced.Path, Type: traced.Type}
+	s := Span{Path: e.codec.root.byDimension(traced.Path), Type: traced.Type}
 	switch number := traced.Value.Int; traced.Role {
 	case plan.RoleValue:
 		s.Role, s.Text = RoleValue, string(e.value(traced))

@@ -91,6 +91,18 @@ func TestWriteExplanation(t *testing.T) {
     20  01                       (skipped: not in this type)
 `,
 		},
+		"dimensions": {
+			`struct C { octet o[2][2]; }; struct T { map<int8, C> m; boolean b[2][1][2]; };`,
+			"00010000 01000000 05 01020304 000102 00", cdr.ErrInvalid, `
+     0  00 01 00 00              (header: XCDR1, little endian)
+     4  01 00 00 00              m (length: 1)
+     8  05                       m[0].key = 5  int8
+     9  01 02                    m[0].value.o[0][0..1] = 1 2  octet
+    11  03 04                    m[0].value.o[1][0..1] = 3 4  octet
+    13  00 01                    b[0][0][0..1] = false true  boolean
+    15  02 00                    b[1][0][0] (fault: bool is 2, not 0 or 1)
+`,
+		},
 		"fault": {
 			`struct T { @optional int8 a; boolean b; int8 c; };`,
 			"00070000 00 02 03", cdr.ErrInvalid, `

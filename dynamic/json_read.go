@@ -41,7 +41,7 @@ func (r *jsonReader) inMember(name string, err error) error {
 }
 
 func (r *jsonReader) inElement(i int, err error) error {
-	r.path = append(r.path, "["+strconv.Itoa(i)+"]")
+	r.path = append(r.path, indexStep(int64(i)))
 	return err
 }
 
@@ -237,7 +237,11 @@ func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
 	if !r.accept('[') {
 		return invalidf("%v needs an array here", n.typ)
 	}
-	stride := int((&xtypes.Type{Dims: dims[min(1, len(dims)):]}).Len())
+	stride := int(rowLen(dims[min(1, len(dims)):]))
+	var keys map[mapKey]bool
+	if n.kind == xtypes.Map {
+		keys = map[mapKey]bool{}
+	}
 	count := 0
 	for ; !r.accept(']'); count++ {
 		if err := n.checkRow(dims, count+1, false); err != nil {
@@ -247,7 +251,7 @@ func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
 		if len(dims) > 1 {
 			err = r.rows(n, v, dims[1:], first+count*stride)
 		} else {
-			err = r.element(n, v, first+count)
+			err = r.element(n, v, first+count, keys)
 		}
 		if err != nil {
 			return r.inElement(count, err)
@@ -269,7 +273,8 @@ func (n *node) checkRow(dims []uint32, count int, complete bool) error {
 	return nil
 }
 
-func (r *jsonReader) element(n *node, v plan.Ref, i int) error {
+// element reads element i of v. For a map, keys holds those read so far.
+func (r *jsonReader) element(n *node, v plan.Ref, i int, keys map[mapKey]bool) error {
 	if err := r.Grow(v, i+1); err != nil {
 		return err
 	}
@@ -286,6 +291,13 @@ func (r *jsonReader) element(n *node, v plan.Ref, i int) error {
 		}
 		if err := r.member(n.elem, v.Index(i), part); err != nil {
 			return r.inElement(part, err)
+		}
+		if part == 0 {
+			key := n.keyOf(v.Index(i).MakeField(0))
+			if keys[key] {
+				return invalidf("map has the same key twice")
+			}
+			keys[key] = true
 		}
 	}
 	if !r.accept(']') {

@@ -73,6 +73,20 @@ func (n *node) cutIndex(path string, limit int) (i int, rest string, err error) 
 	return int(flat), path, nil
 }
 
+// mapKey is a map's key in a form that compares.
+type mapKey struct {
+	bits uint64
+	text string
+}
+
+// keyOf returns key, which is one of the map n.
+func (n *node) keyOf(key plan.Ref) mapKey {
+	if n.elem.members[0].node.isText() {
+		return mapKey{text: key.Text()}
+	}
+	return mapKey{bits: key.Bits()}
+}
+
 // cutKey splits a key of the map v off the start of a path, and finds its entry.
 // If there is none, i is the map's length.
 func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, rest string, err error) {
@@ -94,13 +108,47 @@ func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, r
 		return 0, key, "", pathErrorf("key: %v", err)
 	}
 	for i = v.Len() - 1; i >= 0; i-- { // of equal keys the last counts, as in a Go map
-		other, _ := v.Index(i).Field(0)
-		if k.isText() && other.Text() == key.Text() || !k.isText() && other.Bits() == key.Bits() {
+		if other, _ := v.Index(i).Field(0); n.keyOf(other) == n.keyOf(key) {
 			return i, key, rest, nil
 		}
 	}
 	return v.Len(), key, rest, nil
 }
+
+// byDimension rewrites a path of the engine, which counts an array's elements over
+// all dimensions, with an index for each. What it cannot follow stays as it is.
+func (n *node) byDimension(path string) string {
+	var out strings.Builder
+	for path != "" {
+		if n.isRecord() {
+			i, rest, err := n.cutMember(path)
+			if err != nil {
+				break
+			}
+			out.WriteString(path[:len(path)-len(rest)])
+			n, path = n.members[i].node, rest
+			continue
+		}
+		text, rest, _ := n.cutBracket(path)
+		flat, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			break
+		}
+		for d := 1; d < len(n.typ.Dims); d++ {
+			stride := rowLen(n.typ.Dims[d:])
+			out.WriteString(indexStep(flat / stride))
+			flat %= stride
+		}
+		out.WriteString(indexStep(flat))
+		n, path = n.elem, rest
+	}
+	return out.String() + path
+}
+
+func indexStep(i int64) string { return "[" + strconv.FormatInt(i, 10) + "]" }
+
+// rowLen returns the number of elements in a row of the given dimensions.
+func rowLen(dims []uint32) int64 { return (&xtypes.Type{Dims: dims}).Len() }
 
 // field returns member i of a record, if it is present or selected.
 func (n *node) field(v plan.Ref, i int) (plan.Ref, bool) {
