@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -108,11 +107,9 @@ func decodeCommand() *cobra.Command {
 					return err
 				}
 				if pretty {
-					var indented bytes.Buffer
-					if err := json.Indent(&indented, text, "", "  "); err != nil {
+					if text, err = indented(text); err != nil {
 						return err
 					}
-					text = indented.Bytes()
 				}
 				text = append(text, '\n')
 				_, err = out.Write(text)

@@ -65,7 +65,7 @@ var (
 	// recordedIDL matches the start of IDL files joined as rosbag2 joins them.
 	recordedIDL = regexp.MustCompile(`^\x{FEFF}?\s*=+\s+IDL:`)
 	// idlBody matches the end of a definition, outside a .msg comment or value.
-	idlBody = regexp.MustCompile(`(?m)^[^#"'\n]*\}\s*;`)
+	idlBody = regexp.MustCompile(`(?m)^(?:[^#"'\n]|"[^"\n]*")*\}\s*;`)
 )
 
 // load returns what the schema declares, and its root type if it has one.
