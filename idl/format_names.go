@@ -82,7 +82,7 @@ func checkExpressible(types []*xtypes.Type) (advice string, err error) {
 }
 
 // hiddenAnnotation returns a name that idlc finds in place of an annotation of t:
-// an earlier member, or a name in a module around t.
+// an earlier member, a name in a module around t, or the start of t's own.
 func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
 	members := map[string]string{}
 	all := t.AllMembers()
@@ -106,6 +106,10 @@ func (c *nameCheck) hiddenAnnotation(t *xtypes.Type) (name, note string) {
 				return c.folded[strings.ToLower(scope)+note], note
 			}
 		}
+	}
+	// Of the names outside any module, only the one around t counts.
+	if top, _, _ := strings.Cut(t.Name, "::"); isBuiltin(strings.ToLower(top)) && slices.Contains(used(), strings.ToLower(top)) {
+		return top, strings.ToLower(top)
 	}
 	return "", ""
 }
@@ -183,7 +187,7 @@ func (c *nameCheck) claim(scope, name, owner string) error {
 	if similar && c.caseClash == "" {
 		c.caseClash = fmt.Sprintf("%s and %s differ only in case", other, full)
 	}
-	if lower := strings.ToLower(name); isBuiltin(lower) && owner != "module" && !slices.Contains(c.builtinsIn[scope], lower) {
+	if lower := strings.ToLower(name); isBuiltin(lower) && !slices.Contains(c.builtinsIn[scope], lower) {
 		c.builtinsIn[scope] = append(c.builtinsIn[scope], lower)
 	}
 	c.owners[full], c.folded[strings.ToLower(full)] = owner, full

@@ -117,11 +117,14 @@ struct S {
 
 func TestFormatWarnsOfHiddenAnnotations(t *testing.T) {
 	for text, want := range map[string]string{
-		"struct S { long key; @key long b; };":                                 "// Rename S::key ",
-		"struct B { long id; }; struct S : B { @id(7) long b; };":              "// Rename S::id ",
-		"module m { struct Key {}; module n { struct S { @key Key b; }; }; };": "// Rename m::Key ",
-		"struct S { @key long key; long id; };":                                "@final",
-		"struct Key {}; struct S { @key Key b; };":                             "@final",
+		"struct S { long key; @key long b; };":                                    "// Rename S::key ",
+		"struct B { long id; }; struct S : B { @id(7) long b; };":                 "// Rename S::id ",
+		"module m { struct Key {}; module n { struct S { @key Key b; }; }; };":    "// Rename m::Key ",
+		"module Optional { struct S { @optional long a; }; };":                    "// Rename Optional ",
+		"module m { module key { struct T {}; }; struct S { @key key::T a; }; };": "// Rename m::key ",
+		"module key { struct T {}; }; struct S { @key key::T a; };":               "module key",
+		"struct S { @key long key; long id; };":                                   "@final",
+		"struct Key {}; struct S { @key Key b; };":                                "@final",
 	} {
 		if got, err := idl.FormatAll(parse(t, text).Types); err != nil || !strings.HasPrefix(got, want) {
 			t.Errorf("%s gives %v\n%s", text, err, got)
