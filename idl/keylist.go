@@ -31,7 +31,7 @@ type keyMarker struct {
 }
 
 func (p *parser) addKeylist(pos Position, tokens []token) {
-	p.spend(pos, len(tokens)*heldCost)
+	p.spend(pos, len(tokens)*keptCost)
 	p.keylists = append(p.keylists, keylist{pos, p.scope, tokens})
 }
 

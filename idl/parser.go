@@ -13,15 +13,13 @@ import (
 // What counts against MaxSize besides the text, in bytes. These make the limit
 // bound the work of everything that a few bytes can repeat.
 const (
-	tokenCost   = 256  // a token that a macro yields, or an item of a list
+	tokenCost   = 256  // a token that a macro yields or that waits in a run, or an item of a list
 	memberCost  = 32   // a member, declared or inherited
 	linkCost    = 8    // a typedef or collection on the way to an element
-	includeCost = 1024 // a search for a file
+	includeCost = 2048 // a search for a file
 	// literalsPerByte prices the search of an enum for each value of it.
 	literalsPerByte = 16
-	// heldCost is for a token that waits in memory: one of a directive, an
-	// annotation or a quoted value.
-	heldCost = 128
+	keptCost        = 128 // a token that a #define or a key list keeps
 )
 
 // parser is a recursive-descent parser. It reports a fault by panicking with an
@@ -150,7 +148,7 @@ func (p *parser) spend(pos Position, bytes int) {
 
 // hold appends t to tokens that are read later. They take far more memory than their text.
 func (p *parser) hold(tokens []token, t token) []token {
-	if len(tokens) >= max(p.maxSize, DefaultMaxSize)/heldCost {
+	if len(tokens) >= max(p.maxSize, DefaultMaxSize)/tokenCost {
 		p.tooLarge(t.pos)
 	}
 	return append(tokens, t)

@@ -154,7 +154,7 @@ func (p *parser) directive(in *input, name token, args []token) {
 	case "define":
 		macroName := p.macroName(name, args)
 		body := args[1:]
-		p.spend(name.pos, len(body)*heldCost)
+		p.spend(name.pos, len(body)*keptCost)
 		p.macros[macroName] = &macro{body: body, hasParameters: len(body) > 0 && body[0].text == "(" && !body[0].spaced}
 	case "undef":
 		delete(p.macros, p.macroName(name, args))
