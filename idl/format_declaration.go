@@ -85,11 +85,11 @@ func declarator(t *xtypes.Type, name string) string {
 	if t.Kind != xtypes.Array {
 		return spelling(t) + " " + name
 	}
-	text := spelling(t.Elem) + " " + name
+	text := []byte(spelling(t.Elem) + " " + name)
 	for _, d := range t.Dims {
-		text += fmt.Sprintf("[%d]", d)
+		text = fmt.Appendf(text, "[%d]", d)
 	}
-	return text
+	return string(text)
 }
 
 func writeLiterals(b *strings.Builder, t *xtypes.Type) {
