@@ -5,8 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"flag"
 	"io"
+	"math/big"
 	"net"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,11 +21,20 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/dynamicpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 	"pgregory.net/rapid"
 
 	"github.com/cdr/cdr"
 )
+
+// TestMain seeds the property tests; -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 type point struct {
 	ID uint8
@@ -207,6 +219,19 @@ func TestProtobufByValue(t *testing.T) {
 	}
 }
 
+func TestDynamicProtobufNeedsADescriptor(t *testing.T) {
+	c, data := mustFor[*dynamicpb.Message](t), unhex(t, "089601")
+	var m *dynamicpb.Message
+	wantError(t, c.Unmarshal(data, &m), ErrInvalid, "descriptor")
+	_, err := c.MarshalLoan(&m, nil)
+	wantError(t, err, ErrInvalid, "descriptor")
+	m = dynamicpb.NewMessage(new(wrapperspb.Int32Value).ProtoReflect().Descriptor())
+	if err := c.Unmarshal(data, &m); err != nil {
+		t.Fatal(err)
+	}
+	checkEncoding(t, c, &m, data)
+}
+
 func refusal[T any]() error {
 	_, err := For[T]()
 	return err
@@ -222,11 +247,14 @@ func TestUnsupportedTypesFailInFor(t *testing.T) {
 	}
 	for says, err := range map[string]error{
 		"add the field _ struct{}": refusal[struct{ Name string }](),
-		"a map has no":             refusal[map[string]int](),
-		"is a ptr":                 refusal[struct{ Next *point }](),
-		"interface":                refusal[proto.Message](),
+		"(map[string]int) has no":  refusal[map[string]int](),
+		"Next (*codec.point)":      refusal[struct{ Next *point }](),
+		"ProtoMessage) has no":     refusal[proto.Message](),
 		"hidden is unexported":     refusal[struct{ A, hidden int32 }](),
 		"stamped.Time":             refusal[stamped](),
+		"Int (*big.Int)":           refusal[struct{ *big.Int }](),
+		"struct.Message":           refusal[struct{ proto.Message }](),
+		"struct.stamped.Time":      refusal[struct{ stamped }](),
 		"use an int64":             refusal[struct{ D time.Duration }](),
 		"cdr.Int64":                refusal[struct{ N int }](),
 		"*codec.badTag":            refusal[*badTag](),

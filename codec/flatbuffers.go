@@ -26,13 +26,16 @@ type Object interface {
 
 var builders = sync.Pool{New: func() any { return flatbuffers.NewBuilder(0) }}
 
-func (c *Codec[T]) useFlatObject(t reflect.Type) error {
+func (c *Codec[T]) useFlatObject(t reflect.Type) (err error) {
 	if !has[Object](t) {
 		return fmt.Errorf("decoding needs the method func (t *%s) UnPackFrom(b []byte) { GetRootAs%s(b, 0).UnPackTo(t) }",
 			t.Name(), strings.TrimSuffix(t.Name(), "T"))
 	}
 	c.family = FlatObject
-	c.appendTo = func(dst []byte, v *T) ([]byte, error) {
+	defer recoverFault(&err)
+	root := shapes{}.of(reflect.PointerTo(t))
+	c.appendTo = func(dst []byte, v *T) (out []byte, err error) {
+		defer recoverFault(&err)
 		b := builders.Get().(*flatbuffers.Builder)
 		defer builders.Put(b)
 		b.Reset()
@@ -40,10 +43,13 @@ func (c *Codec[T]) useFlatObject(t reflect.Type) error {
 		return append(dst, b.FinishedBytes()...), nil
 	}
 	c.unmarshal = func(data []byte, v *T) (err error) {
-		if err := checkRoot(data); err != nil {
+		if err := buffer(data).checkRoot(); err != nil {
 			return err
 		}
-		defer recoverBounds(&err)
+		if err := buffer(data).verify(root); err != nil {
+			return err
+		}
+		defer recoverFault(&err)
 		c.value(v).SetZero()
 		// Generated code keeps pointers into its input, and may slice it up to its capacity.
 		c.message(v).(Object).UnPackFrom(slices.Clip(slices.Clone(data)))
@@ -52,9 +58,9 @@ func (c *Codec[T]) useFlatObject(t reflect.Type) error {
 	return nil
 }
 
-// recoverBounds stands in for a verifier, which FlatBuffers for Go lacks: a bad offset
-// fails a bounds check.
-func recoverBounds(err *error) {
+// recoverFault catches how generated code refuses things: a number outside the payload
+// fails a bounds check, and a union with the wrong value a type assertion.
+func recoverFault(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case runtime.Error:
@@ -76,41 +82,10 @@ func (c *Codec[T]) useFlatTable() {
 		return append(dst, t.Bytes...), nil
 	}
 	c.unmarshal = func(data []byte, v *T) error {
-		if err := checkRoot(data); err != nil {
+		if err := buffer(data).checkRoot(); err != nil {
 			return err
 		}
 		table(v).Init(slices.Clip(data), flatbuffers.GetUOffsetT(data))
 		return nil
 	}
-}
-
-// checkRoot checks what needs no schema: that the root table, its vtable and the start of
-// each field lie inside data.
-func checkRoot(data []byte) error {
-	outside := func(what string, at int64) error {
-		return fmt.Errorf("%w: %s at byte %d does not fit in %d bytes", ErrInvalid, what, at, len(data))
-	}
-	fits := func(at, size int64) bool { return at >= 0 && at+size <= int64(len(data)) }
-	const word, half = flatbuffers.SizeUOffsetT, flatbuffers.SizeVOffsetT
-	if !fits(0, word) {
-		return outside("the root offset", 0)
-	}
-	root := int64(flatbuffers.GetUOffsetT(data))
-	if !fits(root, word) {
-		return outside("the root table", root)
-	}
-	vtable := root - int64(flatbuffers.GetSOffsetT(data[root:]))
-	if !fits(vtable, 2*half) {
-		return outside("the vtable", vtable)
-	}
-	size := int64(flatbuffers.GetVOffsetT(data[vtable:]))
-	if size < 2*half || size%half != 0 || !fits(vtable, size) {
-		return outside("the vtable", vtable)
-	}
-	for entry := vtable + 2*half; entry < vtable+size; entry += half {
-		if field := root + int64(flatbuffers.GetVOffsetT(data[entry:])); !fits(field, 1) {
-			return outside("a field", field)
-		}
-	}
-	return nil
 }

@@ -66,10 +66,10 @@ func TestTableIsReadInPlace(t *testing.T) {
 func TestBrokenFlatBuffersAreErrors(t *testing.T) {
 	table, object := mustFor[pose](t), mustFor[poseT](t)
 	for says, data := range map[string]string{
-		"root offset": "1400",
-		"root table":  "ffffffff00000000",
-		"vtable":      "04000000f0ffffff",
-		"field":       "0c000000" + "06000800ff000000" + "08000000",
+		"an offset": "1400",
+		"a table":   "ffffffff00000000",
+		"vtable":    "04000000f0ffffff",
+		"field":     "0c000000" + "06000800ff000000" + "08000000",
 	} {
 		wantError(t, table.Unmarshal(unhex(t, data), new(pose)), ErrInvalid, says)
 		wantError(t, object.Unmarshal(unhex(t, data), new(poseT)), ErrInvalid, says)
