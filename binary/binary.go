@@ -21,19 +21,6 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// Size returns how many bytes [Write] would write for v. That must be a fixed-size
-// value, a slice of them, or a pointer to either; for anything else Size returns -1.
-//
-// A fixed-size value is a bool, a number of a stated width, or an array or struct
-// of fixed-size values.
-func Size(v any) int {
-	c := cached(v)
-	if c == nil || !c.CanEncode(plan.HostOrder) || plan.IsNil(v) {
-		return sizeUnplanned(v)
-	}
-	return c.Data(v).Size
-}
-
 // Append appends the bytes of data, as [Write] gives them, to buf.
 func Append(buf []byte, order ByteOrder, data any) ([]byte, error) {
 	c, o := cached(data), orderOf(order)

@@ -325,6 +325,33 @@ func TestConcurrentStreams(t *testing.T) {
 	group.Wait()
 }
 
+// keeper holds on to what it is given, to show whether two calls share memory.
+type keeper [][]byte
+
+func (k *keeper) Write(p []byte) (int, error) {
+	*k = append(*k, p)
+	return len(p), nil
+}
+
+func TestTinyBuffersAreNeverShared(t *testing.T) {
+	var group sync.WaitGroup
+	for owner := range uint16(8) {
+		group.Go(func() {
+			var got, want keeper
+			for i := range uint16(5000) {
+				value := []any{uint8(i), i, [3]uint16{i, owner, i}, [7]uint16{owner, 6: i}}[i%4]
+				if err := errors.Join(binary.Write(&got, binary.BigEndian, value), std.Write(&want, std.BigEndian, value)); err != nil {
+					t.Error(err)
+				}
+			}
+			if !slices.EqualFunc(want, got, bytes.Equal) {
+				t.Errorf("the buffers of goroutine %d were overwritten", owner)
+			}
+		})
+	}
+	group.Wait()
+}
+
 func TestVarints(t *testing.T) {
 	for _, x := range []int64{0, -1, 300, math.MinInt64, math.MaxInt64} {
 		signed, unsigned := std.AppendVarint(nil, x), std.AppendUvarint(nil, uint64(x))

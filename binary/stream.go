@@ -93,7 +93,7 @@ func Write(w io.Writer, order ByteOrder, data any) error {
 }
 
 const (
-	// A buffer of up to tinySize bytes is quicker to allocate than to get from a pool.
+	// A buffer of up to tinySize bytes does not repay a pool.
 	tinySize = 15
 	// Rounding a buffer of more than 1<<maxClass bytes up would waste too much.
 	maxClass = 26
@@ -111,7 +111,7 @@ var pools [maxClass + 1]sync.Pool
 // borrow returns a buffer of size bytes, and what to give back after its use.
 func borrow(size int) ([]byte, *scratch) {
 	if size <= tinySize {
-		return make([]byte, size), nil
+		return tiny(size), nil
 	}
 	return borrowPooled(size)
 }

@@ -33,13 +33,6 @@ var noPlan plan.Direct
 // errors, panics and what a failed call consumes are that package's own. They
 // stand apart so that the fast path need not save its arguments.
 
-func sizeUnplanned(v any) int {
-	if learn(v).CanEncode(plan.HostOrder) {
-		return Size(v)
-	}
-	return std.Size(v)
-}
-
 func appendUnplanned(buf []byte, order ByteOrder, data any) ([]byte, error) {
 	if learn(data).CanEncode(orderOf(order)) {
 		return Append(buf, order, data)
