@@ -71,6 +71,9 @@ func (f flags) writable() (buffer uint, ok bool) {
 	return 0, false
 }
 
+// atRest reports whether nobody holds a buffer.
+func (f flags) atRest() bool { return f&^((buffers-1)<<60) == firstFlags }
+
 // hasSpare reports whether a write could start.
 func (f flags) hasSpare() bool {
 	taken := f | 1<<(4*f.current()&63)

@@ -1,12 +1,20 @@
 package ipc
 
 import (
+	"flag"
 	"maps"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// The property tests are seeded; -rapid.seed overrides it.
+func init() {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+}
 
 // The flags must always split exactly into what the seats hold and what C peers do.
 func TestSeatsAccountForEveryGoHold(t *testing.T) {
@@ -55,7 +63,8 @@ func TestSeatsAccountForEveryGoHold(t *testing.T) {
 						t.Fatalf("seat %d of %#016x, with holds %v", seat, uint64(f), holds)
 					}
 				}
-				if _, spare := f.writable(); spare != f.hasSpare() || f.foreign() != foreign || f.state(f.current()) == writing {
+				if _, spare := f.writable(); spare != f.hasSpare() || f.foreign() != foreign || f.state(f.current()) == writing ||
+					f.atRest() != (len(holds) == 0 && foreign == 0) {
 					t.Fatalf("flags %#016x, with %#04x held by C", uint64(f), uint64(foreign))
 				}
 			},

@@ -90,7 +90,8 @@ func JoinOnly(ctx context.Context) Option { return func(c *config) { c.joinOnly 
 // variable and any other is refused, which tells apart two types of one size.
 func Label(label string) Option { return func(c *config) { c.label = label } }
 
-// Timeout bounds every wait for another process that has no deadline of its own.
+// Timeout bounds the wait for a buffer, a creator, a server or room in a FIFO. Only a
+// call's context bounds the wait for its turn and its reply.
 func Timeout(d time.Duration) Option { return func(c *config) { c.timeout = d } }
 
 // Owner also accepts files that belong to the user uid. Those of other users are

@@ -3,6 +3,8 @@ package ipc
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/cdr/cdr/unsafe"
 )
 
 // Stamp is the time of a write. Later writes have greater stamps, and the zero Stamp
@@ -35,18 +37,17 @@ func now() Stamp {
 const offsetLife = time.Millisecond
 
 var (
-	epoch       = time.Now()
 	offset      atomic.Int64 // never above the true one, so no stamp lies in the future
 	offsetUntil atomic.Int64
 )
 
 func sinceBoot() time.Duration {
-	before := time.Since(epoch)
+	before := time.Duration(unsafe.Monotonic())
 	if int64(before) < offsetUntil.Load() {
 		return before + time.Duration(offset.Load())
 	}
 	boot := bootClock()
-	after := time.Since(epoch)
+	after := time.Duration(unsafe.Monotonic())
 	if known := time.Duration(offset.Load()); known < boot-after || known > boot-before {
 		offset.Store(int64(boot - after))
 	}

@@ -31,6 +31,22 @@ const (
 	maxVersion = 40
 )
 
+func (h *header) load() flags { return flags(h.flags.Load()) }
+
+func (h *header) swap(old, next flags) bool { return h.flags.CompareAndSwap(uint64(old), uint64(next)) }
+
+func (h *header) stamp(buffer uint) Stamp {
+	return Stamp(atomic.LoadUint64(&h.stamps[buffer%buffers]))
+}
+
+func (h *header) setStamp(buffer uint, at Stamp) {
+	if bits.UintSize == 64 {
+		h.stamps[buffer%buffers] = uint64(at) // one store, which the swap that publishes it orders
+	} else {
+		atomic.StoreUint64(&h.stamps[buffer%buffers], uint64(at))
+	}
+}
+
 // store is one process's handle on a variable, as bytes.
 type store struct {
 	*header
@@ -44,14 +60,6 @@ type store struct {
 	memory    *unsafe.SharedMemory
 	repairing sync.Mutex
 	relieved  atomic.Uint64 // the Stamp of the last call of relieve that did its work
-}
-
-func (s *store) load() flags { return flags(s.flags.Load()) }
-
-func (s *store) swap(old, next flags) bool { return s.flags.CompareAndSwap(uint64(old), uint64(next)) }
-
-func (s *store) stamp(buffer uint) Stamp {
-	return Stamp(atomic.LoadUint64(&s.stamps[buffer%buffers]))
 }
 
 // access is the purpose of a hold, as the step that it adds to the buffer's state.
@@ -145,11 +153,7 @@ func (s *store) publish(h hold, at Stamp) {
 	// The value that is current now gives way whatever the clocks say.
 	replaced := s.stamp(f.current())
 	at = max(at, replaced+1)
-	if bits.UintSize == 64 {
-		s.stamps[h.buffer%buffers] = uint64(at) // one store, which the swap below orders
-	} else {
-		atomic.StoreUint64(&s.stamps[h.buffer%buffers], uint64(at))
-	}
+	s.setStamp(h.buffer, at)
 	for ; ; f = s.load() {
 		if f.seat(h.seat) == overtaken+h.buffer {
 			s.swap(f, f.withSeat(h.seat, holding+h.buffer))

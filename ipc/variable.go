@@ -14,6 +14,7 @@ import (
 type Variable[T any] struct {
 	store  *store
 	format *format[T]
+	lanes  [buffers]lane[T]
 	name   string
 	// notWritten is made once, since a reader may poll for the first value.
 	notWritten error
@@ -39,7 +40,9 @@ func (v *Variable[T]) open(c *config) error {
 	if v.format, err = newFormat[T](c); err != nil {
 		return err
 	}
-	v.store, err = openStore(path, v.format.size, c)
+	if v.store, err = openStore(path, v.format.size, c); err == nil {
+		v.openLanes()
+	}
 	return err
 }
 
@@ -57,7 +60,9 @@ func RemoveVariable(name string, opts ...Option) error {
 func (v *Variable[T]) Size() int { return v.format.size }
 
 // Write makes *value the variable's value. After an error, the old one stands.
-func (v *Variable[T]) Write(value *T) error {
+func (v *Variable[T]) Write(value *T) error { return v.quickWrite(value) }
+
+func (v *Variable[T]) write(value *T) error {
 	if value == nil {
 		return failed("write", v.name, errNil)
 	}
@@ -91,15 +96,15 @@ func (v *Variable[T]) encode(h hold, value *T) error {
 // Read copies the variable's value to *value. Before the first write it returns
 // [ErrNotWritten] and leaves *value alone.
 func (v *Variable[T]) Read(value *T) error {
-	_, err := v.readAfter(0, value)
+	_, err := v.quickRead(0, value)
 	return err
 }
 
 // ReadStamped is [Variable.Read], and also returns when that value was written.
-func (v *Variable[T]) ReadStamped(value *T) (Stamp, error) { return v.readAfter(0, value) }
+func (v *Variable[T]) ReadStamped(value *T) (Stamp, error) { return v.quickRead(0, value) }
 
-// readAfter reads the value if it is newer than after, and else returns v.notWritten.
-func (v *Variable[T]) readAfter(after Stamp, value *T) (Stamp, error) {
+// read reads the value if it is newer than after, and else returns v.notWritten.
+func (v *Variable[T]) read(after Stamp, value *T) (Stamp, error) {
 	if value == nil {
 		return 0, failed("read", v.name, errNil)
 	}
@@ -131,7 +136,7 @@ func (v *Variable[T]) decode(h hold, value *T) error {
 // stamp last returned. Values written while nobody waits are skipped.
 func (v *Variable[T]) Wait(ctx context.Context, after Stamp, value *T) (Stamp, error) {
 	for ctx.Err() == nil {
-		if stamp, err := v.readAfter(after, value); !errors.Is(err, v.notWritten) {
+		if stamp, err := v.quickRead(after, value); !errors.Is(err, v.notWritten) {
 			return max(stamp, after), err
 		}
 		v.store.sleepUntilNewer(after)

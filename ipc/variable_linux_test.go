@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -207,6 +208,18 @@ func TestNeverWrittenIsNotZero(t *testing.T) {
 	if age, err := v.Age(); err != nil || age < 4*time.Millisecond || age > time.Since(start)+time.Second || read(t, v) != 0 {
 		t.Errorf("age %v, error %v, value %d", age, err, read(t, v))
 	}
+}
+
+func TestStampsIgnoreAFakeClock(t *testing.T) {
+	v := open[int32](t, t.TempDir())
+	synctest.Test(t, func(t *testing.T) {
+		before := bootClock()
+		must(t, v.Write(new(int32(1))))
+		stamp, err := v.ReadStamped(new(int32))
+		if at := stamp.SinceBoot(); err != nil || at < before-time.Second || at > bootClock() {
+			t.Errorf("stamp %v of a write after %v, error %v", at, before, err)
+		}
+	})
 }
 
 func TestWait(t *testing.T) {

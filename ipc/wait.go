@@ -61,6 +61,9 @@ func (b *bell) sleepUnless(done func() bool) bool {
 	return false
 }
 
+// armed reports whether ring has anything to do.
+func (b *bell) armed() bool { return b.word.Load()%2 == 1 }
+
 func (b *bell) ring() {
 	if w := b.word.Load(); w%2 == 1 && b.word.CompareAndSwap(w, w+1) {
 		unsafe.SharedWake(&b.word)
