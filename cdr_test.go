@@ -371,7 +371,10 @@ func TestTextOfEveryLength(t *testing.T) {
 		Tail    [40]byte
 	}
 	for _, letter := range []string{"a", "\x01", "\xc3"} {
-		for n := range 70 {
+		for n := range 260 {
+			if n > 70 && n < 250 { // all like those before, up to the longest that has a shortcut
+				continue
+			}
 			want := message{Warm: "w", S: strings.Repeat(letter, n)}
 			payload := marshal(t, &want)
 			if at := 16; string(payload[at:at+n+1]) != want.S+"\x00" {
@@ -383,7 +386,7 @@ func TestTextOfEveryLength(t *testing.T) {
 					t.Fatalf("length %d: held text that differs at %d gave %q", n, i, other.S)
 				}
 				withNUL := message{S: want.S[:i] + "\x00" + want.S[i+1:]}
-				_, err := cdr.Append(make([]byte, 0, 200), &withNUL)
+				_, err := cdr.Append(make([]byte, 0, 400), &withNUL)
 				wantError(t, err, cdr.ErrInvalid, "NUL")
 				bad := bytes.Clone(payload)
 				bad[16+i] = 0

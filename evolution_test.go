@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/xtypes"
@@ -193,4 +196,59 @@ func TestMutuallyRecursiveTypes(t *testing.T) {
 	if unmarshal(t, marshal(t, older{}), &reused); len(reused.L.To.Links) > 0 {
 		t.Errorf("a missing member kept %v", reused.L)
 	}
+}
+
+// Pointers and time.Time have ops of their own, and must give the bytes of the forms that
+// the peers' vectors check.
+func TestGoFormsOfMutableMembers(t *testing.T) {
+	type stamp struct {
+		Sec     int32
+		Nanosec uint32
+	}
+	type plain struct {
+		_       struct{} `cdr:"mutable"`
+		Small   cdr.Optional[uint8]
+		Stamp   stamp
+		On      cdr.Optional[bool]
+		Wide    cdr.Optional[float64]
+		Label   cdr.Optional[string]
+		Samples []float64
+	}
+	type idiomatic struct {
+		_       struct{} `cdr:"mutable"`
+		Small   *uint8   `cdr:"optional"`
+		Stamp   time.Time
+		On      *bool    `cdr:"optional"`
+		Wide    *float64 `cdr:"optional"`
+		Label   *string  `cdr:"optional"`
+		Samples []float64
+	}
+	var reused idiomatic
+	rapid.Check(t, func(rt *rapid.T) {
+		at := stamp{rapid.Int32().Draw(rt, "sec"), rapid.Uint32Range(1, 1e9-1).Draw(rt, "nanosec")}
+		want := idiomatic{
+			Small: rapid.Ptr(rapid.Uint8(), true).Draw(rt, "small"), Stamp: time.Unix(int64(at.Sec), int64(at.Nanosec)).UTC(),
+			On: rapid.Ptr(rapid.Bool(), true).Draw(rt, "on"), Wide: rapid.Ptr(rapid.Float64(), true).Draw(rt, "wide"),
+			Label:   rapid.Ptr(rapid.StringMatching(`[a-z]{0,9}`), true).Draw(rt, "label"),
+			Samples: slices.Repeat([]float64{1.5}, rapid.IntRange(1, 100).Draw(rt, "samples")),
+		}
+		twin := plain{
+			Small: optionalOf(want.Small), Stamp: at, On: optionalOf(want.On), Wide: optionalOf(want.Wide),
+			Label: optionalOf(want.Label), Samples: want.Samples,
+		}
+		opts := rapid.SliceOfN(rapid.SampledFrom(options(cdr.XCDR1, cdr.BigEndian)), 0, 2).Draw(rt, "options")
+		payload := marshal(t, &twin, opts...)
+		checkEncoding(rt, &want, payload, opts)
+		unmarshal(t, payload, &reused)
+		if d := diff(want, reused); d != "" {
+			rt.Fatal(d)
+		}
+	})
+}
+
+func optionalOf[T any](p *T) (o cdr.Optional[T]) {
+	if p != nil {
+		o = cdr.Some(*p)
+	}
+	return o
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
@@ -103,14 +102,6 @@ func (c *compiler) addMember(n *node, i int) {
 	} else if m.node.kind == kindTime {
 		m.scalarSize = m.node.typ.ScalarSize()
 	}
-	if n.delimited && !c.traced {
-		if m.emHeader, m.hasLength = m.header.EMHeader(m.scalarSize); c.swaps() {
-			m.emHeader = bits.ReverseBytes32(m.emHeader)
-		}
-		if (m.node.kind == kindNumber || m.node.kind == kindBool) && (m.node.size == 1 || !c.swaps()) {
-			m.quick = uintptr(m.node.size)
-		}
-	}
 }
 
 // indexCases makes n a union, unless a key left it no more than its discriminator.
@@ -127,4 +118,9 @@ func indexCases(n *node, declared []declaration) {
 			n.defaultCase = i
 		}
 	}
+	cases := make([]int, len(n.byValue)+1)
+	for label := range cases {
+		cases[label] = n.selected(int64(label))
+	}
+	n.firstCases = cases
 }

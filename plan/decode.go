@@ -12,40 +12,46 @@ import (
 type decoder struct {
 	wire.Input
 	options Options
-	// slab is taken from the pool when first needed.
-	slab     *unsafe.Slab
-	tracer   *tracer
-	stream   *wire.Stream // unlike Input.Stream, also set inside a scope
-	path     trail
-	spent    uint64 // bytes allocated
-	empties  int32  // elements that took no input
-	depth    int32
-	zeroCopy bool
+	heap
+	tracer  *tracer
+	stream  *wire.Stream // unlike Input.Stream, also set inside a scope
+	path    trail
+	spent   uint64 // bytes allocated
+	empties int32  // elements that took no input
+	depth   int32
 }
 
 // Unmarshal decodes the payload data into v.
 func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
-	// Small messages spend much of their time getting here, so the usual case skips
-	// unmarshal: a header that is exactly the one that we would write.
-	r := p.roots[o.variant%variants].Load()
-	if len(data) < wire.HeaderSize || o.flags&framingFlags != 0 {
+	// Small messages spend much of their time getting here, so the usual case goes straight
+	// to the op loop: a body, under a header that is exactly one that we would write.
+	r := p.direct[o.shortcut%shortcuts].Load()
+	if len(data) <= wire.HeaderSize {
 		return p.unmarshalAny(data, v, o)
 	}
-	if header := unsafe.Load32(unsafe.Base(data)); r == nil || r.directHeader != uint64(header) {
-		r = p.roots[(variantByID[data[1]%16]|o.variant&fastDDSBit)%variants].Load()
-		if r == nil || r.directHeader != uint64(header) || o.isC() {
+	if header := uint64(unsafe.Load32(unsafe.Base(data))); r == nil || r.directHeader != header {
+		r = p.direct[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load()
+		if r == nil || r.directHeader != header {
 			return p.unmarshalAny(data, v, o)
 		}
 	}
-	if size := uintptr(r.flat); size-16 <= shortBlock-16 && len(data) == wire.HeaderSize+r.flat {
-		copyShort(v, unsafe.Add(unsafe.Base(data), wire.HeaderSize), size)
+	body, size := unsafe.Add(unsafe.Base(data), wire.HeaderSize), uintptr(len(data)-wire.HeaderSize)
+	if size == uintptr(r.flat) && size-16 <= 64-16 {
+		copyFlat(v, body, size)
+		return nil
+	}
+	var h heap
+	h.begin(data, o)
+	at, _, _, pos, why := readOps(r.start, v, 1, body, 0, size, &h)
+	if why == finished && size-pos <= 3 {
+		h.release()
 		return nil
 	}
 	var d decoder
 	d.start(data, o)
-	d.Pos, d.Origin, d.Format = wire.HeaderSize, wire.HeaderSize, r.format
-	left := d.run(&r.ops[0], v, 1, 0)
-	if d.release(); left > 0 || d.Left() > 3 && !d.checkTrailing(r) {
+	d.slab, d.Pos, d.Origin, d.Format = h.slab, wire.HeaderSize+int(pos), wire.HeaderSize, r.format
+	failed := why != finished && d.resume(at, v, 1, why) > 0
+	if d.release(); failed || d.Left() > 3 && !d.checkTrailing(r) {
 		return p.decodeError(&d, r)
 	}
 	return nil
@@ -55,7 +61,8 @@ func (d *decoder) start(data []byte, o *Options) {
 	// Part by part, since one wide load of what was just stored narrow would stall.
 	d.options.variant, d.options.flags = o.variant, o.flags
 	d.options.limits = o.limits
-	d.Buf, d.End, d.zeroCopy = data, len(data), o.Has(ZeroCopy)
+	d.Buf, d.End = data, len(data)
+	d.begin(data, o)
 }
 
 func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {
@@ -127,7 +134,7 @@ func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
 	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(v, unsafe.Base(d.Buf[d.Pos:]), 1):
 		d.Pos, ok = d.Pos+r.fixed.Size, true
 	default:
-		ok = d.run(&r.ops[0], v, 1, 0) == 0
+		ok = d.run(r.start, v, 1) == 0
 	}
 	d.release()
 	return ok

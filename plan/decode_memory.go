@@ -13,6 +13,18 @@ import (
 // This file finds memory for decoded values: what the target already holds, the input
 // itself under ZeroCopy, the slab, or a new allocation within the limit.
 
+// heap is what the op loop needs to find memory.
+type heap struct {
+	// slab is taken from the pool when first needed.
+	slab     *unsafe.Slab
+	packet   []byte
+	zeroCopy bool
+}
+
+func (h *heap) begin(packet []byte, o *Options) {
+	h.packet, h.zeroCopy = packet, o.Has(ZeroCopy)
+}
+
 // charge counts the allocation of count values of a size against MaxExpansion. Text and
 // dense elements are never charged, being no larger than their input.
 func (d *decoder) charge(count int, size uintptr) bool {
@@ -68,17 +80,17 @@ func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
 }
 
 // reserve makes the slab's next size bytes available, aligned to mask+1.
-func (d *decoder) reserve(size, mask uintptr) {
-	if d.slab == nil {
-		d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
+func (h *heap) reserve(size, mask uintptr) {
+	if h.slab == nil {
+		h.slab = unsafe.Slabs.Get().(*unsafe.Slab)
 	}
-	d.slab.Reserve(size, mask)
+	h.slab.Reserve(size, mask)
 }
 
 // release ends a call's use of the slab.
-func (d *decoder) release() {
-	if d.slab != nil {
-		unsafe.Slabs.Put(d.slab)
+func (h *heap) release() {
+	if h.slab != nil {
+		unsafe.Slabs.Put(h.slab)
 	}
 }
 
@@ -126,8 +138,13 @@ func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
 }
 
 // overlaps reports whether any of the size bytes at p, at least 1, are in the input.
-func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
-	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
+func (h *heap) overlaps(p unsafe.Pointer, size uintptr) bool {
+	return uintptr(p)+size-1-uintptr(unsafe.Base(h.packet)) < size-1+uintptr(len(h.packet))
+}
+
+// isNearPacket is a quicker test than overlaps, which it rules out for up to longBlock bytes.
+func (h *heap) isNearPacket(p unsafe.Pointer) bool {
+	return uintptr(p)+longBlock-uintptr(unsafe.Base(h.packet)) < longBlock+uintptr(len(h.packet))
 }
 
 // empty truncates a slice. It keeps the capacity, unless that is in a packet.

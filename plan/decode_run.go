@@ -2,241 +2,362 @@ package plan
 
 import (
 	"math/bits"
+	"time"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
-	"github.com/cdr/cdr/xtypes"
 )
 
-// run executes the program at first for count values, at least 1, that lie stride apart
-// from p. It returns how many it did not complete, which is 0 unless there was an error.
+// readOps runs ops from o on for count values in a row, the first at p, on b[pos:end].
+// It returns where it halted and why. It is one function, with gotos, because the compiler
+// keeps its state in registers only as long as the usual paths make no call.
 //
-// Each op checks that its last byte is before d.End, and only then reads. The position
-// lives in d.Pos across every call, which spares the compiler from saving it on each turn
-// of the loop.
-func (d *decoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
-	pos := uintptr(d.Pos)
+// Each op checks that its last byte is before end, and only then reads. Every address in
+// the value comes from the layout that the ops were compiled for.
+func readOps(o *op, p unsafe.Pointer, count int, b unsafe.Pointer, pos, end uintptr, h *heap) (*op, unsafe.Pointer, int, uintptr, halt) {
+	var f struct {
+		frame
+		*heap
+		groupStart uintptr // the position of the outermost open group
+		// need is the room that refill must make, and text any string to go on from.
+		need uintptr
+		text unsafe.Pointer
+	}
+	f.count, f.heap = count, h
+ops:
 	for {
-		for o := first; o.code != opEnd; o = o.next() {
-			at := aligned(pos, d.Origin, o.mask)
-			next := at + o.size
-			b, dst := unsafe.Base(d.Buf), unsafe.Add(p, o.off)
-			if next > uintptr(d.End) {
-				goto slow
+		dst := std.Add(p, o.off)
+		if o.code <= lastBlockOp {
+			at := (pos + o.mask) & o.keep
+			if at+o.size > end {
+				goto stop
 			}
-			switch o.code {
+			switch from := std.Add(b, at); o.code {
 			case opCopy1:
-				*(*byte)(dst) = *(*byte)(unsafe.Add(b, at))
+				*(*byte)(dst) = *(*byte)(from)
 			case opCopy3:
-				unsafe.Store16(dst, unsafe.Load16(unsafe.Add(b, at)))
-				unsafe.Store16(unsafe.Add(dst, o.size-2), unsafe.Load16(unsafe.Add(b, next-2)))
+				copy3(dst, from, o.tail)
 			case opCopy7:
-				unsafe.Store32(dst, unsafe.Load32(unsafe.Add(b, at)))
-				unsafe.Store32(unsafe.Add(dst, o.size-4), unsafe.Load32(unsafe.Add(b, next-4)))
+				copy7(dst, from, o.tail)
 			case opCopy16:
-				unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
-				unsafe.Store64(unsafe.Add(dst, o.size-8), unsafe.Load64(unsafe.Add(b, next-8)))
+				copy16(dst, from, o.tail)
 			case opCopy32:
-				unsafe.Copy16(dst, unsafe.Add(b, at))
-				unsafe.Copy16(unsafe.Add(dst, o.size-16), unsafe.Add(b, next-16))
+				copy32(dst, from, o.tail)
 			case opCopy64:
-				copy64(dst, unsafe.Add(b, at), o.size)
-			case opCopy:
-				d.Pos = int(next)
-				unsafe.Copy(dst, unsafe.Add(b, at), int(o.size))
-				goto resume
+				copy64(dst, from, o.tail)
+			case opCopyLoop:
+				copyLoop(dst, from, o.tail)
 			case opSwap2:
-				unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(unsafe.Add(b, at))))
+				unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(from)))
 			case opSwap4:
-				unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(unsafe.Add(b, at))))
+				unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(from)))
 			case opSwap8:
-				unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(unsafe.Add(b, at))))
-			case opSwap:
-				d.Pos = int(next)
-				unsafe.Swap(dst, unsafe.Add(b, at), int(o.size), int(o.width))
-				goto resume
+				unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(from)))
+			case opCopy, opSwap:
+				return o, p, f.count, at + o.size, begun
 			case opBool:
-				v := *(*byte)(unsafe.Add(b, at))
+				v := *(*byte)(from)
 				if v > 1 {
-					goto slow
+					goto stop
 				}
 				*(*byte)(dst) = v
 			case opEnum32:
-				v := o.word(unsafe.Add(b, at))
-				if v >= o.bound {
-					goto slow
+				v := o.word(from)
+				if v > o.bound {
+					goto stop
 				}
 				unsafe.Store32(dst, v)
-			case opCopy8ThenStrings:
-				unsafe.Store64(dst, unsafe.Load64(unsafe.Add(b, at)))
-				o, pos = o.next(), next
-				dst = unsafe.Add(p, o.off)
-				fallthrough
-			case opStrings:
-				if next = d.strings(o, dst, o.count, pos); next == 0 {
-					goto slow
+			case opTime:
+				seconds, nanos := int32(o.word(from)), o.word(std.Add(from, 4))
+				if seconds == 0 || nanos >= uint32(time.Second) {
+					goto stop
 				}
-			case opBulk:
-				n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
-				if n == 0 {
-					if s.Len = 0; unsafe.EverBorrowed() {
-						d.Pos = int(next)
-						empty(o.node, s)
-						goto resume
-					}
-					break
+				*(*time.Time)(dst) = time.Unix(int64(seconds), int64(nanos)).UTC()
+			case opDelimited, opOpen:
+				length := uintptr(o.word(from))
+				if length > end-at-4 {
+					goto stop
 				}
-				start, total := aligned(next, d.Origin, o.elemMask), uint64(n)*uint64(o.stride)
-				if n > o.bound || uint64(start)+total > uint64(d.End) {
-					goto slow
+				if o.code == opDelimited {
+					return o, p, f.count, at + 4, begun
 				}
-				from, size := unsafe.Add(b, start), uintptr(total)
-				if next = start + size; int(n) > s.Cap || d.zeroCopy || unsafe.EverBorrowed() || d.overlaps(s.Data, size) || size >= longBlock {
-					d.Pos = int(next)
-					d.setDense(o.node, s, from, int(n))
-					goto resume
+				if o.depth == 0 {
+					f.groupStart = pos
 				}
-				if s.Len = int(n); size-16 > shortBlock-16 {
-					d.Pos = int(next)
-					unsafe.Copy(s.Data, from, int(size))
-					goto resume
-				}
-				copyShort(s.Data, from, size)
-			case opSequence:
-				n, s := o.word(unsafe.Add(b, at)), (*unsafe.Slice)(dst)
-				if n == 0 {
-					if s.Len == 0 && !unsafe.EverBorrowed() {
-						break
-					}
-					d.Pos = int(next)
-					empty(o.node, s)
-					goto resume
-				}
-				if n > o.bound || uint64(n)*uint64(o.node.elem.minSize) > uint64(uintptr(d.End)-next) {
-					goto slow
-				}
-				if d.Pos = int(next); !d.resize(o.node, s, int(n)) || !d.elements(o.node, s.Data, s.Len) {
-					goto fail
-				}
-				goto resume
-			case opDelimited:
-				length := uintptr(o.word(unsafe.Add(b, at)))
-				if length > uintptr(d.End)-next {
-					goto slow
-				}
-				if d.Pos = int(next); !d.delimited(o, dst, int(length)) {
-					goto fail
-				}
-				goto resume
+				f.marks[o.depth%maxNesting], end = end, at+4+length
 			case opOptional:
-				m, present := &o.node.members[0], *(*byte)(unsafe.Add(b, at))
-				if present > 1 {
-					goto slow
+				if *(*byte)(from) > 1 {
+					goto stop
 				}
-				if d.Pos = int(next); present == 0 {
-					zeroMember(m, dst)
-				} else if m.markPresent(dst); d.run(&m.node.ops[0], m.in(dst), 1, 0) > 0 {
-					goto fail
+				if f.start, pos = pos, at+1; *(*byte)(from) == 0 {
+					goto absent
 				}
-				goto resume
-			case opPointer, opCall:
-				if d.Pos = int(pos); !d.value(o.node, dst) {
-					goto fail
+				goto present
+			case opCopy8ThenStrings:
+				*(*bytes8)(dst) = *(*bytes8)(from)
+				pos, o = at+8, o.next()
+				dst = std.Add(p, o.off)
+				f.start, f.tail = pos, o.tail
+				goto strings
+			}
+			pos, o = at+o.size, o.next()
+			continue
+		}
+
+		switch at := (pos + 3) &^ 3; o.code {
+		case opEnd:
+			if f.count--; f.count == 0 {
+				return o, p, 0, pos, finished
+			}
+			p, o = std.Add(p, o.stride), o.first()
+			continue
+		case opStrings:
+			f.start, f.tail = pos, o.tail
+			goto strings
+		case opBulk, opStringRows, opSequence:
+			if at+4 > end {
+				goto stop
+			}
+			s := (*unsafe.Slice)(dst)
+			for unsafe.Load32(std.Add(b, at)) == 0 { // Empty sequences tend to come in runs.
+				if s.Cap > 0 {
+					if s.Len > 0 && o.code == opSequence || !unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride) {
+						goto elements
+					}
+					s.Len = 0
 				}
-				goto resume
+				if pos, at, o = at+4, at+4, o.next(); !o.isSequence() || at+4 > end {
+					continue ops
+				}
+				s = (*unsafe.Slice)(std.Add(p, o.off))
+			}
+			n := uintptr(o.shortWord(std.Add(b, at)))
+			size := n * o.stride
+			if n > o.shortLen {
+				goto elements
+			}
+			if o.code == opStringRows {
+				if n > uintptr(s.Cap) || size/stringSize*4 > end-at-4 {
+					goto elements
+				}
+				s.Len, dst, f.start, f.tail, pos = int(n), s.Data, pos, size-stringSize, at+4
+				goto strings
+			}
+			start := (at + 4 + o.mask) & o.keep
+			if start+size > end || f.zeroCopy || !unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride) {
+				goto elements
+			}
+			if n > uintptr(s.Cap) || f.isNearPacket(s.Data) && f.overlaps(s.Data, size) {
+				if f.slab == nil || f.slab.Room&^7 < size {
+					f.need = size + 7
+					goto refill
+				}
+				f.slab.Room &^= 7
+				s.Data, s.Cap = f.slab.Take(size), int(n)
+				unsafe.Own(s.Data, size)
+			}
+			s.Len, pos = int(n), start+size
+			switch to, from := s.Data, std.Add(b, start); {
+			case size-32 <= 32:
+				copy64(to, from, size-32)
+			case size-16 <= 16:
+				copy32(to, from, size-16)
+			case size > 64:
+				copyLoop(to, from, size-64)
+			case size >= 4:
+				copyWords(to, from, size)
 			default:
-				goto slow
+				copyBytes(to, from, size)
 			}
-			pos = next
-			continue
-		slow:
-			if d.Pos = int(pos); !d.leaves(o.leaves, p) {
-				if d.Err == nil { // an appendable struct ended early
-					return 0
+		case opScalarMember:
+			if at+o.size > end || (unsafe.Load32(std.Add(b, at))^o.header)&uint32(o.keep) != 0 {
+				goto member
+			}
+			from := std.Add(b, at+4)
+			if o.width == 1 && uint32(*(*byte)(from)) > o.bound || o.width == 4 && unsafe.Load32(from) > o.bound {
+				goto stop
+			}
+			switch o.presence {
+			case ByFlag:
+				*(*bool)(std.Add(p, o.flag)) = true
+			case ByNil:
+				if dst = *(*unsafe.Pointer)(dst); dst == nil {
+					goto stop
 				}
-				return count
 			}
-		resume:
-			pos = uintptr(d.Pos)
-			continue
-		fail:
-			d.path.in(o.leaves[0].path)
-			return count
-		}
-		if count--; count == 0 {
-			d.Pos = int(pos)
-			return 0
-		}
-		p = unsafe.Add(p, stride)
-	}
-}
-
-// leaves does an op's work with the walker. It also returns false, with no error, when
-// the input of an appendable struct ends and the remaining members took their defaults.
-func (d *decoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
-	for i := range leaves {
-		l := &leaves[i]
-		if l.owner != nil && d.endsBefore(&l.owner.members[l.member]) {
-			d.defaultMembers(l.owner.members[l.member:], p)
-			return false
-		}
-		if d.tracer.push(l.path); !d.value(l.node, unsafe.Add(p, l.off)) {
-			return d.path.in(l.path)
-		}
-		d.tracer.pop()
-	}
-	return true
-}
-
-// delimited completes opDelimited, whose DHEADER has been read and checked.
-func (d *decoder) delimited(o *op, p unsafe.Pointer, length int) bool {
-	switch n, outer := o.node, d.Enter(length); {
-	case n.kind == kindSequence:
-		return d.sequence(n, (*unsafe.Slice)(p)) && d.LeaveFull(outer)
-	case n.extensibility == xtypes.Mutable:
-		return d.inOrder(o, p) && d.Leave(outer)
-	default:
-		return d.run(&n.evolving[0], p, 1, 0) == 0 && d.Leave(outer)
-	}
-}
-
-// inOrder reads an XCDR2 mutable struct for as long as its members come as declared, and
-// leaves the rest, if any, to the walker.
-func (d *decoder) inOrder(o *op, p unsafe.Pointer) bool {
-	n := o.node
-	for i := range n.members {
-		m := &n.members[i]
-		at, b, end := aligned(uintptr(d.Pos), d.Origin, 3), unsafe.Base(d.Buf), uintptr(d.End)
-		var header uint32
-		if at+4 < end {
-			header = o.word(unsafe.Add(b, at))
-		}
-		if at+4 >= end || !m.header.Matches(header) {
-			if m.Presence == Always {
-				return d.mutable(n, p, i)
+			pos = at + o.size
+			copyNumber(dst, from, o.width)
+		case opMember:
+			goto member
+		case opClose:
+			if pos != end && !o.skipsRest {
+				goto stop
 			}
-			zeroMember(m, p)
+			pos, end = end, f.marks[o.depth%maxNesting]
+		case opWalk:
+			goto stop
+		}
+		o = o.next()
+		continue
+
+	elements: // of a sequence that does not move in place, and whose length word is there
+		if next := (pos+3)&^3 + 4; o.depth == 0 {
+			if n := o.word(std.Add(b, next-4)); n <= o.maxLen && uint64(n)*uint64(o.node.elem.minSize) <= uint64(end-next) {
+				return o, p, f.count, next, begun
+			}
+		}
+		goto stop
+
+	member: // whose header may be anything, or missing
+		{
+			at := (pos + 3) &^ 3
+			if f.start = pos; at+4 >= end || !wire.SameID(o.word(std.Add(b, at)), o.id) {
+				if o.presence == Always {
+					goto stop
+				}
+				goto absent
+			}
+			header, next := o.word(std.Add(b, at)), at+4
+			length := wire.ScalarLength(header)
+			if length == 0 && next+4 <= end {
+				var skip uint64
+				skip, length = wire.StatedLength(header, o.word(std.Add(b, next)))
+				next += uintptr(skip)
+			}
+			if o.code != opMember || length-1 >= uint64(end-next) {
+				goto stop
+			}
+			f.marks[o.depth%maxNesting], pos, end = end, next, next+uintptr(length)
+		}
+
+	present: // a member whose group starts at f.start
+		if o.depth == 0 {
+			f.groupStart = f.start
+		}
+		if o.presence == ByFlag {
+			*(*bool)(std.Add(p, o.flag)) = true
+		}
+		o = o.next()
+		continue
+
+	absent: // an optional member, which becomes zero
+		switch l := o.node.layout; {
+		case l.Repr == Scalar && l.Size <= 8:
+			copyNumber(dst, unsafe.Pointer(&noBits), uint8(l.Size))
+		case l.Repr == Pointer:
+			*(*unsafe.Pointer)(dst) = nil
+		case l.Repr == Text:
+			*(*string)(dst) = ""
+		case l.Repr == Slice:
+			*(*unsafe.Slice)(dst) = unsafe.Slice{}
+		default:
+			goto undo
+		}
+		if o.presence == ByFlag {
+			*(*bool)(std.Add(p, o.flag)) = false
+		}
+		o = o.last().next()
+		continue
+
+	refill: // the loop's one call, from one place, so that only this path saves registers
+		if f.reserve(f.need, 0); f.text == nil {
 			continue
 		}
-		start, length := at+4, wire.ScalarLength(header)
-		if length == 0 && start+4 <= end {
-			var skip uint64
-			skip, length = wire.StatedLength(header, o.word(unsafe.Add(b, start)))
-			start += uintptr(skip)
+		dst, f.text = f.text, nil
+
+	strings: // from dst on. One that is equal to the input is kept, and any other cut from the slab.
+		for ; ; dst = std.Add(dst, stringSize) {
+			at := (pos+3)&^3 + 4
+			if at >= end {
+				goto undo
+			}
+			from := std.Add(b, at)
+			n := uintptr(o.shortWord(std.Add(from, -4)) - 1)
+			if pos = at + n + 1; n > uintptr(o.bound) || pos > end || *(*byte)(std.Add(from, n)) != 0 {
+				goto undo
+			}
+			var doubt uint64
+			if n == 0 {
+				if len(*(*string)(dst)) > 0 {
+					*(*string)(dst) = ""
+				}
+				goto held
+			}
+			if n == uintptr(len(*(*string)(dst))) {
+				var same bool
+				switch old := *(*unsafe.Pointer)(dst); {
+				case n-8 <= 8:
+					x, y := unsafe.Load64(from), unsafe.Load64(std.Add(from, n-8))
+					if x == unsafe.Load64(old) && y == unsafe.Load64(std.Add(old, n-8)) {
+						doubt = (x - lowBits) | (y - lowBits)
+						goto held
+					}
+				case n-4 < 4:
+					x, y := unsafe.Load32(from), unsafe.Load32(std.Add(from, n-4))
+					if x == unsafe.Load32(old) && y == unsafe.Load32(std.Add(old, n-4)) {
+						doubt = uint64((x - lowBits>>32) | (y - lowBits>>32))
+						goto held
+					}
+				case n > 16:
+					if doubt, same = sameWords(from, old, n); same && (n <= shortText || !f.zeroCopy && unsafe.Owned(old, n)) {
+						goto held
+					}
+				default:
+					if x := fewBytes(from, n); x == fewBytes(old, n) {
+						doubt = uint64(x-lowBits>>40) & (1<<24 - 1)
+						goto held
+					}
+				}
+			}
+			if n > shortText && f.zeroCopy {
+				goto undo
+			}
+			if s := f.slab; s == nil || s.Room < n+shortText {
+				f.need, f.text, pos = n+shortText, dst, pos-n-5
+				goto refill
+			}
+			{
+				to := f.slab.Take(n)
+				*(*string)(dst) = unsafe.String(to, int(n))
+				switch {
+				case n <= shortText && pos-n+shortText <= end:
+					// One block, with no branch on the length. The slab keeps only the text.
+					mask := std.Add(unsafe.Pointer(&textMasks), shortText-n)
+					*(*bytes32)(to) = *(*bytes32)(from)
+					doubt = maskedWord(from, mask, 0) | maskedWord(from, mask, 8) | maskedWord(from, mask, 16) | maskedWord(from, mask, 24)
+				case n > 16:
+					if n > shortText {
+						unsafe.Own(to, n)
+					}
+					doubt = moveWord(to, from, 0) | moveWord(to, from, 8)
+					for i := n; i > 16; i -= 16 {
+						doubt |= moveWord(to, from, i-8) | moveWord(to, from, i-16)
+					}
+				case n >= 8:
+					doubt = moveWord(to, from, 0) | moveWord(to, from, n-8)
+				case n >= 4:
+					doubt = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
+				default:
+					doubt = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
+				}
+			}
+		held:
+			if doubt&highBits != 0 && hasNUL(*(*string)(dst)) {
+				goto undo
+			}
+			if f.tail == 0 {
+				break
+			}
+			f.tail -= stringSize
 		}
-		if length == 0 || length > uint64(end-start) {
-			return d.mutable(n, p, i)
-		}
-		m.markPresent(p)
-		if from := unsafe.Add(b, start); length == uint64(m.quick) && (m.node.kind != kindBool || *(*byte)(from) <= 1) {
-			copyNumber(m.in(p), from, m.quick)
-			d.Pos = int(start + m.quick)
-			continue
-		}
-		d.Pos = int(start)
-		if outer := d.Enter(int(length)); d.run(&m.node.ops[0], m.in(p), 1, 0) > 0 || !d.LeaveFull(outer) {
-			return d.path.in(m.Name)
-		}
+		o = o.next()
 	}
-	return d.Left() == 0 || d.mutable(n, p, len(n.members))
+undo: // what the op has read
+	pos = f.start
+stop: // and leave the op, or its whole group, to the walker
+	if o.back > 0 {
+		o, pos = o.first(), f.groupStart
+	}
+	return o, p, f.count, pos, refused
 }

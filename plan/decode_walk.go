@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -33,8 +34,8 @@ func (d *decoder) value(n *node, p unsafe.Pointer) bool {
 
 // part reads one value by the faster of its program and the walker.
 func (d *decoder) part(n *node, p unsafe.Pointer) bool {
-	if n.ops[0].code != opCall && n.ops[0].code != opWalk {
-		return d.run(&n.ops[0], p, 1, 0) == 0
+	if n.ops[0].code != opWalk {
+		return d.run(&n.ops[0], p, 1) == 0
 	}
 	return d.value(n, p)
 }
@@ -107,14 +108,16 @@ func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 		ok = d.Need(uint64(n.size)*uint64(n.elem.minSize)) && d.slice(n, (*unsafe.Slice)(p), n.size)
 	case n.kind == kindMap:
 		ok = d.goMap(n, (*unsafe.Pointer)(p))
+	case n.extensibility == xtypes.Mutable && n.body != nil:
+		ok = d.mutableBody(n, p)
 	case n.extensibility == xtypes.Mutable:
 		ok = d.mutable(n, p, 0)
 	case n.kind == kindUnion:
 		ok = d.union(n, p, bounded)
 	case bounded:
-		ok = d.run(&n.evolving[0], p, 1, 0) == 0
+		ok = d.run(&n.evolving[0], p, 1) == 0
 	default:
-		ok = d.run(&n.body[0], p, 1, 0) == 0
+		ok = d.run(&n.body[0], p, 1) == 0
 	}
 	if ok && bounded && n.extensibility != xtypes.Final {
 		d.skipRest()
@@ -174,31 +177,23 @@ func (d *decoder) elements(n *node, p unsafe.Pointer, count int) bool {
 		}
 		return in != nil
 	}
-	if o := n.elem.strings; o != nil {
-		if next := d.strings(o, p, uintptr(count)*o.count, uintptr(d.Pos)); next > 0 {
-			d.Pos = int(next)
-			return true
-		}
-	}
 	steady := n.elem.steady
 	lead := steady.leadIn(d.Pos-d.Origin, count)
-	if !d.each(n, p, lead) {
+	if lead > 0 && !d.eachFrom(n, p, 0, lead) {
 		return false
 	}
 	if lead == count {
 		return true
 	}
-	rest, size := unsafe.Add(p, uintptr(lead)*n.stride), steady.sizeOf(count-lead)
-	if d.Has(uint64(size)) && steady.Decode.Move(rest, unsafe.Base(d.Buf[d.Pos:]), count-lead) {
-		d.Pos += size
+	rest, shift := unsafe.Add(p, uintptr(lead)*n.stride), wire.Padding(d.Pos-d.Origin, steady.first)-steady.lead
+	size := uint64(steady.sizeOf(count-lead)) + uint64(shift)
+	if d.Has(size) && steady.Decode.Move(rest, std.Add(unsafe.Base(d.Buf), d.Pos+shift), count-lead) {
+		d.Pos += int(size)
 		return true
 	}
 	// Something is wrong, and going one by one finds what.
 	return d.Err == nil && d.eachFrom(n, rest, lead, count)
 }
-
-// each reads count elements by their program.
-func (d *decoder) each(n *node, p unsafe.Pointer, count int) bool { return d.eachFrom(n, p, 0, count) }
 
 // eachFrom reads the elements from first up to count, the first of them into p.
 func (d *decoder) eachFrom(n *node, p unsafe.Pointer, first, count int) bool {
@@ -208,7 +203,7 @@ func (d *decoder) eachFrom(n *node, p unsafe.Pointer, first, count int) bool {
 	if first == count || len(n.elem.ops) == 1 {
 		return true
 	}
-	left := d.run(&n.elem.ops[0], p, count-first, n.stride)
+	left := d.run(&n.elem.ops[0], p, count-first)
 	return left == 0 || d.path.at(count-left)
 }
 

@@ -191,3 +191,35 @@ func FuzzOpLoopsAgreeWithWalker(f *testing.F) {
 		}
 	})
 }
+
+// A full buffer hands an op to the walker, so each capacity mixes the two in another way.
+func TestEncodingDoesNotDependOnCapacity(t *testing.T) {
+	const untouched = 0xee
+	for seed := range uint64(40) {
+		s := newSubject(t, seed)
+		storage, v := s.same.storage, s.same.reused
+		for _, form := range forms {
+			want, ok := s.payload(t, form)
+			if !ok {
+				continue
+			}
+			o := plan.Resolve(form)
+			if err := storage.Unmarshal(want, v, &o); err != nil {
+				t.Fatal(err)
+			}
+			for capacity := len(want) + 8; capacity >= 0; capacity -= 1 + len(want)/64 {
+				buf := bytes.Repeat([]byte{untouched}, 1+capacity)
+				got, err := storage.Append(buf[:1:len(buf)], v, &o)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if diff := cmp.Diff(want, got[1:]); diff != "" {
+					t.Fatalf("seed %d, options %v, capacity %d (-want +got):\n%s", seed, form, capacity, diff)
+				}
+				if around := slices.Delete(buf, 1, min(len(got), len(buf))); bytes.Count(around, []byte{untouched}) != len(around) {
+					t.Fatalf("seed %d, options %v, capacity %d: bytes around the payload became %x", seed, form, capacity, around)
+				}
+			}
+		}
+	}
+}

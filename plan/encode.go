@@ -3,6 +3,7 @@ package plan
 import (
 	"crypto/md5"
 	"sync"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -23,44 +24,15 @@ type ancestry struct {
 }
 
 // Append appends v's payload to dst. On an error it returns dst as given.
-func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
-	// Small messages spend much of their time getting here, so the usual case skips encode.
-	r, start := p.roots[o.variant%variants].Load(), len(dst)
-	body := start + wire.HeaderSize
-	if r == nil || !r.direct || o.flags&framingFlags != 0 || cap(dst)-start < wire.HeaderSize+r.flat {
-		return p.appendAny(dst, v, o)
-	}
-	buf := dst[:cap(dst)]
-	*(*[wire.HeaderSize]byte)(buf[start:]) = r.header
-	if size := uintptr(r.flat); size-16 <= shortBlock-16 {
-		copyShort(unsafe.Add(unsafe.Base(buf), uintptr(body)), v, size)
-		return buf[:body+r.flat], nil
-	}
-	var e encoder
-	e.Buf, e.Pos, e.Origin, e.Format, e.maxDepth = buf, body, body, r.format, o.maxDepth
-	if e.run(&r.ops[0], v, 1, 0) > 0 {
-		return dst, e.failure(p, start)
-	}
-	return e.Written(), nil
-}
-
-func (p *Plan) appendAny(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
-	var e encoder
-	e.Buf, e.Pos = dst[:cap(dst)], len(dst)
-	if err := p.encode(&e, v, o); err != nil {
-		return dst, err
-	}
-	return e.Written(), nil
+func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) (payload []byte, err error) {
+	payload, _, err = p.encode(dst, v, o, wire.Grow)
+	return
 }
 
 // MarshalTo writes v's payload at the start of buf and returns its length.
 func (p *Plan) MarshalTo(buf []byte, v unsafe.Pointer, o *Options) (int, error) {
-	var e encoder
-	e.Buf, e.Overflow = buf, wire.Refuse
-	if err := p.encode(&e, v, o); err != nil {
-		return 0, err
-	}
-	return e.Pos, nil
+	written, _, err := p.encode(buf[:0:len(buf)], v, o, wire.Refuse)
+	return len(written), err
 }
 
 // scratch is where a value is encoded to learn its size. What does not fit is only
@@ -69,35 +41,28 @@ type scratch [128 << 10]byte
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// measure encodes v in scratch space, which the caller must give back.
-func (p *Plan) measure(e *encoder, v unsafe.Pointer, o *Options) (*scratch, error) {
-	space := scratches.Get().(*scratch)
-	e.Buf, e.Overflow = space[:], wire.Drop
-	return space, p.encode(e, v, o)
-}
-
 // Size returns the length of v's payload.
 func (p *Plan) Size(v unsafe.Pointer, o *Options) (int, error) {
-	var e encoder
-	space, err := p.measure(&e, v, o)
-	if scratches.Put(space); err != nil {
-		return 0, err
+	if r := p.direct[o.shortcut%shortcuts].Load(); r != nil && r.flat > 0 {
+		return wire.HeaderSize + r.flat, nil
 	}
-	return e.Offset(), nil
+	space := scratches.Get().(*scratch)
+	written, dropped, err := p.encode(space[:0], v, o, wire.Drop)
+	scratches.Put(space)
+	return dropped + len(written), err
 }
 
 // Marshal returns v's payload in one new allocation.
 func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error) {
-	var e encoder
-	space, err := p.measure(&e, v, o)
+	space := scratches.Get().(*scratch)
+	written, dropped, err := p.encode(space[:0], v, o, wire.Drop)
 	switch {
 	case err != nil:
-	case e.Dropped == 0:
-		written := e.Written()
+	case dropped == 0:
 		payload = make([]byte, len(written)) // with the copy, the compiler skips the zeroing
 		copy(payload, written)
 	default:
-		if payload, err = p.Append(make([]byte, 0, e.Offset()), v, o); err != nil {
+		if payload, err = p.Append(make([]byte, 0, dropped+len(written)), v, o); err != nil {
 			payload = nil
 		}
 	}
@@ -105,14 +70,43 @@ func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error)
 	return payload, err
 }
 
-// encode writes a whole payload at e.Pos.
-func (p *Plan) encode(e *encoder, v unsafe.Pointer, o *Options) error {
+// encode appends v's payload to dst, and also returns how many bytes it only counted. On an
+// error it returns dst as given.
+func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
+	// Small messages spend much of their time getting here, so the usual case goes straight
+	// to the op loop. The body's address is inside dst, since room is at least 1.
+	r, room := p.direct[o.shortcut%shortcuts].Load(), cap(dst)-len(dst)-wire.HeaderSize
+	if r == nil || room <= r.flat {
+		return p.encodeAny(dst, v, o, full)
+	}
+	body := unsafe.Add(unsafe.Base(dst), uintptr(len(dst)+wire.HeaderSize))
+	*(*bytes4)(std.Add(body, -wire.HeaderSize)) = r.header
+	if size := uintptr(r.flat); size-16 <= 64-16 {
+		copyFlat(body, v, size)
+		return unsafe.Extend(dst, wire.HeaderSize+size), 0, nil
+	}
+	at, _, _, pos, why := writeOps(r.start, v, 1, body, 0, uintptr(room))
+	if why == finished {
+		return unsafe.Extend(dst, wire.HeaderSize+pos), 0, nil
+	}
+	var e encoder
+	e.Buf, e.Origin, e.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
+	e.Pos, e.Overflow, e.maxDepth = len(dst)+wire.HeaderSize+int(pos), full, o.maxDepth
+	if e.resume(at, v, 1, why) > 0 {
+		return dst, 0, e.failure(p, len(dst))
+	}
+	return e.Written(), e.Dropped, nil
+}
+
+func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
 	r := p.root(o.variant)
 	if r.err != nil {
-		return r.err
+		return dst, 0, r.err
 	}
-	start, headerSize := e.Pos, o.headerSize()
-	e.maxDepth, e.Format, e.Origin = o.maxDepth, r.format, start+headerSize
+	var e encoder
+	start, headerSize := len(dst), o.headerSize()
+	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+headerSize
+	e.Format, e.Overflow, e.maxDepth = r.format, full, o.maxDepth
 	if header := e.Reserve(headerSize); len(header) == wire.HeaderSize {
 		*(*[wire.HeaderSize]byte)(header) = r.header
 	}
@@ -123,15 +117,15 @@ func (p *Plan) encode(e *encoder, v unsafe.Pointer, o *Options) error {
 			r.fixed.Encode.Move(unsafe.Base(body), v, 1)
 		}
 	default:
-		e.run(&r.ops[0], v, 1, 0)
+		e.run(r.start, v, 1)
 	}
 	if o.Has(RTPSPadding) {
 		e.pad(start, headerSize)
 	}
 	if e.Err != nil {
-		return e.failure(p, start)
+		return dst, 0, e.failure(p, start)
 	}
-	return nil
+	return e.Written(), e.Dropped, nil
 }
 
 // failure returns the error of the payload at start.
@@ -150,7 +144,7 @@ func (e *encoder) pad(start, headerSize int) {
 // keyOptions returns the options that serialize a key: big-endian XCDR2 and no header.
 func keyOptions(o *Options) Options {
 	key := *o
-	key.variant, key.flags = o.variant&fastDDSBit|keyEncoding|bigEndianBit, 1<<NoHeader
+	key.variant, key.shortcut, key.flags = o.variant&fastDDSBit|keyEncoding|bigEndianBit, noShortcut, 1<<NoHeader
 	return key
 }
 

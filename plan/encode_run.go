@@ -1,234 +1,235 @@
 package plan
 
 import (
+	"math"
 	"math/bits"
+	"time"
+	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
-	"github.com/cdr/cdr/xtypes"
 )
 
-// run executes the program at first for count values, at least 1, that lie stride apart
-// from p. It returns how many it did not complete, which is 0 unless there was an error.
+// writeOps runs ops from o on for count values in a row, the first at p, into b[pos:end].
+// It returns where it halted and why. It is one function, with gotos, because the compiler
+// keeps its state in registers only as long as it makes no call.
 //
 // Each op checks that its last byte is in the buffer, and only then writes. It zeroes its
 // padding with one store as wide as its alignment, which its own bytes cover, so nothing
-// past the payload is ever touched. The position lives in e.Pos across every call, which
-// spares the compiler from saving it on each turn of the loop.
-func (e *encoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
-	pos := uintptr(e.Pos)
+// past the payload is ever touched. Every address in the value comes from the layout that
+// the ops were compiled for.
+func writeOps(o *op, p unsafe.Pointer, count int, b unsafe.Pointer, pos, end uintptr) (*op, unsafe.Pointer, int, uintptr, halt) {
+	var f frame
+	f.count = count
+ops:
 	for {
-		for o := first; o.code != opEnd; o = o.next() {
-			at := aligned(pos, e.Origin, o.mask)
-			next := at + o.size
-			b, src := unsafe.Base(e.Buf), unsafe.Add(p, o.off)
-			if next > uintptr(len(e.Buf)) {
-				goto slow
+		src := std.Add(p, o.off)
+		if o.code <= lastBlockOp {
+			at := (pos + o.mask) & o.keep
+			if at+o.size > end {
+				goto stop
 			}
-			switch o.code {
+			switch pad, to := std.Add(b, pos), std.Add(b, at); o.code {
 			case opCopy1, opBool:
-				*(*byte)(unsafe.Add(b, at)) = *(*byte)(src)
+				*(*byte)(to) = *(*byte)(src)
 			case opCopy3:
-				*(*byte)(unsafe.Add(b, pos)) = 0
-				unsafe.Store16(unsafe.Add(b, at), unsafe.Load16(src))
-				unsafe.Store16(unsafe.Add(b, next-2), unsafe.Load16(unsafe.Add(src, o.size-2)))
+				*(*byte)(pad) = 0
+				copy3(to, src, o.tail)
 			case opCopy7:
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				unsafe.Store32(unsafe.Add(b, at), unsafe.Load32(src))
-				unsafe.Store32(unsafe.Add(b, next-4), unsafe.Load32(unsafe.Add(src, o.size-4)))
+				*(*bytes4)(pad) = bytes4{}
+				copy7(to, src, o.tail)
 			case opCopy16:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-				unsafe.Store64(unsafe.Add(b, next-8), unsafe.Load64(unsafe.Add(src, o.size-8)))
+				*(*bytes8)(pad) = bytes8{}
+				copy16(to, src, o.tail)
 			case opCopy32:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				unsafe.Copy16(unsafe.Add(b, at), src)
-				unsafe.Copy16(unsafe.Add(b, next-16), unsafe.Add(src, o.size-16))
+				*(*bytes8)(pad) = bytes8{}
+				copy32(to, src, o.tail)
 			case opCopy64:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				copy64(unsafe.Add(b, at), src, o.size)
-			case opCopy:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				e.Pos = int(next)
-				unsafe.Copy(unsafe.Add(b, at), src, int(o.size))
-				goto resume
+				*(*bytes8)(pad) = bytes8{}
+				copy64(to, src, o.tail)
+			case opCopyLoop:
+				*(*bytes8)(pad) = bytes8{}
+				copyLoop(to, src, o.tail)
 			case opSwap2:
-				*(*byte)(unsafe.Add(b, pos)) = 0
-				unsafe.Store16(unsafe.Add(b, at), bits.ReverseBytes16(unsafe.Load16(src)))
+				*(*byte)(pad) = 0
+				unsafe.Store16(to, bits.ReverseBytes16(unsafe.Load16(src)))
 			case opSwap4:
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				unsafe.Store32(unsafe.Add(b, at), bits.ReverseBytes32(unsafe.Load32(src)))
+				*(*bytes4)(pad) = bytes4{}
+				unsafe.Store32(to, bits.ReverseBytes32(unsafe.Load32(src)))
 			case opSwap8:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				unsafe.Store64(unsafe.Add(b, at), bits.ReverseBytes64(unsafe.Load64(src)))
-			case opSwap: // at least 4 bytes, and 8 if it aligns to 8
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				unsafe.Store32(unsafe.Add(b, pos+o.mask&4), 0)
-				e.Pos = int(next)
-				unsafe.Swap(unsafe.Add(b, at), src, int(o.size), int(o.width))
-				goto resume
+				*(*bytes8)(pad) = bytes8{}
+				unsafe.Store64(to, bits.ReverseBytes64(unsafe.Load64(src)))
+			case opCopy, opSwap, opDelimited: // at least 4 bytes, and 8 if it aligns to 8
+				*(*bytes4)(pad) = bytes4{}
+				*(*bytes4)(std.Add(pad, o.mask&4)) = bytes4{}
+				return o, p, f.count, at + o.size, begun
 			case opEnum32:
-				v := unsafe.Load32(src)
-				if v >= o.bound {
-					goto slow
+				if unsafe.Load32(src) > o.bound {
+					goto stop
 				}
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				o.putWord(unsafe.Add(b, at), v)
+				*(*bytes4)(pad) = bytes4{}
+				o.putWord(to, unsafe.Load32(src))
+			case opTime:
+				t := (*time.Time)(src)
+				if uint64(t.Unix()) > math.MaxInt32 {
+					goto stop
+				}
+				*(*bytes4)(pad) = bytes4{}
+				o.putWord(to, uint32(t.Unix()))
+				o.putWord(std.Add(to, 4), uint32(t.Nanosecond()))
+			case opOpen:
+				f.marks[o.depth%maxNesting] = pos
+				*(*bytes4)(pad) = bytes4{}
+			case opOptional:
+				f.marks[o.depth%maxNesting] = pos
+				if *(*bool)(to) = o.present(p); !*(*bool)(to) {
+					pos, o = at+1, o.last().next()
+					continue
+				}
 			case opCopy8ThenStrings:
-				unsafe.Store64(unsafe.Add(b, pos), 0)
-				unsafe.Store64(unsafe.Add(b, at), unsafe.Load64(src))
-				o, pos = o.next(), next
-				src = unsafe.Add(p, o.off)
-				fallthrough
-			case opStrings:
-				if next = e.strings(o, src, o.count, pos); next == 0 {
-					goto slow
+				*(*bytes8)(pad) = bytes8{}
+				*(*bytes8)(to) = *(*bytes8)(src)
+				pos, o = at+8, o.next()
+				src = std.Add(p, o.off)
+				f.start, f.tail = pos, o.tail
+				goto strings
+			}
+			pos, o = at+o.size, o.next()
+			continue
+		}
+
+		switch at := (pos + 3) &^ 3; o.code {
+		case opEnd:
+			if f.count--; f.count == 0 {
+				return o, p, 0, pos, finished
+			}
+			p, o = std.Add(p, o.stride), o.first()
+			continue
+		case opStrings:
+			f.start, f.tail = pos, o.tail
+			goto strings
+		case opBulk, opStringRows, opSequence:
+			s := (*unsafe.Slice)(src)
+			if at+4 > end {
+				goto stop
+			}
+			*(*bytes4)(std.Add(b, pos)) = bytes4{}
+			for s.Len == 0 { // Empty sequences tend to come in runs, which need no dispatch.
+				*(*bytes4)(std.Add(b, at)) = bytes4{}
+				if pos, at, o = at+4, at+4, o.next(); !o.isSequence() || at+4 > end {
+					continue ops
 				}
-			case opBulk:
-				s := (*unsafe.Slice)(src)
-				if s.Len == 0 {
-					unsafe.Store32(unsafe.Add(b, pos), 0)
-					unsafe.Store32(unsafe.Add(b, at), 0)
+				s = (*unsafe.Slice)(std.Add(p, o.off))
+			}
+			n := uintptr(s.Len)
+			if n > o.shortLen {
+				if n > uintptr(o.maxLen) || o.depth > 0 {
+					goto stop
+				}
+				o.putWord(std.Add(b, at), uint32(n))
+				return o, p, f.count, at + 4, begun
+			}
+			if o.code == opStringRows {
+				unsafe.Store32(std.Add(b, at), uint32(n)*o.one)
+				src, f.start, f.tail, pos = s.Data, pos, n*o.stride-stringSize, at+4
+				goto strings
+			}
+			start, size := (at+4+o.mask)&o.keep, n*o.stride
+			if start+size > end {
+				goto stop
+			}
+			*(*bytes4)(std.Add(b, start-4)) = bytes4{} // the padding, or else the length's place
+			unsafe.Store32(std.Add(b, at), uint32(n)*o.one)
+			pos = start + size
+			switch to, from := std.Add(b, start), s.Data; {
+			case size-32 <= 32:
+				copy64(to, from, size-32)
+			case size-16 <= 16:
+				copy32(to, from, size-16)
+			case size > 64:
+				copyLoop(to, from, size-64)
+			case size >= 4:
+				copyWords(to, from, size)
+			default:
+				copyBytes(to, from, size)
+			}
+		case opScalarMember:
+			if o.presence == ByFlag {
+				if !*(*bool)(std.Add(p, o.flag)) {
 					break
 				}
-				start, size := aligned(next, e.Origin, o.elemMask), uintptr(s.Len)*o.stride
-				if next = start + size; next > uintptr(len(e.Buf)) || uint(s.Len) > uint(o.bound) || size >= longBlock {
-					goto slow
+			} else if o.presence == ByNil {
+				if src = *(*unsafe.Pointer)(src); src == nil {
+					break
 				}
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				unsafe.Store32(unsafe.Add(b, start-4), 0) // the padding, or else the length's place
-				o.putWord(unsafe.Add(b, at), uint32(s.Len))
-				if size-16 > shortBlock-16 {
-					e.Pos = int(next)
-					unsafe.Copy(unsafe.Add(b, start), s.Data, int(size))
-					goto resume
-				}
-				copyShort(unsafe.Add(b, start), s.Data, size)
-			case opSequence:
-				s := (*unsafe.Slice)(src)
-				if uint(s.Len) > uint(o.bound) {
-					goto slow
-				}
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				if o.putWord(unsafe.Add(b, at), uint32(s.Len)); s.Len > 0 {
-					if e.Pos = int(next); !e.elements(o.node, s.Data, s.Len) {
-						goto fail
-					}
-					goto resume
-				}
-			case opDelimited:
-				unsafe.Store32(unsafe.Add(b, pos), 0)
-				if e.Pos = int(next); !e.delimited(o, src) {
-					goto fail
-				}
-				goto resume
-			case opOptional:
-				m := &o.node.members[0]
-				if *(*bool)(unsafe.Add(b, at)) = m.present(src); m.present(src) {
-					if e.Pos = int(next); e.run(&m.node.ops[0], m.in(src), 1, 0) > 0 {
-						goto fail
-					}
-					goto resume
-				}
-			case opPointer:
-				target := *(*unsafe.Pointer)(src)
-				if target == nil {
-					goto slow
-				}
-				if e.Pos = int(pos); e.run(&o.node.elem.ops[0], target, 1, 0) > 0 {
-					goto fail
-				}
-				goto resume
-			case opCall:
-				if e.Pos = int(pos); !e.value(o.node, src) {
-					goto fail
-				}
-				goto resume
-			default:
-				goto slow
 			}
-			pos = next
-			continue
-		slow:
-			if e.Pos = int(pos); !e.leaves(o.leaves, p) {
-				return count
+			if at+o.size > end || o.width == 4 && unsafe.Load32(src) > o.bound {
+				goto stop
 			}
-		resume:
-			pos = uintptr(e.Pos)
-			continue
-		fail:
-			e.path.in(o.leaves[0].path)
-			return count
-		}
-		if count--; count == 0 {
-			e.Pos = int(pos)
-			return 0
-		}
-		p = unsafe.Add(p, stride)
-	}
-}
-
-// leaves does an op's work with the walker.
-func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
-	for i := range leaves {
-		if l := &leaves[i]; !e.value(l.node, unsafe.Add(p, l.off)) {
-			return e.path.in(l.path)
-		}
-	}
-	return true
-}
-
-// delimited completes opDelimited, whose DHEADER ends at e.Pos.
-func (e *encoder) delimited(o *op, p unsafe.Pointer) (ok bool) {
-	start := e.Offset()
-	switch n := o.node; {
-	case n.kind == kindSequence:
-		ok = e.sequence(n, (*unsafe.Slice)(p))
-	case n.extensibility == xtypes.Mutable:
-		ok = e.inOrder(o, p)
-	default:
-		ok = e.run(&n.body[0], p, 1, 0) == 0
-	}
-	return ok && e.endLength(o, start)
-}
-
-// endLength is EndLength, with the usual case in place.
-func (e *encoder) endLength(o *op, start int) bool {
-	if length := e.Pos - start; e.Dropped == 0 && length < 1<<30 {
-		o.putWord(unsafe.Add(unsafe.Base(e.Buf), uintptr(start-4)), uint32(length))
-		return true
-	}
-	e.EndLength(start)
-	return e.Err == nil
-}
-
-// inOrder writes the members of an XCDR2 mutable struct.
-func (e *encoder) inOrder(o *op, p unsafe.Pointer) bool {
-	for i := range o.node.members {
-		m := &o.node.members[i]
-		if !m.present(p) {
-			continue
-		}
-		pos := uintptr(e.Pos)
-		at, b, src := aligned(pos, e.Origin, 3), unsafe.Base(e.Buf), m.in(p)
-		if at+12 > uintptr(len(e.Buf)) {
-			if !e.member(m, m.header, p) {
-				return e.path.in(m.Name)
+			*(*bytes4)(std.Add(b, pos)) = bytes4{}
+			unsafe.Store32(std.Add(b, at), o.header)
+			pos = at + o.size
+			copyNumber(std.Add(b, at+4), src, o.width)
+		case opMember:
+			if !o.present(p) {
+				o = o.last()
+				break
 			}
-			continue
-		}
-		unsafe.Store32(unsafe.Add(b, pos), 0)
-		unsafe.Store32(unsafe.Add(b, at), m.emHeader)
-		switch e.Pos = int(at + 4 + m.quick); {
-		case m.quick > 0:
-			copyNumber(unsafe.Add(b, at+4), src, m.quick)
-		case m.hasLength:
-			e.Pos += 4
-			if start := e.Offset(); e.run(&m.node.ops[0], src, 1, 0) > 0 || !e.endLength(o, start) {
-				return e.path.in(m.Name)
+			if at+o.size > end {
+				goto stop
 			}
-		case e.run(&m.node.ops[0], src, 1, 0) > 0:
-			return e.path.in(m.Name)
+			*(*bytes4)(std.Add(b, pos)) = bytes4{}
+			unsafe.Store32(std.Add(b, at), o.header)
+			f.marks[o.depth%maxNesting], pos = pos, at+o.size
+		case opClose:
+			if at = (f.marks[o.depth%maxNesting]+3)&^3 + o.tail; o.size > 0 {
+				o.putWord(std.Add(b, at), uint32(pos-at-4))
+			}
+		case opWalk:
+			goto stop
 		}
+		o = o.next()
+		continue
+
+	strings: // from src on
+		for ; ; src = std.Add(src, stringSize) {
+			n, at := uintptr(len(*(*string)(src))), (pos+3)&^3
+			if n > uintptr(o.bound) || at+n+5 > end {
+				goto undo
+			}
+			to, from := std.Add(b, at), *(*unsafe.Pointer)(src)
+			*(*bytes4)(std.Add(b, pos)) = bytes4{}
+			unsafe.Store32(to, uint32(n+1)*o.one)
+			*(*byte)(std.Add(to, n+4)), pos = 0, at+n+5
+			var doubt uint64
+			switch to := std.Add(to, 4); {
+			case n-8 <= 8:
+				doubt = moveWord(to, from, 0) | moveWord(to, from, n-8)
+			case n-4 < 4:
+				doubt = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
+			case n > 16:
+				doubt = moveWord(to, from, n-8) | moveWord(to, from, n-16)
+				for n -= 16; int(n) > 16; n -= 16 {
+					doubt |= moveWord(to, from, n-8) | moveWord(to, from, n-16)
+				}
+				doubt |= moveWord(to, from, 0) | moveWord(to, from, 8)
+			case n > 0:
+				doubt = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
+			}
+			if doubt&highBits != 0 && hasNUL(*(*string)(src)) {
+				goto undo
+			}
+			if f.tail == 0 {
+				break
+			}
+			f.tail -= stringSize
+		}
+		o = o.next()
 	}
-	return true
+undo: // what the op has written
+	pos = f.start
+stop: // and leave the op, or its whole group, to the walker
+	if o.back > 0 {
+		o, pos = o.first(), f.marks[0]
+	}
+	return o, p, f.count, pos, refused
 }

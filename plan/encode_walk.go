@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -127,10 +129,10 @@ func (e *encoder) composite(n *node, p unsafe.Pointer) (ok bool) {
 		ok = e.goMap(n, *(*unsafe.Pointer)(p))
 	case n.kind == kindUnion:
 		ok = e.union(n, p)
-	case n.extensibility == xtypes.Mutable:
+	case n.extensibility == xtypes.Mutable && n.body == nil:
 		ok = e.mutable(n, p)
 	default:
-		ok = e.run(&n.body[0], p, 1, 0) == 0
+		ok = e.run(&n.body[0], p, 1) == 0
 	}
 	if n.delimited {
 		e.EndLength(start)
@@ -167,25 +169,39 @@ func (e *encoder) elements(n *node, p unsafe.Pointer, count int) bool {
 		}
 		return e.Err == nil
 	}
-	if o := n.elem.strings; o != nil {
-		if next := e.strings(o, p, uintptr(count)*o.count, uintptr(e.Pos)); next > 0 {
-			e.Pos = int(next)
-			return true
-		}
-	}
 	steady := n.elem.steady
 	lead := steady.leadIn(e.Pos-e.Origin, count)
 	if lead > 0 && len(n.elem.ops) > 1 {
-		if left := e.run(&n.elem.ops[0], p, lead, n.stride); left > 0 {
+		if left := e.run(&n.elem.ops[0], p, lead); left > 0 {
 			return e.path.at(lead - left)
 		}
 	}
-	if count -= lead; count > 0 {
-		if out := e.Reserve(steady.sizeOf(count)); out != nil {
-			steady.Encode.Move(unsafe.Base(out), unsafe.Add(p, uintptr(lead)*n.stride), count)
-		}
+	return lead == count || e.steady(steady, unsafe.Add(p, uintptr(lead)*n.stride), count-lead)
+}
+
+// steady writes count values in bulk.
+func (e *encoder) steady(f *Fixed, p unsafe.Pointer, count int) bool {
+	padding := wire.Padding(e.Pos-e.Origin, f.first)
+	out := e.Reserve(min(f.sizeOf(count), math.MaxInt-8) - f.lead + padding)
+	if out == nil {
+		return e.Err == nil
 	}
-	return e.Err == nil
+	to := std.Add(unsafe.Base(out), padding-f.lead)
+	if padding == f.lead {
+		return f.Encode.Move(to, p, count)
+	}
+	// The move writes f.lead zeros. Whatever else belongs before the first part is put back.
+	// That is all in one aligned unit, which is inside the payload, as leadIn made sure.
+	var before uint64
+	clear(out[:padding])
+	if f.lead == 0 {
+		return f.Encode.Move(to, p, count)
+	}
+	unit := std.Add(to, f.lead-f.first)
+	copyNumber(unsafe.Pointer(&before), unit, uint8(f.first))
+	f.Encode.Move(to, p, count)
+	copyNumber(unit, unsafe.Pointer(&before), uint8(f.first))
+	return true
 }
 
 // rest writes a flexible array member.
@@ -245,8 +261,8 @@ func (e *encoder) unionMember(n *node, m *member, p unsafe.Pointer) bool {
 
 // part writes one value by the faster of its program and the walker.
 func (e *encoder) part(n *node, p unsafe.Pointer) bool {
-	if n.ops[0].code != opCall && n.ops[0].code != opWalk {
-		return e.run(&n.ops[0], p, 1, 0) == 0
+	if n.ops[0].code != opWalk {
+		return e.run(&n.ops[0], p, 1) == 0
 	}
 	return e.value(n, p)
 }

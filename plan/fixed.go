@@ -16,6 +16,8 @@ type Fixed struct {
 
 	// The offsets hold for a value that starts at phase, counted modulo align.
 	phase, align int
+	// first is the alignment of the first part, and lead the padding before it.
+	first, lead int
 }
 
 // Fixed returns the bulk form of a value that starts at the alignment origin, if it has
@@ -41,6 +43,7 @@ type mapper struct {
 	moves      []unsafe.Move
 	start, pos int
 	align      int
+	first      int // the first move's alignment
 	steps      int
 	keepGaps   bool
 }
@@ -56,7 +59,8 @@ func (c *compiler) fixed(n *node, phase int) *Fixed {
 	if !ok {
 		return nil
 	}
-	f := &Fixed{Size: m.pos - phase, phase: phase, align: m.align}
+	f := &Fixed{Size: m.pos - phase, phase: phase, align: m.align, first: max(m.first, 1)}
+	f.lead = wire.Padding(phase, f.first)
 	back := make([]unsafe.Move, len(m.moves))
 	for i := range m.moves {
 		back[i] = m.moves[i]
@@ -112,6 +116,9 @@ func (m *mapper) add(n *node, off uintptr) bool {
 }
 
 func (m *mapper) move(off uintptr, b block, rule unsafe.BoolRule) bool {
+	if m.pos == m.start {
+		m.first = b.align
+	}
 	m.pos, m.align = m.pos+wire.Padding(m.pos, b.align), max(m.align, b.align)
 	m.moves = append(m.moves, unsafe.Move{Dst: m.pos - m.start, Src: int(off), Size: b.size, Swap: b.width, Bool: rule})
 	return m.advance(b.size)
@@ -131,13 +138,14 @@ func (n *node) boolRule() unsafe.BoolRule {
 	return unsafe.StrictBool
 }
 
-// leadIn returns how many of count values, starting at offset from the origin, must go
-// one by one before f applies.
+// leadIn returns how many of count values, starting at offset from the origin, must go one
+// by one before f applies. It applies to the first too if that differs only in the padding
+// before it: a move then starts f.lead bytes before the aligned offset, inside the payload.
 func (f *Fixed) leadIn(offset, count int) int {
-	switch {
-	case f == nil:
+	if f == nil {
 		return count
-	case offset&(f.align-1) == f.phase:
+	}
+	if start := (offset+f.first-1)&-f.first - f.lead; start >= 0 && start&(f.align-1) == f.phase {
 		return 0
 	}
 	return min(count, 1)

@@ -72,16 +72,16 @@ type node struct {
 	byID    map[uint32]int
 	// byValue holds an enum's values, or the index in members of each case label.
 	byValue     map[int64]int
-	defaultCase int // 0 if there is none
+	defaultCase int   // 0 if there is none
+	firstCases  []int // the case for each small label, which is quicker than byValue
 
 	leaves []leaf  // what a value amounts to, with nested structs flattened
 	ops    program // a whole value
-	body   program // a struct's members, between its framing
+	body   program // what lies between a struct's or sequence's framing
 	// evolving is body for a struct whose input may end early.
 	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
 	steady   *Fixed // set when values in a row convert in bulk, once the first is past
-	strings  *op    // set when values in a row are nothing but strings
 
 	// How far the compiler's passes have come.
 	building, summarized, surveyed, endKnown, compiled, collected bool
@@ -96,12 +96,7 @@ type member struct {
 	position   uint32
 	optional   bool
 	scalarSize int // as wire.Member.EMHeader takes it
-	// emHeader is the member's XCDR2 header as it lies on the wire. If the value is a bare
-	// number or bool in host order, quick is its size.
-	emHeader  uint32
-	hasLength bool // a length word follows emHeader
-	quick     uintptr
-	declared  *xtypes.Value
+	declared   *xtypes.Value
 	// inline is node, or a kindOptional around it, for a type that is not mutable.
 	inline *node
 }
@@ -119,6 +114,9 @@ func (n *node) noun() string { return n.typ.Kind.String() }
 
 // selected returns the index in members of a union's case, or 0 for none.
 func (n *node) selected(discriminator int64) int {
+	if uint64(discriminator) < uint64(len(n.firstCases)) {
+		return n.firstCases[discriminator]
+	}
 	if i, ok := n.byValue[discriminator]; ok {
 		return i
 	}
@@ -141,12 +139,15 @@ func (m *member) in(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, m.Of
 func (m *member) flag(p unsafe.Pointer) *bool { return (*bool)(unsafe.Add(p, m.FlagOffset)) }
 
 // present reports whether the record at p has a value for the member.
-func (m *member) present(p unsafe.Pointer) bool {
-	switch m.Presence {
+func (m *member) present(p unsafe.Pointer) bool { return m.Presence.of(p, m.Offset, m.FlagOffset) }
+
+// of reports whether a member with this presence, at these offsets from p, is present.
+func (presence Presence) of(p unsafe.Pointer, value, flag uintptr) bool {
+	switch presence {
 	case ByNil:
-		return *(*unsafe.Pointer)(m.in(p)) != nil
+		return *(*unsafe.Pointer)(unsafe.Add(p, value)) != nil
 	case ByFlag:
-		return *m.flag(p)
+		return *(*bool)(unsafe.Add(p, flag))
 	}
 	return true
 }

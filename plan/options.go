@@ -41,7 +41,9 @@ type Options struct {
 	IntSize uint8
 
 	variant variant
-	flags   uint32 // bit n is set for Option n
+	// shortcut is variant, with noShortcut set unless a payload is just a header and a body.
+	shortcut variant
+	flags    uint32 // bit n is set for Option n
 	limits
 }
 
@@ -90,6 +92,9 @@ func (o *Options) Apply(opts []Option) {
 			o.variant |= bigEndianBit
 		}
 	}
+	if o.shortcut = o.variant; o.flags&(1<<NoHeader|1<<RTPSPadding) != 0 || o.isC() {
+		o.shortcut |= noShortcut
+	}
 }
 
 var variantEffects = [32]struct{ clear, set variant }{
@@ -118,9 +123,6 @@ func (o *Options) applyNumber(kind Option, limit int) {
 // Has reports whether a flag such as ZeroCopy was given.
 func (o *Options) Has(flag Option) bool { return o.flags&(1<<flag) != 0 }
 
-// framingFlags are those that change what surrounds the body.
-const framingFlags = 1<<NoHeader | 1<<RTPSPadding
-
 // isC reports whether a C layout was chosen.
 func (o *Options) isC() bool { return o.variant&encodingBits >= variant(Packed) }
 
@@ -141,6 +143,8 @@ const (
 	bigEndianBit variant = 8
 	fastDDSBit   variant = 16
 	variants             = 32
+	noShortcut   variant = 32
+	shortcuts            = 64
 )
 
 // variantByID gives the variant for the low byte of a representation identifier. An

@@ -23,6 +23,8 @@ type Plan struct {
 	typ    *xtypes.Type
 	layout *Layout
 	roots  [variants]atomic.Pointer[root]
+	// direct holds the roots that need nothing but their header and their ops, by Options.shortcut.
+	direct [shortcuts]atomic.Pointer[root]
 	traced [variants]atomic.Pointer[root]
 	// differences gives those of XCDR1 and of XCDR2, so that bad input is quick to refuse.
 	differences [2]func() []Difference
@@ -35,12 +37,10 @@ type root struct {
 	framing   wire.Framing
 	openEnded bool // as the node is
 	shortKey  bool // every key fits a key hash
-	// ops is the node's program, knowing that it starts aligned.
-	ops program
+	// start is the first op of the node's program, knowing that it starts aligned.
+	start *op
 	// flat is the size of a body that is a copy of the value's first bytes, or else 0.
 	flat int
-	// direct marks a root that needs nothing but its header and its ops.
-	direct bool
 	// directHeader is header as a word, if the ops alone can decode too; else it is no word.
 	directHeader uint64
 	node         *node
@@ -85,7 +85,10 @@ func (p *Plan) firstUse(v variant) *root {
 		r = p.compile(v, false)
 	}
 	p.roots[v].CompareAndSwap(nil, r)
-	return p.roots[v].Load()
+	if r = p.roots[v].Load(); r.err == nil && r.format.IsCDR() && r.fixed == nil {
+		p.direct[v].Store(r)
+	}
+	return r
 }
 
 // defaultEncoding is XCDR1 for Fast DDS and for the types that ROS 2 can have.
@@ -126,19 +129,18 @@ func (p *Plan) compile(v variant, traced bool) *root {
 		}
 	}
 	r.header, r.openEnded = c.format.Header(r.framing), r.node.openEnded
-	r.ops = c.ops(r.node.leaves, atOrigin)
-	if len(r.ops) > 5 && !traced && !r.openEnded {
+	ops := c.ops(r.node, r.node.leaves, atOrigin)
+	if r.start = &ops[0]; len(ops) > 5 && !traced && !r.openEnded {
 		r.fixed = c.fixed(r.node, 0)
 	}
 	if top.keyed {
 		size, err := r.maxSize(p.Name)
 		r.shortKey = err == nil && size <= 16
 	}
-	r.direct = c.format.IsCDR() && r.fixed == nil
-	if r.direct && !r.openEnded {
+	if !r.openEnded {
 		r.directHeader = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
 	}
-	if o := r.ops.only(); o != nil && o.code <= opCopy && o.off == 0 && !r.openEnded {
+	if o := ops.only(); o != nil && o.code <= opCopy && o.off == 0 && !r.openEnded {
 		r.flat = int(o.size)
 	}
 	return r

@@ -7,57 +7,6 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-type opcode uint8
-
-// The copy ops move a run of bytes that is the same in memory and on the wire, with
-// overlapping moves sized for up to that many bytes.
-const (
-	opCopy1 opcode = iota
-	opCopy3
-	opCopy7
-	opCopy16
-	opCopy32
-	opCopy64
-	opCopy
-	opSwap2 // one number in the other byte order
-	opSwap4
-	opSwap8
-	opSwap // a run of them
-	opBool
-	opEnum32
-	opCopy8ThenStrings // opCopy16 of 8 bytes, going on to the next op without a dispatch
-	opStrings          // strings that follow each other in memory and have one bound
-	opBulk             // a sequence of dense elements in host order, without a DHEADER
-	opSequence         // any other sequence without a DHEADER
-	opDelimited        // an XCDR2 appendable or mutable struct, or a sequence with a DHEADER
-	opOptional         // in XCDR2
-	opPointer
-	opCall // the walker's business from the start
-	opEnd
-	opWalk // always the slow path
-)
-
-// program is a list of ops that ends with opEnd.
-type program []op
-
-// op is a step of a program. It first aligns, and makes sure of size bytes.
-type op struct {
-	code opcode
-	// swap is set when numbers on the wire are in the other byte order.
-	swap  bool
-	width uint8   // opSwap
-	bound uint32  // the greatest length, or for opEnum32 the count of values from 0
-	mask  uintptr // alignment - 1
-	size  uintptr
-	off   uintptr // in memory
-	count uintptr // opStrings
-	node  *node
-	// elemMask and stride are the wire alignment less 1 and the size of opBulk's elements.
-	elemMask, stride uintptr
-	// leaves is what the op stands for.
-	leaves []leaf
-}
-
 // leaf is a value that a program does not look into.
 type leaf struct {
 	node *node
@@ -71,7 +20,7 @@ type leaf struct {
 // block is a run of bytes that memory and wire share, but for a swap of each width bytes.
 type block struct{ size, align, width int }
 
-// maxFlattened is the most leaves that a nested struct may bring into its parent's
+// maxFlattened is the most leaves or ops that a nested struct may bring into its parent's
 // program. It keeps programs linear in the size of the type graph.
 const maxFlattened = 64
 
@@ -87,22 +36,28 @@ func (c *compiler) program(n *node) {
 		c.collect(n.elem)
 	case n.kind == kindStruct && n.extensibility != xtypes.Mutable:
 		c.structProgram(n)
+	case n.kind == kindStruct && n.delimited && !c.traced && !n.recursive:
+		n.body = c.mutableProgram(n)
 	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
-		c.collect(n.elem)
+		if c.collect(n.elem); n.kind == kindSequence && n.delimited && n.bare == nil {
+			content := *n
+			content.delimited = false
+			n.body = c.ops(n, []leaf{{node: &content}}, anywhere)
+		}
 	}
-	n.ops = c.ops(n.leaves, anywhere)
+	n.ops = c.ops(n, n.leaves, anywhere)
 }
 
 func (c *compiler) structProgram(n *node) {
 	if n.delimited || n.openEnded {
-		n.evolving = c.ops(c.memberLeaves(n, true), anywhere)
+		n.evolving = c.ops(n, c.memberLeaves(n, true), anywhere)
 	}
 	if n.delimited {
 		n.body = n.evolving
 		return
 	}
 	leaves := c.memberLeaves(n, false)
-	if n.body = c.ops(leaves, anywhere); !n.recursive && !c.traced {
+	if n.body = c.ops(n, leaves, anywhere); !n.recursive && !c.traced {
 		n.leaves = leaves
 	}
 }
@@ -115,7 +70,7 @@ func (c *compiler) memberLeaves(n *node, evolving bool) []leaf {
 		// An XCDR1 member is missing if it does not fit whole in the final padding,
 		// which the op for a first part could not tell.
 		if !m.inline.recursive && (!evolving || n.delimited) {
-			if c.program(m.inline); len(m.inline.leaves) <= maxFlattened {
+			if c.program(m.inline); max(len(m.inline.leaves), len(m.inline.ops)) <= maxFlattened {
 				parts = m.inline.leaves
 			}
 		}
@@ -143,8 +98,6 @@ func (c *compiler) collect(n *node) {
 	n.collected = true
 	if o := n.ops.only(); o != nil && o.code <= opSwap && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
 		n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
-	} else if o != nil && o.code == opStrings && o.off == 0 && o.count*stringSize == n.layout.Size {
-		n.strings = o
 	} else {
 		n.steady = c.steady(n)
 	}
@@ -177,18 +130,17 @@ var (
 	atOrigin = phase{0, 8}
 )
 
-// ops makes a program of leaves, merging blocks that follow each other without a gap
+// ops makes a program of n's leaves, merging blocks that follow each other without a gap
 // both in memory and, whatever the position, on the wire.
-func (c *compiler) ops(leaves []leaf, at phase) program {
+func (c *compiler) ops(n *node, leaves []leaf, at phase) program {
 	var ops program
 	for i, l := range leaves {
 		b, isBlock := c.block(l.node)
 		if !isBlock {
-			if o := c.op(leaves[i : i+1]); len(ops) > 0 && ops[len(ops)-1].isContinuedBy(&o) {
-				previous := &ops[len(ops)-1]
-				previous.count, previous.leaves = previous.count+1, leaves[i-len(previous.leaves):i+1]
+			if more, previous := c.leafOps(leaves[i:i+1]), ops.open(); previous != nil && previous.isContinuedBy(&more[0]) {
+				previous.tail, previous.leaves = previous.tail+stringSize, leaves[i-len(previous.leaves):i+1]
 			} else {
-				ops = append(ops, o)
+				ops = append(ops, more...)
 			}
 			if at.remainder++; l.node.kind != kindBool {
 				at = anywhere
@@ -196,17 +148,17 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 			continue
 		}
 		var previous *op
-		if len(ops) > 0 && b.align <= at.modulus && at.remainder%b.align == 0 {
-			previous = &ops[len(ops)-1]
+		if b.align <= at.modulus && at.remainder%b.align == 0 {
+			previous = ops.open()
 		}
 		if previous != nil && previous.code <= opSwap && previous.off+previous.size == l.off &&
 			int(previous.width) == b.width && int(previous.size) <= math.MaxInt32-b.size {
 			previous.size += uintptr(b.size)
 			previous.leaves = leaves[i-len(previous.leaves) : i+1]
-			previous.code = blockCode(previous)
+			previous.setBlockCode()
 		} else {
 			o := op{off: l.off, size: uintptr(b.size), mask: uintptr(b.align - 1), width: uint8(b.width), leaves: leaves[i : i+1]}
-			o.code = blockCode(&o)
+			o.setBlockCode()
 			ops = append(ops, o)
 		}
 		if b.align > at.modulus {
@@ -214,12 +166,31 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 		}
 		at.remainder = (at.remainder + wire.Padding(at.remainder, b.align) + b.size%8) % at.modulus
 	}
-	return append(ops, op{code: opEnd}).fused()
+	return ops.fused().ended(n)
+}
+
+// open returns the last op so far, unless there is none or it is part of a group.
+func (ops program) open() *op {
+	if len(ops) == 0 || ops[len(ops)-1].back > 0 {
+		return nil
+	}
+	return &ops[len(ops)-1]
+}
+
+// ended completes a program for values of n.
+func (ops program) ended(n *node) program {
+	for i := range ops {
+		o := &ops[i]
+		if o.keep, o.one = ^o.mask, 1; o.swap {
+			o.turn, o.one = 8, 1<<24
+		}
+	}
+	return append(ops, op{code: opEnd, stride: n.layout.Size, back: uintptr(len(ops)) * opSize})
 }
 
 // isContinuedBy reports whether next is one more string for o.
 func (o *op) isContinuedBy(next *op) bool {
-	return o.code == opStrings && next.code == opStrings && o.bound == next.bound && o.off+o.count*stringSize == next.off
+	return o.code == opStrings && next.code == opStrings && o.bound == next.bound && o.off+o.tail+stringSize == next.off
 }
 
 // fused joins the commonest neighbours, so that one dispatch runs both.
@@ -241,66 +212,77 @@ func (ops program) only() *op {
 	return &ops[0]
 }
 
-func blockCode(o *op) opcode {
+// setBlockCode picks the op for a block of o.size bytes.
+func (o *op) setBlockCode() {
 	switch size := o.size; {
 	case o.width > 0 && size > uintptr(o.width):
-		return opSwap
+		o.code = opSwap
 	case o.width > 0:
-		return opSwap2 + opcode(o.width/4)
+		o.code = opSwap2 + opcode(o.width/4)
 	case size == 1:
-		return opCopy1
+		o.code = opCopy1
 	case size <= 3:
-		return opCopy3
+		o.code, o.tail = opCopy3, size-2
 	case size <= 7:
-		return opCopy7
+		o.code, o.tail = opCopy7, size-4
 	case size <= 16:
-		return opCopy16
+		o.code, o.tail = opCopy16, size-8
 	case size <= 32:
-		return opCopy32
+		o.code, o.tail = opCopy32, size-16
 	case size <= 64:
-		return opCopy64
+		o.code, o.tail = opCopy64, size-32
+	case size <= 2*longBlock:
+		o.code, o.tail = opCopyLoop, size-64
+	default:
+		o.code = opCopy
 	}
-	return opCopy
 }
 
-// op returns the op for one leaf that is not a block.
-func (c *compiler) op(leaves []leaf) op {
+// leafOps returns the op, or the group, for one leaf that is not a block.
+func (c *compiler) leafOps(leaves []leaf) program {
 	n := leaves[0].node
-	o := op{
-		code: opCall, off: leaves[0].off, node: n, leaves: leaves,
-		swap: c.swaps(), bound: wire.Limit(n.bound),
-	}
+	o := op{code: opWalk, off: leaves[0].off, node: n, leaves: leaves, swap: c.swaps()}
 	word := func(code opcode) { o.code, o.size, o.mask = code, 4, uintptr(c.format.Alignment(4)-1) }
+	if c.traced || n.recursive {
+		return program{o}
+	}
 	isSequence := n.kind == kindSequence && n.bare == nil
-	if isSequence && !n.recursive {
+	if isSequence || n.kind == kindStruct {
 		c.program(n)
 	}
 	switch {
-	case c.traced:
-		o.code = opWalk
-	case n.recursive:
 	case n.kind == kindBool:
 		o.code, o.size = opBool, 1
-	case n.kind == kindEnum && n.size == 4 && n.layout.Size == 4:
+	case n.isEnum32():
 		word(opEnum32)
-		o.bound = n.bound
+		o.bound = n.greatest()
+	case n.kind == kindTime && n.layout.Repr == Time && n.typ.Kind == xtypes.Struct:
+		word(opTime)
+		o.size = 8
 	case n.kind == kindString:
 		word(opStrings)
-		o.count = 1
+		o.bound = min(wire.Limit(n.bound), longText)
 	case n.delimited && (isSequence || n.kind == kindStruct):
 		word(opDelimited)
-	case isSequence && n.elem.dense.size > 0 && n.elem.dense.width == 0:
-		word(opBulk)
-		o.elemMask, o.stride = uintptr(n.elem.dense.align-1), n.stride
+		return c.delimitedOps(o)
 	case isSequence && n.elem.minSize > 0:
 		word(opSequence)
+		o.specializeSequence()
 	case n.kind == kindOptional && c.format.Encoding == wire.XCDR2:
-		o.code, o.size = opOptional, 1
-	case n.kind == kindPointer && leaves[0].owner == nil:
-		o.code = opPointer
+		return c.optionalOps(leaves)
 	}
-	if o.code == opCall && leaves[0].owner != nil {
-		o.size = 4 // the slow path looks for the end of the struct in the last 3 bytes
+	return program{o}
+}
+
+// specializeSequence makes an opSequence one that moves short sequences in place, if it can.
+func (o *op) specializeSequence() {
+	const shortRow = 64 // strings, which bounds the work that a halt repeats
+	o.maxLen, o.stride = wire.Limit(o.node.bound), o.node.stride
+	if elem := o.node.elem; elem.dense.size > 0 && elem.dense.width == 0 {
+		o.code, o.mask = opBulk, uintptr(elem.dense.align-1)
+		o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
+	} else if row := elem.ops.only(); row != nil && row.code == opStrings && row.off == 0 && row.tail+stringSize == o.stride {
+		o.code, o.bound = opStringRows, row.bound
+		o.shortLen = min(uintptr(o.maxLen), shortRow*stringSize/o.stride)
 	}
-	return o
 }

@@ -9,9 +9,6 @@ import (
 
 // This file holds the small pieces of the two op loops. All must inline.
 
-// next returns the op after o, which must not be opEnd.
-func (o *op) next() *op { return (*op)(unsafe.Add(unsafe.Pointer(o), std.Sizeof(*o))) }
-
 // word reads a word in the op's byte order.
 func (o *op) word(p unsafe.Pointer) uint32 {
 	v := unsafe.Load32(p)
@@ -21,38 +18,40 @@ func (o *op) word(p unsafe.Pointer) uint32 {
 	return v
 }
 
-const (
-	// shortBlock is the most bytes that are quicker to move in place than with a call.
-	shortBlock = 64
-	// longBlock is where the walker's unsafe.CopyBulk can beat unsafe.Copy.
-	longBlock = 16 << 10
+// shortWord is word for a value below 256. Any other comes out as 256 or more.
+func (o *op) shortWord(p unsafe.Pointer) uint32 {
+	return bits.RotateLeft32(unsafe.Load32(p), int(o.turn))
+}
+
+// putWord writes v in the op's byte order. A branch is cheaper here than a conditional move.
+func (o *op) putWord(p unsafe.Pointer, v uint32) {
+	if unsafe.Store32(p, v); o.swap {
+		unsafe.Store32(p, bits.ReverseBytes32(v))
+	}
+}
+
+// present reports whether the value at p has the op's member.
+func (o *op) present(p unsafe.Pointer) bool { return o.presence.of(p, o.off, o.flag) }
+
+// longBlock is the most bytes that are quicker to move in place than with a call.
+const longBlock = unsafe.MaxPiece
+
+// noBits is a number of any size that is 0.
+var noBits uint64
+
+// Assigning one of these is a few vector moves. A bare array of more than 16 bytes would
+// be a call, in case the two overlap.
+type (
+	bytes2  = [2]byte
+	bytes4  = [4]byte
+	bytes8  = [8]byte
+	bytes16 = [16]byte
+	bytes32 struct{ a, b bytes16 }
+	bytes64 struct{ a, b bytes32 }
 )
 
-// copyShort copies 16 to shortBlock bytes as four overlapping blocks, with no branch.
-func copyShort(dst, src unsafe.Pointer, n uintptr) {
-	type block = [16]byte
-	last := n - 16
-	second := (last*43 + 85) / 128 // a third of last, rounded up
-	*(*block)(dst) = *(*block)(src)
-	*(*block)(std.Add(dst, second)) = *(*block)(std.Add(src, second))
-	*(*block)(std.Add(dst, last-second)) = *(*block)(std.Add(src, last-second))
-	*(*block)(std.Add(dst, last)) = *(*block)(std.Add(src, last))
-}
-
-// copy64 copies 32 to 64 bytes.
-func copy64(dst, src unsafe.Pointer, n uintptr) {
-	copy32(dst, src)
-	copy32(std.Add(dst, n-32), std.Add(src, n-32))
-}
-
-func copy32(dst, src unsafe.Pointer) {
-	to, from := (*[2][16]byte)(dst), (*[2][16]byte)(src)
-	to[0] = from[0]
-	to[1] = from[1]
-}
-
 // copyNumber copies 1, 2, 4 or 8 bytes.
-func copyNumber(dst, src unsafe.Pointer, n uintptr) {
+func copyNumber(dst, src unsafe.Pointer, n uint8) {
 	switch n {
 	case 4:
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
@@ -65,12 +64,62 @@ func copyNumber(dst, src unsafe.Pointer, n uintptr) {
 	}
 }
 
-// putWord writes v in the op's byte order. A branch is cheaper here than a conditional move.
-func (o *op) putWord(p unsafe.Pointer, v uint32) {
-	if unsafe.Store32(p, v); o.swap {
-		unsafe.Store32(p, bits.ReverseBytes32(v))
-	}
+// copy3 and the next four copy with two moves, the second at the offset tail.
+func copy3(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes2)(dst) = *(*bytes2)(src)
+	*(*bytes2)(std.Add(dst, tail)) = *(*bytes2)(std.Add(src, tail))
 }
 
-// aligned rounds pos up to a multiple of mask+1 from origin.
-func aligned(pos uintptr, origin int, mask uintptr) uintptr { return pos + (uintptr(origin)-pos)&mask }
+func copy7(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes4)(dst) = *(*bytes4)(src)
+	*(*bytes4)(std.Add(dst, tail)) = *(*bytes4)(std.Add(src, tail))
+}
+
+func copy16(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes8)(dst) = *(*bytes8)(src)
+	*(*bytes8)(std.Add(dst, tail)) = *(*bytes8)(std.Add(src, tail))
+}
+
+func copy32(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes16)(dst) = *(*bytes16)(src)
+	*(*bytes16)(std.Add(dst, tail)) = *(*bytes16)(std.Add(src, tail))
+}
+
+func copy64(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes32)(dst) = *(*bytes32)(src)
+	*(*bytes32)(std.Add(dst, tail)) = *(*bytes32)(std.Add(src, tail))
+}
+
+// copyBytes copies 1 to 3 bytes, and copyWords 4 to 15, with no branch.
+func copyBytes(dst, src unsafe.Pointer, n uintptr) {
+	*(*byte)(dst) = *(*byte)(src)
+	*(*byte)(std.Add(dst, n/2)) = *(*byte)(std.Add(src, n/2))
+	*(*byte)(std.Add(dst, n-1)) = *(*byte)(std.Add(src, n-1))
+}
+
+func copyWords(dst, src unsafe.Pointer, n uintptr) {
+	type word = [4]byte
+	second := n & 8 / 2
+	*(*word)(dst) = *(*word)(src)
+	*(*word)(std.Add(dst, second)) = *(*word)(std.Add(src, second))
+	*(*word)(std.Add(dst, n-4-second)) = *(*word)(std.Add(src, n-4-second))
+	*(*word)(std.Add(dst, n-4)) = *(*word)(std.Add(src, n-4))
+}
+
+// copyFlat copies 16 to 64 bytes.
+func copyFlat(dst, src unsafe.Pointer, n uintptr) {
+	if n > 32 {
+		*(*bytes16)(std.Add(dst, 16)) = *(*bytes16)(std.Add(src, 16))
+		*(*bytes16)(std.Add(dst, n-32)) = *(*bytes16)(std.Add(src, n-32))
+	}
+	*(*bytes16)(dst) = *(*bytes16)(src)
+	*(*bytes16)(std.Add(dst, n-16)) = *(*bytes16)(std.Add(src, n-16))
+}
+
+// copyLoop copies tail+64 bytes.
+func copyLoop(dst, src unsafe.Pointer, tail uintptr) {
+	*(*bytes64)(dst) = *(*bytes64)(src)
+	for ; int(tail) > 0; tail -= 64 {
+		*(*bytes64)(std.Add(dst, tail)) = *(*bytes64)(std.Add(src, tail))
+	}
+}

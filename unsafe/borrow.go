@@ -33,9 +33,6 @@ func Borrow(p Pointer, n uintptr) {
 	}
 }
 
-// EverBorrowed reports whether [Owned] can be false at all.
-func EverBorrowed() bool { return borrows.any.Load() }
-
 // Own records that the n bytes at p were just allocated.
 func Own(p Pointer, n uintptr) {
 	if !borrows.any.Load() {

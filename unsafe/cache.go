@@ -11,20 +11,19 @@ type Cache[V any] struct {
 const cacheBuckets = 1 << 12
 
 type cacheEntry[V any] struct {
+	value V
 	key   uintptr
 	next  *cacheEntry[V]
-	value V
 }
 
 // Load returns the value stored for key, or nil.
 func (c *Cache[V]) Load(key uintptr) *V {
 	// Type descriptors lie at least 32 bytes apart.
-	for e := c.buckets[key/32%cacheBuckets].Load(); e != nil; e = e.next {
-		if e.key == key {
-			return &e.value
-		}
+	e := c.buckets[key/32%cacheBuckets].Load()
+	for e != nil && e.key != key {
+		e = e.next
 	}
-	return nil
+	return (*V)(Pointer(e)) // value is the first field
 }
 
 // Store adds value under key, unless another got there first, and returns the one

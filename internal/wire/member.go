@@ -55,8 +55,8 @@ func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
 	return header, code == lengthFollows
 }
 
-// Matches reports whether an EMHEADER has m's id.
-func (m Member) Matches(header uint32) bool { return header&idMask == m.ID }
+// SameID reports whether two EMHEADERs have one id.
+func SameID(a, b uint32) bool { return (a^b)&idMask == 0 }
 
 // ScalarLength returns the length that an EMHEADER gives, or 0 if the next word does.
 func ScalarLength(header uint32) uint64 { return 1 << (header >> lengthCodeShift & 7) & 0xf }
@@ -171,6 +171,15 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 	}
 	outer = in.Enter(in.checkCount("member", length, 0, 1))
 	return m, outer, in.Err == nil
+}
+
+// PeekMember returns the id in the next EMHEADER, if there is one. It reads nothing.
+func (in *Input) PeekMember() (id uint32, ok bool) {
+	at := in.Pos + Padding(in.Pos-in.Origin, 4)
+	if at+4 > in.End {
+		return 0, false
+	}
+	return uint32(in.get(in.Buf[at:at+4])) & idMask, true
 }
 
 func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {

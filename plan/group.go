@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// This file compiles XCDR2's headers and what they cover into groups of ops, so that the
+// op loop need not return for them. If any op of a group halts, the whole group is undone
+// and the walker takes its first op's leaf. Groups are short, which bounds the wasted work.
+
+// inPlace reports whether the op loop can usually run all of ops by itself, inside a group.
+func (ops program) inPlace() bool {
+	return len(ops) <= maxFlattened && !slices.ContainsFunc(ops, func(o op) bool {
+		switch o.code {
+		case opCopy, opSwap, opSequence, opDelimited, opWalk:
+			return true
+		}
+		return o.depth+1 >= maxNesting
+	})
+}
+
+// group returns head, then the program of the value at head.off, then any closing op.
+func group(head op, content program, closing ...op) program {
+	if !content.inPlace() {
+		content = program{{code: opWalk}, {code: opEnd}}
+	}
+	ops := slices.Concat(program{head}, content[:len(content)-1], closing)
+	for i := 1; i < len(ops); i++ {
+		o := &ops[i]
+		if o.back = uintptr(i) * opSize; i < len(content) {
+			o.off, o.flag, o.depth = o.off+head.off, o.flag+head.off, o.depth+1
+		}
+	}
+	ops[0].span = uintptr(len(ops)-1) * opSize
+	return ops
+}
+
+// delimitedOps returns the ops for a struct or sequence with a DHEADER.
+func (c *compiler) delimitedOps(o op) program {
+	if !o.node.body.inPlace() {
+		return program{o}
+	}
+	o.code = opOpen
+	return group(o, o.node.body, op{
+		code: opClose, swap: o.swap, size: 4, skipsRest: o.node.extensibility == xtypes.Appendable,
+	})
+}
+
+// memberOp returns an op that locates m in the record at off.
+func (c *compiler) memberOp(code opcode, m *member, off uintptr, leaves []leaf) op {
+	return op{
+		code: code, swap: c.swaps(), node: m.node, leaves: leaves,
+		presence: m.Presence, off: off + m.Offset, flag: off + m.FlagOffset,
+	}
+}
+
+// contentOf returns the program of a member's value.
+func (c *compiler) contentOf(m *member) program {
+	if m.node.recursive {
+		return program{{code: opWalk}, {code: opEnd}}
+	}
+	c.program(m.node)
+	return m.node.ops
+}
+
+// optionalOps returns the ops for an optional member of an XCDR2 struct that is not mutable.
+func (c *compiler) optionalOps(leaves []leaf) program {
+	m := &leaves[0].node.members[0]
+	o := c.memberOp(opOptional, m, leaves[0].off, leaves)
+	o.size = 1
+	return group(o, c.contentOf(m))
+}
+
+// mutableProgram returns the body of an XCDR2 mutable struct whose members come as declared.
+func (c *compiler) mutableProgram(n *node) program {
+	var ops program
+	for i := range n.members {
+		m := &n.members[i]
+		o := c.memberOp(opMember, m, 0, []leaf{{path: m.Name, owner: n, member: i}})
+		header, hasLength := m.header.EMHeader(m.scalarSize)
+		o.id, o.size = m.header.ID, 4
+		o.header = c.wireWord(header)
+		if scalar := m.scalar(); scalar != nil && (scalar.size == 1 || !o.swap) {
+			o.code, o.width, o.bound = opScalarMember, uint8(scalar.size), scalar.greatest()
+			o.size, o.mask = o.size+uintptr(scalar.size), uintptr(c.wireWord(wire.EMMustUnderstand))
+			ops = append(ops, o)
+			continue
+		}
+		closing := op{code: opClose, swap: o.swap, tail: 4}
+		if hasLength {
+			o.size, closing.size = 8, 4
+		}
+		ops = append(ops, group(o, c.contentOf(m), closing)...)
+	}
+	return ops.ended(n)
+}
+
+// wireWord returns what loading v from the wire gives.
+func (c *compiler) wireWord(v uint32) uint32 {
+	if c.swaps() {
+		return bits.ReverseBytes32(v)
+	}
+	return v
+}
+
+// scalar returns the node of a member that opScalarMember can take, or nil.
+func (m *member) scalar() *node {
+	n := m.node
+	if m.Presence == ByNil {
+		n = n.elem
+	}
+	if n.kind == kindNumber || n.kind == kindBool || n.isEnum32() {
+		return n
+	}
+	return nil
+}
+
+// isEnum32 reports whether n is an enum of 32 bits, in memory too, with a value 0.
+func (n *node) isEnum32() bool {
+	return n.kind == kindEnum && n.size == 4 && n.layout.Size == 4 && n.bound > 0
+}
+
+// greatest returns the value up to which all of a scalar's are valid.
+func (n *node) greatest() uint32 {
+	switch n.kind {
+	case kindBool:
+		return 1
+	case kindEnum:
+		return n.bound - 1
+	}
+	return math.MaxUint32
+}
