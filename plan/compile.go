@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -10,12 +11,13 @@ import (
 
 // compiler makes the nodes of one plan in one format.
 type compiler struct {
-	format wire.Format
-	traced bool // no shortcuts: the walker sees every value
-	nodes  map[site]*node
-	all    []*node
-	err    error
-	path   trail // to err
+	format     wire.Format
+	traced     bool // no shortcuts: the walker sees every value
+	nodes      map[site]*node
+	all        []*node
+	nameTables *atomic.Int32 // see names
+	err        error
+	path       trail // to err
 }
 
 // site is everything that makes one node differ from another.

@@ -87,6 +87,21 @@ func (h *heap) reserve(size, mask uintptr) {
 	h.slab.Reserve(size, mask)
 }
 
+// provide makes room in the slab. If no room is needed it teaches o the short string at p
+// instead, unless that holds a NUL.
+func (h *heap) provide(o *op, room uintptr, p unsafe.Pointer) bool {
+	if room > 0 {
+		h.reserve(room, 0)
+		return true
+	}
+	text := unsafe.String(unsafe.Add(p, 4), int(o.word(p)-1))
+	if hasNUL(text) {
+		return false
+	}
+	o.names.learn(text)
+	return true
+}
+
 // release ends a call's use of the slab.
 func (h *heap) release() {
 	if h.slab != nil {

@@ -20,9 +20,11 @@ func readOps(o *op, p unsafe.Pointer, count int, b unsafe.Pointer, pos, end uint
 		frame
 		*heap
 		groupStart uintptr // the position of the outermost open group
-		// need is the room that refill must make, and text any string to go on from.
-		need uintptr
-		text unsafe.Pointer
+		// need is the room that refill must make, or 0 to learn a name; text is any string
+		// to go on from.
+		need  uintptr
+		text  unsafe.Pointer
+		block bytes32 // short text that is too near the end to be read as a block
 	}
 	f.count, f.heap = count, h
 ops:
@@ -261,12 +263,16 @@ ops:
 		continue
 
 	refill: // the loop's one call, from one place, so that only this path saves registers
-		if f.reserve(f.need, 0); f.text == nil {
+		if !f.provide(o, f.need, std.Add(b, pos)) {
+			f.text = nil
+			goto undo
+		}
+		if f.text == nil {
 			continue
 		}
 		dst, f.text = f.text, nil
 
-	strings: // from dst on. One that is equal to the input is kept, and any other cut from the slab.
+	strings: // from dst on. Each is kept if equal to the input, or a known name, or cut from the slab.
 		for ; ; dst = std.Add(dst, stringSize) {
 			at := (pos+3)&^3 + 4
 			if at >= end {
@@ -310,36 +316,53 @@ ops:
 					}
 				}
 			}
-			if n > shortText && f.zeroCopy {
-				goto undo
-			}
-			if s := f.slab; s == nil || s.Room < n+shortText {
-				f.need, f.text, pos = n+shortText, dst, pos-n-5
-				goto refill
-			}
-			{
+			if n <= shortText {
+				// Short text is one block, less what a mask hides, with no branch on its length.
+				if pos-n+shortText > end {
+					if to := unsafe.Pointer(&f.block); n >= 16 {
+						copy32(to, from, n-16)
+					} else if n >= 4 {
+						copyWords(to, from, n)
+					} else {
+						copyBytes(to, from, n)
+					}
+					from = unsafe.Pointer(&f.block)
+				}
+				mask := std.Add(unsafe.Pointer(&textMasks), shortText-n)
+				if table := o.names.table.Load(); table != nil {
+					w, x, y, z := masked(from, mask, 0), masked(from, mask, 8), masked(from, mask, 16), masked(from, mask, 24)
+					for i := firstSlot(w, x, y, z); ; i++ {
+						known := table[i].Load()
+						if known == nil {
+							f.need, f.text, pos = 0, dst, pos-n-5
+							goto refill
+						}
+						if known.words[0] == w && known.words[1] == x && known.words[2] == y && known.words[3] == z && known.size == n {
+							*(*string)(dst), doubt = unsafe.String(unsafe.Pointer(known), int(n)), 0
+							goto held
+						}
+					}
+				}
+				if f.slab == nil || f.slab.Room < shortText {
+					f.need, f.text, pos = shortText, dst, pos-n-5
+					goto refill
+				}
+				doubt = maskedDoubt(from, mask, 0) | maskedDoubt(from, mask, 8) | maskedDoubt(from, mask, 16) | maskedDoubt(from, mask, 24)
+				to := f.slab.Take(n) // which keeps only the text
+				*(*bytes32)(to), *(*string)(dst) = *(*bytes32)(from), unsafe.String(to, int(n))
+			} else {
+				if f.zeroCopy {
+					goto undo
+				}
+				if f.slab == nil || f.slab.Room < n {
+					f.need, f.text, pos = n, dst, pos-n-5
+					goto refill
+				}
 				to := f.slab.Take(n)
 				*(*string)(dst) = unsafe.String(to, int(n))
-				switch {
-				case n <= shortText && pos-n+shortText <= end:
-					// One block, with no branch on the length. The slab keeps only the text.
-					mask := std.Add(unsafe.Pointer(&textMasks), shortText-n)
-					*(*bytes32)(to) = *(*bytes32)(from)
-					doubt = maskedWord(from, mask, 0) | maskedWord(from, mask, 8) | maskedWord(from, mask, 16) | maskedWord(from, mask, 24)
-				case n > 16:
-					if n > shortText {
-						unsafe.Own(to, n)
-					}
-					doubt = moveWord(to, from, 0) | moveWord(to, from, 8)
-					for i := n; i > 16; i -= 16 {
-						doubt |= moveWord(to, from, i-8) | moveWord(to, from, i-16)
-					}
-				case n >= 8:
-					doubt = moveWord(to, from, 0) | moveWord(to, from, n-8)
-				case n >= 4:
-					doubt = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
-				default:
-					doubt = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
+				unsafe.Own(to, n)
+				for doubt = moveWord(to, from, 0) | moveWord(to, from, 8); n > 16; n -= 16 {
+					doubt |= moveWord(to, from, n-8) | moveWord(to, from, n-16)
 				}
 			}
 		held:

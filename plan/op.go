@@ -89,7 +89,8 @@ type op struct {
 	// back is that to the start of the outermost group, or for opEnd to the program's.
 	span, back uintptr
 
-	node *node
+	names *names // of opStrings and opStringRows
+	node  *node
 	// leaves is what the op, or the group that it starts, stands for.
 	leaves []leaf
 }

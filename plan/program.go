@@ -261,13 +261,13 @@ func (c *compiler) leafOps(leaves []leaf) program {
 		o.size = 8
 	case n.kind == kindString:
 		word(opStrings)
-		o.bound = min(wire.Limit(n.bound), longText)
+		o.bound, o.names = min(wire.Limit(n.bound), longText), c.newNames()
 	case n.delimited && (isSequence || n.kind == kindStruct):
 		word(opDelimited)
 		return c.delimitedOps(o)
 	case isSequence && n.elem.minSize > 0:
 		word(opSequence)
-		o.specializeSequence()
+		c.specializeSequence(&o)
 	case n.kind == kindOptional && c.format.Encoding == wire.XCDR2:
 		return c.optionalOps(leaves)
 	}
@@ -275,14 +275,14 @@ func (c *compiler) leafOps(leaves []leaf) program {
 }
 
 // specializeSequence makes an opSequence one that moves short sequences in place, if it can.
-func (o *op) specializeSequence() {
+func (c *compiler) specializeSequence(o *op) {
 	const shortRow = 64 // strings, which bounds the work that a halt repeats
 	o.maxLen, o.stride = wire.Limit(o.node.bound), o.node.stride
 	if elem := o.node.elem; elem.dense.size > 0 && elem.dense.width == 0 {
 		o.code, o.mask = opBulk, uintptr(elem.dense.align-1)
 		o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
 	} else if row := elem.ops.only(); row != nil && row.code == opStrings && row.off == 0 && row.tail+stringSize == o.stride {
-		o.code, o.bound = opStringRows, row.bound
+		o.code, o.bound, o.names = opStringRows, row.bound, c.newNames()
 		o.shortLen = min(uintptr(o.maxLen), shortRow*stringSize/o.stride)
 	}
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -68,11 +69,16 @@ func fewBytes(p unsafe.Pointer, n uintptr) uint32 {
 	return uint32(*(*byte)(p)) | uint32(*(*byte)(std.Add(p, n/2)))<<8 | uint32(*(*byte)(std.Add(p, n-1)))<<16
 }
 
-// textMasks is shortText high bits and then as many zero bytes: from offset
-// shortText-n on, it masks the first n bytes of a text.
-var textMasks = [2 * shortText / 8]uint64{highBits, highBits, highBits, highBits}
+// textMasks is shortText full bytes and then as many zero bytes: from offset shortText-n
+// on, it masks the first n bytes of a text.
+var textMasks = [2 * shortText / 8]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
 
-// maskedWord returns the doubt of 8 bytes, keeping the bits that mask has at the same offset.
-func maskedWord(text, mask unsafe.Pointer, at uintptr) uint64 {
+// masked returns the bits of 8 bytes that mask has at the same offset.
+func masked(text, mask unsafe.Pointer, at uintptr) uint64 {
+	return unsafe.Load64(std.Add(text, at)) & unsafe.Load64(std.Add(mask, at))
+}
+
+// maskedDoubt is masked for the doubt of the bytes.
+func maskedDoubt(text, mask unsafe.Pointer, at uintptr) uint64 {
 	return (unsafe.Load64(std.Add(text, at)) - lowBits) & unsafe.Load64(std.Add(mask, at))
 }
