@@ -130,18 +130,13 @@ func (d Typedef) build(b *builder, t reflect.Type) mapping {
 	return mapping{&xtypes.Type{Kind: xtypes.Alias, Name: name, Elem: inner.typ}, inner.layout}
 }
 
-// A marker is a method that makes its type special.
-type marker struct{ method.Method }
-
-func markerOf[I any](find func(reflect.Type) (reflect.Method, bool)) marker {
-	return marker{method.Method{In: reflect.TypeFor[I](), Find: find}}
-}
-
+// These methods make their type special.
 var (
-	describeMethod  = markerOf[Describer](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("CDRType") })
-	marshalMethod   = markerOf[plan.Marshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalCDR") })
-	unmarshalMethod = markerOf[plan.Unmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalCDR") })
+	describeMethod  = marker[Describer](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("CDRType") })
+	marshalMethod   = marker[plan.Marshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalCDR") })
+	unmarshalMethod = marker[plan.Unmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalCDR") })
 )
 
-func (m marker) heldBy(t reflect.Type) bool     { return m.HeldBy(t) }
-func (m marker) declaredOn(t reflect.Type) bool { return m.DeclaredOn(t) }
+func marker[I any](find func(reflect.Type) (reflect.Method, bool)) method.Method {
+	return method.Method{In: reflect.TypeFor[I](), Find: find}
+}

@@ -81,7 +81,7 @@ func (b *builder) build(t reflect.Type, s *shape) mapping {
 		return b.fail("only a struct's field can be a cdr.Optional")
 	case isCustom(t):
 		m = b.custom(t)
-	case describeMethod.declaredOn(t):
+	case describeMethod.DeclaredOn(t):
 		describer, _ := reflect.TypeAssert[Describer](reflect.New(t))
 		description := describer.CDRType()
 		if description == nil {
@@ -223,11 +223,11 @@ func (b *builder) clock(t reflect.Type, s *shape) mapping {
 }
 
 func isCustom(t reflect.Type) bool {
-	return marshalMethod.declaredOn(t) || unmarshalMethod.declaredOn(t)
+	return marshalMethod.DeclaredOn(t) || unmarshalMethod.DeclaredOn(t)
 }
 
 func (b *builder) custom(t reflect.Type) mapping {
-	if marshalMethod.heldBy(t) != marshalMethod.declaredOn(t) || unmarshalMethod.heldBy(t) != unmarshalMethod.declaredOn(t) {
+	if marshalMethod.HeldBy(t) != marshalMethod.DeclaredOn(t) || unmarshalMethod.HeldBy(t) != unmarshalMethod.DeclaredOn(t) {
 		return b.fail("%v declares one of MarshalCDR and UnmarshalCDR and gets the other from an embedded field; declare both", t)
 	}
 	return mapping{&xtypes.Type{Kind: xtypes.Opaque, Name: scopedName("", t)}, &plan.Layout{Repr: plan.Custom, Size: t.Size(), Go: t}}
@@ -239,7 +239,7 @@ func isOptional(t reflect.Type) bool {
 
 // isSpecial reports whether t maps by something other than its kind.
 func isSpecial(t reflect.Type) bool {
-	return t == timeType || t == longDoubleType || isOptional(t) || isCustom(t) || describeMethod.declaredOn(t)
+	return t == timeType || t == longDoubleType || isOptional(t) || isCustom(t) || describeMethod.DeclaredOn(t)
 }
 
 // scopedName returns a given name in IDL's spelling, or else one made of the Go type's:
