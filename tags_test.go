@@ -179,3 +179,22 @@ func FuzzTag(f *testing.F) {
 		}
 	})
 }
+
+func TestFlexibleMemberWithoutACLayout(t *testing.T) {
+	type named struct {
+		Name string
+		ID   uint8
+	}
+	tests := []struct {
+		value any
+		want  string
+	}{
+		{struct{ Rows []named }{}, "Rows.Name: a string has no fixed layout"},
+		{struct{ Rows [][2]named }{}, "Rows.Name: a string has no fixed layout"},
+		{tree{}, "Kids.Kids: a slice has no fixed layout"},
+	}
+	for _, tt := range tests {
+		_, err := cdr.Marshal(tt.value, cdr.Packed)
+		wantError(t, err, cdr.ErrType, tt.want)
+	}
+}

@@ -44,7 +44,9 @@ func (c *compiler) flexible(s site) *node {
 	n := &node{kind: kindRest, typ: t, layout: s.layout, bound: t.Bound}
 	c.all = append(c.all, n)
 	if t.Kind == xtypes.Sequence {
-		c.setElem(n, s.child(t.Elem, s.layout.Elem))
+		if c.setElem(n, s.child(t.Elem, s.layout.Elem)); c.err != nil {
+			return n // whose element is unfinished
+		}
 		if c.summarize(n.elem); n.elem.minSize == 0 {
 			c.fail("a flexible array member needs elements that take up space")
 		}
