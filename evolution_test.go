@@ -252,3 +252,59 @@ func optionalOf[T any](p *T) (o cdr.Optional[T]) {
 	}
 	return o
 }
+
+// tally is a Marshaler with state that no payload holds.
+type tally struct {
+	last  uint8
+	reads int
+}
+
+func (c tally) MarshalCDR(w *cdr.Writer) error {
+	w.Uint8(c.last)
+	return nil
+}
+
+func (c *tally) UnmarshalCDR(r *cdr.Reader) error {
+	c.last, c.reads = r.Uint8(), c.reads+1
+	return nil
+}
+
+func TestLateOptionalsKeepUnserializedState(t *testing.T) {
+	type part struct {
+		A     uint8
+		Local int `cdr:"-"`
+	}
+	type reader struct {
+		_      struct{}             `cdr:"mutable"`
+		Boxed  *part                `cdr:"id=1,optional"`
+		List   cdr.Optional[[]part] `cdr:"id=2"`
+		Custom cdr.Optional[tally]  `cdr:"id=3"`
+	}
+	type newer struct {
+		_      struct{} `cdr:"mutable"`
+		Added  uint8    `cdr:"id=4"`
+		Boxed  part     `cdr:"id=1"`
+		List   []part   `cdr:"id=2"`
+		Custom tally    `cdr:"id=3"`
+	}
+	holding := func(a uint8, reads int) reader {
+		return reader{Boxed: &part{a, 42}, List: cdr.Some([]part{{a, 42}}), Custom: cdr.Some(tally{a, reads})}
+	}
+	tests := []struct {
+		name   string
+		writer any
+		want   reader
+	}{
+		{"after an unknown member", newer{Boxed: part{A: 7}, List: []part{{A: 7}}, Custom: tally{last: 7}}, holding(7, 2)},
+		{"absent", reader{}, reader{}},
+	}
+	for _, tt := range tests {
+		for _, encoding := range options(cdr.XCDR1, cdr.XCDR2) {
+			got := holding(9, 1)
+			unmarshal(t, marshal(t, tt.writer, encoding), &got)
+			if d := diff(tt.want, got); d != "" {
+				t.Errorf("%s, encoding %d (-want +got):\n%s", tt.name, encoding, d)
+			}
+		}
+	}
+}

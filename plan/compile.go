@@ -50,6 +50,7 @@ func (c *compiler) node(s site) *node {
 		return n
 	}
 	n := &node{typ: s.typ, layout: s.layout, bound: s.typ.Bound, building: true}
+	n.partial = s.layout.Partial || s.layout.Repr == Custom
 	c.nodes[s], c.all = n, append(c.all, n)
 	if !c.format.IsCDR() {
 		c.checkC(s)
@@ -77,6 +78,7 @@ func (c *compiler) complete() {
 func (c *compiler) below(n *node, s site) *node {
 	child := c.node(s)
 	n.recursive = n.recursive || child.recursive || child.building
+	n.partial = n.partial || child.partial
 	return child
 }
 

@@ -215,7 +215,7 @@ ops:
 		{
 			at := (pos + 3) &^ 3
 			if f.start = pos; at+4 >= end || !wire.SameID(o.word(std.Add(b, at)), o.id) {
-				if o.presence == Always {
+				if !o.clearsEarly {
 					goto stop
 				}
 				goto absent

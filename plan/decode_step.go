@@ -82,15 +82,15 @@ func (d *decoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 	return true
 }
 
-// inOrder reads member i of an XCDR2 mutable struct if it comes next, or is optional. Else
-// it reads the rest of the struct and returns false.
+// inOrder reads member i of an XCDR2 mutable struct if it comes next, or clears it if it
+// may. Else it reads the rest of the struct and returns false.
 func (d *decoder) inOrder(n *node, p unsafe.Pointer, i int) bool {
 	m := &n.members[i]
 	if id, ok := d.PeekMember(); ok && id == m.header.ID {
 		_, outer, ok := d.NextMember()
 		return ok && (d.member(m, p, outer) || d.path.in(m.Name))
 	}
-	if m.Presence != Always {
+	if m.clearsEarly() {
 		zeroMember(m, p)
 		return true
 	}

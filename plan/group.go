@@ -83,7 +83,7 @@ func (c *compiler) mutableProgram(n *node) program {
 		m := &n.members[i]
 		o := c.memberOp(opMember, m, 0, []leaf{{path: m.Name, owner: n, member: i}})
 		header, hasLength := m.header.EMHeader(m.scalarSize)
-		o.id, o.size = m.header.ID, 4
+		o.id, o.size, o.clearsEarly = m.header.ID, 4, m.clearsEarly()
 		o.header = c.wireWord(header)
 		if scalar := m.scalar(); scalar != nil && (scalar.size == 1 || !o.swap) {
 			o.code, o.width, o.bound = opScalarMember, uint8(scalar.size), scalar.greatest()

@@ -45,6 +45,9 @@ type node struct {
 	openEnded bool
 	// refers marks a node whose values lead to memory that decoding writes into.
 	refers bool
+	// partial marks a node whose values hold, or lead to, state that is not serialized.
+	// It may be missing on a recursive node.
+	partial bool
 	// void marks a node that has no memory to set.
 	void bool
 	// opaque marks a node whose minSize is too low because of a Custom value.
@@ -81,7 +84,7 @@ type node struct {
 	// evolving is body for a struct whose input may end early.
 	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire
-	steady   *Fixed // set when values in a row convert in bulk, once the first is past
+	steady   *Fixed // set when values in a row convert in bulk; see leadIn
 
 	// How far the compiler's passes have come.
 	building, summarized, surveyed, endKnown, compiled, collected bool
@@ -140,6 +143,12 @@ func (m *member) flag(p unsafe.Pointer) *bool { return (*bool)(unsafe.Add(p, m.F
 
 // present reports whether the record at p has a value for the member.
 func (m *member) present(p unsafe.Pointer) bool { return m.Presence.of(p, m.Offset, m.FlagOffset) }
+
+// clearsEarly reports whether a mutable struct's member may be made absent as soon as it
+// misses its turn. It may yet come later, so that must lose nothing that it cannot restore.
+func (m *member) clearsEarly() bool {
+	return m.Presence != Always && (!m.node.refers || !m.node.partial)
+}
 
 // of reports whether a member with this presence, at these offsets from p, is present.
 func (presence Presence) of(p unsafe.Pointer, value, flag uintptr) bool {

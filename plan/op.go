@@ -60,6 +60,8 @@ type op struct {
 	depth uint8
 	// presence is that of a member op or opOptional.
 	presence Presence
+	// clearsEarly is that of a member op's member.
+	clearsEarly bool
 	// skipsRest marks the opClose of an appendable struct.
 	skipsRest bool
 	// turn and one convert a length below 256 from and to the wire without a branch: they
@@ -136,7 +138,7 @@ type frame struct {
 }
 
 // window returns what an op loop sees of buf[:end]: the bytes from shift on, chosen so that
-// alignment counts from its start. Only after an error can pos be before the origin.
+// alignment counts from its start. Only after an error can pos be less than origin&7.
 func window(buf []byte, pos, end, origin int) (b unsafe.Pointer, shift int) {
 	if shift = min(origin&7, pos); shift < end { // no pointer past the buffer
 		b = unsafe.Add(unsafe.Base(buf), uintptr(shift))
