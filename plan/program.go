@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
@@ -12,7 +13,8 @@ type leaf struct {
 	node *node
 	off  uintptr
 	path string // from the program's node
-	// owner is set on the first leaf of each member of an evolving program.
+	// owner is set on the first leaf of each member of an appendable struct's evolving
+	// program. For a mutable struct, owner and member stand in for node and off.
 	owner  *node
 	member int
 }
@@ -23,6 +25,15 @@ type block struct{ size, align, width int }
 // maxFlattened is the most leaves or ops that a nested struct may bring into its parent's
 // program. It keeps programs linear in the size of the type graph.
 const maxFlattened = 64
+
+// maxFlattenedPath does the same for the bytes of a leaf's path, which each parent copies.
+const maxFlattenedPath = 256
+
+// flattens reports whether n's leaves may join its parent's.
+func (n *node) flattens() bool {
+	return max(len(n.leaves), len(n.ops)) <= maxFlattened &&
+		!slices.ContainsFunc(n.leaves, func(l leaf) bool { return len(l.path) > maxFlattenedPath })
+}
 
 // program compiles n's ops, and first those of the nodes that they depend on.
 func (c *compiler) program(n *node) {
@@ -70,7 +81,7 @@ func (c *compiler) memberLeaves(n *node, evolving bool) []leaf {
 		// An XCDR1 member is missing if it does not fit whole in the final padding,
 		// which the op for a first part could not tell.
 		if !m.inline.recursive && (!evolving || n.delimited) {
-			if c.program(m.inline); max(len(m.inline.leaves), len(m.inline.ops)) <= maxFlattened {
+			if c.program(m.inline); m.inline.flattens() {
 				parts = m.inline.leaves
 			}
 		}
