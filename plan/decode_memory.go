@@ -120,7 +120,7 @@ func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Poin
 }
 
 // setInputText is setText for bytes of the input, which ZeroCopy may borrow. Short text
-// is copied all the same: that is as fast, and strings can then keep it without asking
+// is copied all the same: that is as fast, and the op loop can then keep it without asking
 // whether it was borrowed.
 func (d *decoder) setInputText(held *string, text []byte) {
 	if d.zeroCopy && len(text) > shortText {

@@ -58,8 +58,5 @@ func CopyBulk(dst, src Pointer, n int) {
 // maxBytes exceeds any allocation. Slicing such an array is cheaper than unsafe.Slice.
 const maxBytes = 1<<(31+17*(bits.UintSize/64)) - 1
 
-// Copy16 copies 16 bytes.
-func Copy16(dst, src Pointer) { *(*[16]byte)(dst) = *(*[16]byte)(src) }
-
 // Of returns the address that p holds.
 func Of[T any](p *T) Pointer { return Pointer(p) }
