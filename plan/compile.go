@@ -49,7 +49,7 @@ func (c *compiler) node(s site) *node {
 	if n := c.nodes[s]; n != nil {
 		return n
 	}
-	n := &node{typ: s.typ, layout: s.layout, bound: s.typ.Bound, building: true}
+	n := &node{typ: s.typ, layout: s.layout, bound: s.typ.Bound, outermost: s.outermost, building: true}
 	n.partial = s.layout.Partial || s.layout.Repr == Custom
 	c.nodes[s], c.all = n, append(c.all, n)
 	if !c.format.IsCDR() {

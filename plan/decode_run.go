@@ -56,6 +56,12 @@ ops:
 				unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(from)))
 			case opSwap8:
 				unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(from)))
+			case opSwapRun:
+				if o.width == 8 {
+					swapWords(dst, from, o.size)
+				} else {
+					swapHalves(dst, from, o.size)
+				}
 			case opCopy, opSwap:
 				return o, p, f.count, at + o.size, begun
 			case opBool:
@@ -147,10 +153,15 @@ ops:
 				goto strings
 			}
 			start := (at + 4 + o.mask) & o.keep
-			if start+size > end || f.zeroCopy || !unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride) {
+			if start+size > end {
 				goto elements
 			}
-			if n > uintptr(s.Cap) || f.isNearPacket(s.Data) && f.overlaps(s.Data, size) {
+			if f.zeroCopy && uintptr(std.Add(b, start))&o.node.elemMask == 0 {
+				*s, pos = unsafe.Slice{Data: std.Add(b, start), Len: int(n), Cap: int(n)}, start+size
+				unsafe.Borrow(s.Data, size)
+				break
+			}
+			if n > uintptr(s.Cap) || !unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride) || f.isNearPacket(s.Data) && f.overlaps(s.Data, size) {
 				if f.slab == nil || f.slab.Room&^7 < size {
 					f.need = size + 7
 					goto refill
@@ -174,6 +185,9 @@ ops:
 			}
 		case opScalarMember:
 			if at+o.size > end || (unsafe.Load32(std.Add(b, at))^o.header)&uint32(o.keep) != 0 {
+				if o.isParameter {
+					goto stop
+				}
 				goto member
 			}
 			from := std.Add(b, at+4)
@@ -350,10 +364,11 @@ ops:
 				doubt = maskedDoubt(from, mask, 0) | maskedDoubt(from, mask, 8) | maskedDoubt(from, mask, 16) | maskedDoubt(from, mask, 24)
 				to := f.slab.Take(n) // which keeps only the text
 				*(*bytes32)(to), *(*string)(dst) = *(*bytes32)(from), unsafe.String(to, int(n))
+			} else if f.zeroCopy {
+				*(*string)(dst) = unsafe.String(std.Add(b, at), int(n)) // not from, or f.block would escape
+				unsafe.Borrow(from, n)
+				doubt, _ = sameWords(from, from, n)
 			} else {
-				if f.zeroCopy {
-					goto undo
-				}
 				if f.slab == nil || f.slab.Room < n {
 					f.need, f.text, pos = n, dst, pos-n-5
 					goto refill

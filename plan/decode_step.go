@@ -82,16 +82,16 @@ func (d *decoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 	return true
 }
 
-// inOrder reads member i of an XCDR2 mutable struct if it comes next, or clears it if it
-// may. Else it reads the rest of the struct and returns false.
+// inOrder reads member i of a mutable struct if it comes next, or clears it if it may.
+// Else it reads the rest of the struct and returns false.
 func (d *decoder) inOrder(n *node, p unsafe.Pointer, i int) bool {
-	m := &n.members[i]
-	if id, ok := d.PeekMember(); ok && id == m.header.ID {
+	switch {
+	case i == len(n.members):
+	case d.IsNext(n.members[i].header):
 		_, outer, ok := d.NextMember()
-		return ok && (d.member(m, p, outer) || d.path.in(m.Name))
-	}
-	if m.clearsEarly() {
-		zeroMember(m, p)
+		return ok && (d.member(&n.members[i], p, outer) || d.path.in(n.members[i].Name))
+	case n.members[i].clearsEarly():
+		zeroMember(&n.members[i], p)
 		return true
 	}
 	d.mutable(n, p, i)
@@ -112,5 +112,5 @@ func (d *decoder) delimited(n *node, p unsafe.Pointer, length int) bool {
 
 // mutableBody reads a mutable struct by its program, and then any members that follow.
 func (d *decoder) mutableBody(n *node, p unsafe.Pointer) bool {
-	return d.run(&n.body[0], p, 1) == 0 && (d.Left() == 0 || d.mutable(n, p, len(n.members)))
+	return d.run(&n.body[0], p, 1) == 0 && (!n.delimited || d.Left() == 0 || d.mutable(n, p, len(n.members)))
 }

@@ -58,6 +58,12 @@ ops:
 			case opSwap8:
 				*(*bytes8)(pad) = bytes8{}
 				unsafe.Store64(to, bits.ReverseBytes64(unsafe.Load64(src)))
+			case opSwapRun:
+				if *(*bytes8)(pad) = (bytes8{}); o.width == 8 {
+					swapWords(to, src, o.size)
+				} else {
+					swapHalves(to, src, o.size)
+				}
 			case opCopy, opSwap, opDelimited: // at least 4 bytes, and 8 if it aligns to 8
 				*(*bytes4)(pad) = bytes4{}
 				*(*bytes4)(std.Add(pad, o.mask&4)) = bytes4{}

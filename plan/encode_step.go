@@ -65,6 +65,9 @@ func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 	for i := range leaves {
 		var ok bool
 		if l := &leaves[i]; l.owner != nil && l.owner.extensibility == xtypes.Mutable {
+			if l.member == len(l.owner.members) { // the sentinel, which composite writes
+				return true
+			}
 			m := &l.owner.members[l.member]
 			ok = !m.present(p) || e.member(m, m.header, p)
 		} else {

@@ -2,10 +2,10 @@ package plan
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -76,36 +76,46 @@ func (c *compiler) optionalOps(leaves []leaf) program {
 	return group(o, c.contentOf(m))
 }
 
-// mutableProgram returns the body of an XCDR2 mutable struct whose members come as declared.
+// hasParameterOps reports whether ops can take the scalar members of an XCDR1 mutable
+// struct. Under FastDDS each also moves the origin, which matters to what follows n.
+func (c *compiler) hasParameterOps(n *node) bool {
+	return !c.swaps() && (!c.format.FastDDS || n.outermost)
+}
+
+// mutableProgram returns the body of a mutable struct whose members come as declared.
 func (c *compiler) mutableProgram(n *node) program {
 	var ops program
 	for i := range n.members {
 		m := &n.members[i]
 		o := c.memberOp(opMember, m, 0, []leaf{{path: m.Name, owner: n, member: i}})
-		header, hasLength := m.header.EMHeader(m.scalarSize)
-		o.id, o.size, o.clearsEarly = m.header.ID, 4, m.clearsEarly()
-		o.header = c.wireWord(header)
-		if scalar := m.scalar(); scalar != nil && (scalar.size == 1 || !o.swap) {
-			o.code, o.width, o.bound = opScalarMember, uint8(scalar.size), scalar.greatest()
-			o.size, o.mask = o.size+uintptr(scalar.size), uintptr(c.wireWord(wire.EMMustUnderstand))
+		header := c.headerOf(m.header, m.scalarSize)
+		o.id, o.size, o.header = m.header.ID, uintptr(len(header)), unsafe.Load32(unsafe.Base(header))
+		o.clearsEarly = m.clearsEarly()
+		if scalar := m.scalar(); scalar != nil && o.size == 4 && (scalar.size == 1 || !o.swap) {
+			flipped := c.headerOf(wire.Member{ID: o.id, MustUnderstand: !m.header.MustUnderstand}, m.scalarSize)
+			o.code, o.width, o.bound, o.isParameter = opScalarMember, uint8(scalar.size), scalar.greatest(), !n.delimited
+			o.size, o.mask = o.size+uintptr(scalar.size), uintptr(o.header^unsafe.Load32(unsafe.Base(flipped)))
 			ops = append(ops, o)
-			continue
+		} else if n.delimited {
+			ops = append(ops, group(o, c.contentOf(m), op{code: opClose, swap: o.swap, size: o.size - 4, tail: 4})...)
+		} else {
+			ops = append(ops, op{code: opWalk, leaves: o.leaves})
 		}
-		closing := op{code: opClose, swap: o.swap, tail: 4}
-		if hasLength {
-			o.size, closing.size = 8, 4
-		}
-		ops = append(ops, group(o, c.contentOf(m), closing)...)
+	}
+	if !n.delimited { // one more op finds the sentinel
+		ops = append(ops, op{code: opWalk, leaves: []leaf{{owner: n, member: len(n.members)}}})
 	}
 	return ops.ended(n)
 }
 
-// wireWord returns what loading v from the wire gives.
-func (c *compiler) wireWord(v uint32) uint32 {
-	if c.swaps() {
-		return bits.ReverseBytes32(v)
-	}
-	return v
+// headerOf returns a member's header, at least 4 bytes, with the length of a scalar.
+func (c *compiler) headerOf(m wire.Member, scalarSize int) []byte {
+	out := wire.Output{Format: c.format}
+	mark := out.BeginMember(m, scalarSize)
+	size := out.Pos
+	out.Zeros(scalarSize)
+	out.EndMember(mark)
+	return out.Buf[:size]
 }
 
 // scalar returns the node of a member that opScalarMember can take, or nil.

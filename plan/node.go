@@ -36,6 +36,7 @@ type node struct {
 	kind          kind
 	extensibility xtypes.Extensibility
 	delimited     bool // starts with a DHEADER
+	outermost     bool
 	signed        bool // a scalar's wire form
 	// recursive marks a node that leads to a cycle of nodes, so that only a limit
 	// bounds its values' depth. Such a node is never flattened into another.

@@ -22,7 +22,8 @@ const (
 	opSwap2 // one number in the other byte order
 	opSwap4
 	opSwap8
-	opSwap // a run of them
+	opSwapRun // a short run of 4 or 8 bytes each
+	opSwap    // any other run
 	opBool
 	opEnum32
 	opTime             // a time.Time as seconds and nanoseconds
@@ -36,7 +37,7 @@ const (
 	opSequence   // any other sequence
 
 	opStrings      // strings that follow each other in memory and have one bound
-	opScalarMember // an XCDR2 mutable member that is a number, bool or enum in host order
+	opScalarMember // a mutable member that is a number, bool or enum in host order
 	opMember       // starts a group: an EMHEADER, the member and opClose
 	opClose
 	opWalk // the walker's business from the start
@@ -62,6 +63,8 @@ type op struct {
 	presence Presence
 	// clearsEarly is that of a member op's member.
 	clearsEarly bool
+	// isParameter marks an opScalarMember of XCDR1.
+	isParameter bool
 	// skipsRest marks the opClose of an appendable struct.
 	skipsRest bool
 	// turn and one convert a length below 256 from and to the wire without a branch: they
@@ -71,7 +74,7 @@ type op struct {
 	// bound is the greatest value of a scalar, or length of a string, that the op takes.
 	bound  uint32
 	maxLen uint32 // a sequence's bound
-	// header is a member's EMHEADER as it lies on the wire, and id the member's.
+	// header is a member's header as it lies on the wire, and id the member's.
 	header, id uint32
 
 	off, flag uintptr // in memory: of the value, and of a ByFlag member's bool

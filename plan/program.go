@@ -47,7 +47,7 @@ func (c *compiler) program(n *node) {
 		c.collect(n.elem)
 	case n.kind == kindStruct && n.extensibility != xtypes.Mutable:
 		c.structProgram(n)
-	case n.kind == kindStruct && n.delimited && !c.traced && !n.recursive:
+	case n.kind == kindStruct && !c.traced && !n.recursive && (n.delimited || c.hasParameterOps(n)):
 		n.body = c.mutableProgram(n)
 	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
 		if c.collect(n.elem); n.kind == kindSequence && n.delimited && n.bare == nil {
@@ -226,6 +226,8 @@ func (ops program) only() *op {
 // setBlockCode picks the op for a block of o.size bytes.
 func (o *op) setBlockCode() {
 	switch size := o.size; {
+	case o.width >= 4 && size > uintptr(o.width) && size <= shortSwap:
+		o.code = opSwapRun
 	case o.width > 0 && size > uintptr(o.width):
 		o.code = opSwap
 	case o.width > 0:

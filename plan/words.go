@@ -36,6 +36,9 @@ func (o *op) present(p unsafe.Pointer) bool { return o.presence.of(p, o.off, o.f
 // longBlock is the most bytes that are quicker to move in place than with a call.
 const longBlock = unsafe.MaxPiece
 
+// shortSwap is the same for bytes in the other order.
+const shortSwap = 128
+
 // noBits is a number of any size that is 0.
 var noBits uint64
 
@@ -114,6 +117,19 @@ func copyFlat(dst, src unsafe.Pointer, n uintptr) {
 	}
 	*(*bytes16)(dst) = *(*bytes16)(src)
 	*(*bytes16)(std.Add(dst, n-16)) = *(*bytes16)(std.Add(src, n-16))
+}
+
+// swapWords copies size bytes as numbers of 8, and swapHalves as numbers of 4, reversing each.
+func swapWords(dst, src unsafe.Pointer, size uintptr) {
+	for i := uintptr(0); i < size; i += 8 {
+		unsafe.Store64(std.Add(dst, i), bits.ReverseBytes64(unsafe.Load64(std.Add(src, i))))
+	}
+}
+
+func swapHalves(dst, src unsafe.Pointer, size uintptr) {
+	for i := uintptr(0); i < size; i += 4 {
+		unsafe.Store32(std.Add(dst, i), bits.ReverseBytes32(unsafe.Load32(std.Add(src, i))))
+	}
 }
 
 // copyLoop copies tail+64 bytes.

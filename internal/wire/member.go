@@ -173,13 +173,16 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 	return m, outer, in.Err == nil
 }
 
-// PeekMember returns the id in the next EMHEADER, if there is one. It reads nothing.
-func (in *Input) PeekMember() (id uint32, ok bool) {
+// IsNext reports whether the next header is m's, in XCDR1 in its short form. It reads nothing.
+func (in *Input) IsNext(m Member) bool {
 	at := in.Pos + Padding(in.Pos-in.Origin, 4)
-	if at+4 > in.End {
-		return 0, false
+	switch {
+	case at+4 > in.End:
+		return false
+	case in.Encoding == XCDR2:
+		return SameID(uint32(in.get(in.Buf[at:at+4])), m.ID)
 	}
-	return uint32(in.get(in.Buf[at:at+4])) & idMask, true
+	return m.ID <= pidLastShort && uint32(in.get(in.Buf[at:at+2]))&^pidMustUnderstand == m.ID
 }
 
 func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
