@@ -174,10 +174,13 @@ func TestSkippedFieldsSurvive(t *testing.T) {
 		Local  uint8 `cdr:"-"`
 		C      uint16
 	}
-	got := slices.Repeat([]partial{{hidden: new(5), Local: 6}}, 9)
-	unmarshal(t, marshal(t, slices.Repeat([]partial{{A: 1, B: true, Local: 9, C: 2}}, 9)), &got)
-	if d := diff(slices.Repeat([]partial{{1, new(5), true, 6, 2}}, 9), got); d != "" {
-		t.Errorf("(-want +got):\n%s", d)
+	for _, count := range []int{9, 20} { // in place, and in a larger slice
+		got := slices.Repeat([]partial{{hidden: new(5), Local: 6}}, 9)
+		unmarshal(t, marshal(t, slices.Repeat([]partial{{A: 1, B: true, Local: 9, C: 2}}, count)), &got)
+		want := append(slices.Repeat([]partial{{1, new(5), true, 6, 2}}, 9), slices.Repeat([]partial{{A: 1, B: true, C: 2}}, count-9)...)
+		if d := diff(want, got); d != "" {
+			t.Errorf("%d elements (-want +got):\n%s", count, d)
+		}
 	}
 }
 

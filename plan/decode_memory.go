@@ -190,8 +190,14 @@ func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 	case d.canReuse(n, s, count):
 		reslice(n, s, count)
 	case d.charge(count, n.stride):
+		old := *s
 		*s = unsafe.Slice{Data: n.alloc.New(count), Len: count, Cap: count}
-		unsafe.Own(s.Data, uintptr(count)*n.stride)
+		if unsafe.Own(s.Data, uintptr(count)*n.stride); n.elem.partial {
+			// What is not serialized must not depend on whether the memory could be reused.
+			for i := range uintptr(min(count, old.Len)) {
+				n.alloc.Assign(unsafe.Add(s.Data, i*n.stride), unsafe.Add(old.Data, i*n.stride))
+			}
+		}
 	default:
 		return false
 	}
