@@ -103,6 +103,7 @@ const fullJSON = `{"flag":true,"c":"é","w":55357,"i64":-1,"f":"NaN","d":0.1,"q"
 func FuzzJSON(f *testing.F) {
 	f.Add("", []byte(fullJSON))
 	f.Add(`next.points["a"].x`, []byte("1"))
+	f.Add(`next.points[t.poi".n]x`, []byte("1"))
 	f.Add("shape._d", []byte("3"))
 	f.Add("grid[1][0]", []byte("-5"))
 	f.Add("names[1]", []byte(`{"name":"\u00e9"}`))

@@ -28,17 +28,18 @@ func (n *node) cutMember(path string) (i int, rest string, err error) {
 
 // cutBracket splits [text] or ["text"] off the start of a path.
 func (n *node) cutBracket(path string) (text, rest string, err error) {
-	inside, opened := strings.CutPrefix(path, "[")
-	if !opened || n.elem == nil {
+	inside, found := strings.CutPrefix(path, "[")
+	if !found || n.elem == nil {
 		return "", "", pathErrorf("%v has no %s", n.typ, excerpt(path))
 	}
 	if quoted, err := strconv.QuotedPrefix(inside); err == nil && strings.HasPrefix(inside[len(quoted):], "]") {
-		text, err = strconv.Unquote(quoted)
-		return text, inside[len(quoted)+1:], err
-	}
-	text, rest, closed := strings.Cut(inside, "]")
-	if !closed {
+		text, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
+		rest = inside[len(quoted)+1:]
+	} else if text, rest, found = strings.Cut(inside, "]"); !found {
 		return "", "", pathErrorf("%s lacks its ]", excerpt(path))
+	}
+	if rest != "" && rest[0] != '.' && rest[0] != '[' {
+		return "", "", pathErrorf("%s needs a . or [ after its ]", excerpt(path))
 	}
 	return text, rest, nil
 }
