@@ -118,9 +118,4 @@ func indexCases(n *node, declared []declaration) {
 			n.defaultCase = i
 		}
 	}
-	cases := make([]int, len(n.byValue)+1)
-	for label := range cases {
-		cases[label] = n.selected(int64(label))
-	}
-	n.firstCases = cases
 }

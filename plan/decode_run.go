@@ -19,6 +19,7 @@ func readOps(o *op, p unsafe.Pointer, count int, b unsafe.Pointer, pos, end uint
 	var f struct {
 		frame
 		*heap
+		branch     branch  // what clear keeps, and where it goes on
 		groupStart uintptr // the position of the outermost open group
 		// need is the room that refill must make, or 0 to learn a name; text is any string
 		// to go on from.
@@ -94,6 +95,17 @@ ops:
 					f.groupStart = pos
 				}
 				f.marks[o.depth%maxNesting], end = end, at+4+length
+			case opSwitch:
+				label := o.label(from)
+				if label >= uint(len(o.branches)) || o.branches[label].member < 0 {
+					goto stop
+				}
+				if f.branch = o.branches[label]; o.depth == 0 {
+					f.groupStart = pos
+				}
+				pos = at + o.size
+				copyNumber(std.Add(p, o.flag), from, uint8(o.size))
+				goto clear
 			case opOptional:
 				if *(*byte)(from) > 1 {
 					goto stop
@@ -206,6 +218,8 @@ ops:
 			copyNumber(dst, from, o.width)
 		case opMember:
 			goto member
+		case opJump:
+			o = o.last()
 		case opClose:
 			if pos != end && !o.skipsRest {
 				goto stop
@@ -258,22 +272,29 @@ ops:
 		continue
 
 	absent: // an optional member, which becomes zero
-		switch l := o.node.layout; {
-		case l.Repr == Scalar && l.Size <= 8:
-			copyNumber(dst, unsafe.Pointer(&noBits), uint8(l.Size))
-		case l.Repr == Pointer:
-			*(*unsafe.Pointer)(dst) = nil
-		case l.Repr == Text:
-			*(*string)(dst) = ""
-		case l.Repr == Slice:
-			*(*unsafe.Slice)(dst) = unsafe.Slice{}
-		default:
+		if o.clears == nil {
 			goto undo
 		}
 		if o.presence == ByFlag {
 			*(*bool)(std.Add(p, o.flag)) = false
 		}
-		o = o.last().next()
+		f.branch = branch{skip: o.span}
+
+	clear: // an absent member, or the cases of a union that are not selected
+		for i := range o.clears {
+			switch c := &o.clears[i]; {
+			case c.member == f.branch.member:
+			case c.repr == Scalar:
+				zeroNumber(std.Add(dst, c.off), c.size)
+			case c.repr == Text:
+				*(*string)(std.Add(dst, c.off)) = ""
+			case c.repr == Pointer:
+				*(*unsafe.Pointer)(std.Add(dst, c.off)) = nil
+			default:
+				*(*unsafe.Slice)(std.Add(dst, c.off)) = unsafe.Slice{}
+			}
+		}
+		o = o.skip(f.branch.skip).next()
 		continue
 
 	refill: // the loop's one call, from one place, so that only this path saves registers

@@ -26,6 +26,10 @@ func (d *decoder) resume(o *op, p unsafe.Pointer, count int, why halt) int {
 		default:
 			return count
 		}
+		if o.code == opWalk { // which would halt at once
+			why = refused
+			continue
+		}
 		var pos uintptr
 		b, shift := window(d.Buf, d.Pos, d.End, d.Origin)
 		d.packet = d.Buf

@@ -85,6 +85,17 @@ ops:
 			case opOpen:
 				f.marks[o.depth%maxNesting] = pos
 				*(*bytes4)(pad) = bytes4{}
+			case opSwitch:
+				label := o.label(std.Add(p, o.flag))
+				if label >= uint(len(o.branches)) || o.branches[label].member < 0 {
+					goto stop
+				}
+				skip := o.branches[label].skip
+				f.marks[o.depth%maxNesting] = pos
+				zeroNumber(pad, uint8(o.size))
+				copyNumber(to, std.Add(p, o.flag), uint8(o.size))
+				pos, o = at+o.size, o.skip(skip).next()
+				continue
 			case opOptional:
 				f.marks[o.depth%maxNesting] = pos
 				if *(*bool)(to) = o.present(p); !*(*bool)(to) {
@@ -186,6 +197,8 @@ ops:
 			*(*bytes4)(std.Add(b, pos)) = bytes4{}
 			unsafe.Store32(std.Add(b, at), o.header)
 			f.marks[o.depth%maxNesting], pos = pos, at+o.size
+		case opJump:
+			o = o.last()
 		case opClose:
 			if at = (f.marks[o.depth%maxNesting]+3)&^3 + o.tail; o.size > 0 {
 				o.putWord(std.Add(b, at), uint32(pos-at-4))

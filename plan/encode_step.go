@@ -23,6 +23,10 @@ func (e *encoder) resume(o *op, p unsafe.Pointer, count int, why halt) int {
 				return 0
 			}
 		}
+		if o.code == opWalk { // which would halt at once
+			why = refused
+			continue
+		}
 		var pos uintptr
 		b, shift := window(e.Buf, e.Pos, len(e.Buf), e.Origin)
 		o, p, count, pos, why = writeOps(o, p, count, b, uintptr(e.Pos-shift), uintptr(len(e.Buf)-shift))
@@ -43,7 +47,7 @@ func (e *encoder) step(o *op, p unsafe.Pointer, why halt) bool {
 		block{width: int(o.width)}.copy(unsafe.Base(e.Buf[e.Pos-int(o.size):]), src, int(o.size))
 		return true
 	case opDelimited:
-		return e.delimited(o.node, src) || e.path.in(o.leaves[0].path)
+		return e.delimited(o, src) || e.path.in(o.leaves[0].path)
 	}
 	s := (*unsafe.Slice)(src)
 	if o.code == opBulk {
@@ -81,10 +85,14 @@ func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 }
 
 // delimited completes opDelimited, whose DHEADER ends at e.Pos.
-func (e *encoder) delimited(n *node, p unsafe.Pointer) bool {
+func (e *encoder) delimited(o *op, p unsafe.Pointer) bool {
 	start := e.Offset()
-	if e.run(&n.body[0], p, 1) > 0 {
+	if e.run(&o.node.body[0], p, 1) > 0 {
 		return false
+	}
+	if length := e.Pos - start; e.Dropped == 0 && length < 1<<30 { // the usual case of EndLength
+		o.putWord(unsafe.Base(e.Buf[start-4:]), uint32(length))
+		return true
 	}
 	e.EndLength(start)
 	return e.Err == nil

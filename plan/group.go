@@ -9,7 +9,7 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// This file compiles XCDR2's headers and what they cover into groups of ops, so that the
+// This file compiles headers and what they cover into groups of ops, so that the
 // op loop need not return for them. If any op of a group halts, the whole group is undone
 // and the walker takes its first op's leaf. Groups are short, which bounds the wasted work.
 
@@ -26,9 +26,6 @@ func (ops program) inPlace() bool {
 
 // group returns head, then the program of the value at head.off, then any closing op.
 func group(head op, content program, closing ...op) program {
-	if !content.inPlace() {
-		content = program{{code: opWalk}, {code: opEnd}}
-	}
 	ops := slices.Concat(program{head}, content[:len(content)-1], closing)
 	for i := 1; i < len(ops); i++ {
 		o := &ops[i]
@@ -40,32 +37,38 @@ func group(head op, content program, closing ...op) program {
 	return ops
 }
 
-// delimitedOps returns the ops for a struct or sequence with a DHEADER.
-func (c *compiler) delimitedOps(o op) program {
-	if !o.node.body.inPlace() {
+// delimitedOps returns a group for the value that o stands for, with its DHEADER before
+// its content, or else o alone.
+func delimitedOps(o op, content program) program {
+	if content == nil || !content.inPlace() {
 		return program{o}
 	}
-	o.code = opOpen
-	return group(o, o.node.body, op{
+	o.code, o.size, o.mask = opOpen, 4, 3
+	return group(o, content, op{
 		code: opClose, swap: o.swap, size: 4, skipsRest: o.node.extensibility == xtypes.Appendable,
 	})
 }
 
 // memberOp returns an op that locates m in the record at off.
 func (c *compiler) memberOp(code opcode, m *member, off uintptr, leaves []leaf) op {
+	if !m.node.recursive {
+		c.program(m.node)
+	}
+	clears, _ := clearings{}.with(m.node, 0, 1)
 	return op{
-		code: code, swap: c.swaps(), node: m.node, leaves: leaves,
+		clears: clears, code: code, swap: c.swaps(), node: m.node, leaves: leaves,
 		presence: m.Presence, off: off + m.Offset, flag: off + m.FlagOffset,
 	}
 }
 
-// contentOf returns the program of a member's value.
+// contentOf returns the program of a member's value, or one that halts at once.
 func (c *compiler) contentOf(m *member) program {
-	if m.node.recursive {
-		return program{{code: opWalk}, {code: opEnd}}
+	if !m.node.recursive {
+		if c.program(m.node); m.node.ops.inPlace() {
+			return m.node.ops
+		}
 	}
-	c.program(m.node)
-	return m.node.ops
+	return program{{code: opWalk}, {code: opEnd}}
 }
 
 // optionalOps returns the ops for an optional member of an XCDR2 struct that is not mutable.

@@ -76,8 +76,7 @@ type node struct {
 	byID    map[uint32]int
 	// byValue holds an enum's values, or the index in members of each case label.
 	byValue     map[int64]int
-	defaultCase int   // 0 if there is none
-	firstCases  []int // the case for each small label, which is quicker than byValue
+	defaultCase int // 0 if there is none
 
 	leaves []leaf  // what a value amounts to, with nested structs flattened
 	ops    program // a whole value
@@ -118,9 +117,6 @@ func (n *node) noun() string { return n.typ.Kind.String() }
 
 // selected returns the index in members of a union's case, or 0 for none.
 func (n *node) selected(discriminator int64) int {
-	if uint64(discriminator) < uint64(len(n.firstCases)) {
-		return n.firstCases[discriminator]
-	}
 	if i, ok := n.byValue[discriminator]; ok {
 		return i
 	}

@@ -30,6 +30,7 @@ const (
 	opCopy8ThenStrings // opCopy16 of 8 bytes, going on to the next op without a dispatch
 	opDelimited        // a DHEADER before content that is no group
 	opOpen             // starts a group: a DHEADER, its content and opClose
+	opSwitch           // starts a group: a union's discriminator, and each case followed by opJump
 	opOptional         // starts a group: XCDR2's presence flag and the value
 
 	opBulk       // a sequence of dense elements in host order
@@ -40,6 +41,7 @@ const (
 	opScalarMember // a mutable member that is a number, bool or enum in host order
 	opMember       // starts a group: an EMHEADER, the member and opClose
 	opClose
+	opJump
 	opWalk // the walker's business from the start
 	opEnd
 
@@ -94,8 +96,12 @@ type op struct {
 	// back is that to the start of the outermost group, or for opEnd to the program's.
 	span, back uintptr
 
-	names *names // of opStrings and opStringRows
-	node  *node
+	branches []branch // opSwitch, by the discriminator, which is at flag
+	// clears holds the cases of opSwitch, or an optional member. If that cannot be
+	// cleared in the loop it is nil.
+	clears clearings
+	names  *names // of opStrings and opStringRows
+	node   *node
 	// leaves is what the op, or the group that it starts, stands for.
 	leaves []leaf
 }
@@ -108,7 +114,10 @@ func (o *op) isSequence() bool { return o.code-opBulk <= opSequence-opBulk }
 func (o *op) next() *op { return (*op)(std.Add(unsafe.Pointer(o), opSize)) }
 
 // last returns the last op of the group that o starts, or else o.
-func (o *op) last() *op { return (*op)(std.Add(unsafe.Pointer(o), o.span)) }
+func (o *op) last() *op { return o.skip(o.span) }
+
+// skip returns the op at a distance that is within o's group.
+func (o *op) skip(distance uintptr) *op { return (*op)(std.Add(unsafe.Pointer(o), distance)) }
 
 // first returns the op that o.back leads to, which is in the same program.
 func (o *op) first() *op { return (*op)(std.Add(unsafe.Pointer(o), -int(o.back))) }

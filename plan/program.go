@@ -277,7 +277,15 @@ func (c *compiler) leafOps(leaves []leaf) program {
 		o.bound, o.names = min(wire.Limit(n.bound), longText), c.newNames()
 	case n.delimited && (isSequence || n.kind == kindStruct):
 		word(opDelimited)
-		return c.delimitedOps(o)
+		return delimitedOps(o, n.body)
+	case n.kind == kindUnion && n.delimited:
+		if content := c.unionOps(op{node: n, swap: o.swap}); content != nil {
+			return delimitedOps(o, content.ended(n))
+		}
+	case n.kind == kindUnion:
+		if ops := c.unionOps(o); ops != nil {
+			return ops
+		}
 	case isSequence && n.elem.minSize > 0:
 		word(opSequence)
 		c.specializeSequence(&o)

@@ -30,6 +30,17 @@ func (o *op) putWord(p unsafe.Pointer, v uint32) {
 	}
 }
 
+// label reads opSwitch's discriminator.
+func (o *op) label(p unsafe.Pointer) uint {
+	switch o.size {
+	case 4:
+		return uint(unsafe.Load32(p))
+	case 2:
+		return uint(unsafe.Load16(p))
+	}
+	return uint(*(*byte)(p))
+}
+
 // present reports whether the value at p has the op's member.
 func (o *op) present(p unsafe.Pointer) bool { return o.presence.of(p, o.off, o.flag) }
 
@@ -38,9 +49,6 @@ const longBlock = unsafe.MaxPiece
 
 // shortSwap is the same for bytes in the other order.
 const shortSwap = 128
-
-// noBits is a number of any size that is 0.
-var noBits uint64
 
 // Assigning one of these is a few vector moves. A bare array of more than 16 bytes would
 // be a call, in case the two overlap.
@@ -64,6 +72,20 @@ func copyNumber(dst, src unsafe.Pointer, n uint8) {
 		*(*[2]byte)(dst) = *(*[2]byte)(src)
 	default:
 		*(*byte)(dst) = *(*byte)(src)
+	}
+}
+
+// zeroNumber zeroes 1, 2, 4 or 8 bytes.
+func zeroNumber(p unsafe.Pointer, n uint8) {
+	switch n {
+	case 4:
+		*(*bytes4)(p) = bytes4{}
+	case 8:
+		*(*bytes8)(p) = bytes8{}
+	case 2:
+		*(*bytes2)(p) = bytes2{}
+	default:
+		*(*byte)(p) = 0
 	}
 }
 

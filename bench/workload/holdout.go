@@ -1,13 +1,11 @@
 package workload
 
 import (
-	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
 	"github.com/cdr/cdr/ros2/nav_msgs"
 	"github.com/cdr/cdr/ros2/rcl_interfaces"
 	"github.com/cdr/cdr/ros2/rmw_dds_common"
 	"github.com/cdr/cdr/ros2/sensor_msgs"
-	"github.com/cdr/cdr/ros2/statistics_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 	"github.com/cdr/cdr/ros2/trajectory_msgs"
 	"github.com/cdr/cdr/ros2/visualization_msgs"
@@ -20,15 +18,12 @@ var Holdout = []Workload{
 	rotating("fix", "`NavSatFix` from 4 robots", small, fix),
 	rotating("joy", "`Joy`, 4 to 8 axes", small, joy),
 	rotating("feedback", "`InteractiveMarkerFeedback`", small, feedback),
-	rotating("metrics", "`MetricsMessage`, 3 to 5 padded structs", small, metrics),
 	rotating("descriptors", "`ParameterEventDescriptors`, 1 to 10, all text changing", large, descriptors),
 	rotating("graph", "`ParticipantEntitiesInfo`, 1 to 6 nodes", large, graph),
 	rotating("multi-dof", "`MultiDOFJointTrajectory`, 5 to 60 points", large, multiDOF),
 	rotating("echoes", "`MultiEchoLaserScan`, 271 or 541 beams of 1 to 3 echoes", large, echoes),
 	rotating("polygon", "`PolygonStamped`, 4 to 32 points", small, polygon),
 	rotating("grid", "`OccupancyGrid`, 60 to 200 cells a side", large, grid).bulk(),
-	rotating("unions", "XCDR2, 1 to 16 unions", small, unions),
-	rotating("collections", "XCDR2, appendable, optional collections", small, collections),
 }
 
 func fix(s source) sensor_msgs.NavSatFix {
@@ -46,13 +41,6 @@ func feedback(s source) visualization_msgs.InteractiveMarkerFeedback {
 	m := noise[visualization_msgs.InteractiveMarkerFeedback](s)
 	m.Header, m.ClientID = s.header("world"), "/rviz/InteractiveMarkers"
 	m.MarkerName, m.ControlName = s.identifier(), pick(s, "move_", "rotate_")+pick(s, "x", "y", "z")
-	return m
-}
-
-func metrics(s source) statistics_msgs.MetricsMessage {
-	m := noise[statistics_msgs.MetricsMessage](s)
-	m.MeasurementSourceName, m.MetricsSource, m.Unit = s.identifier(), pick(s, "message_age", "message_period"), "ms"
-	m.Statistics = some(s, 3, 5, noise[statistics_msgs.StatisticDataPoint])
 	return m
 }
 
@@ -106,36 +94,4 @@ func polygon(s source) geometry_msgs.PolygonStamped {
 func grid(s source) nav_msgs.OccupancyGrid {
 	side := pick(s, 60, 100, 200)
 	return nav_msgs.OccupancyGrid{Header: s.header("odom"), Info: noise[nav_msgs.MapMetaData](s), Data: noises[int8](s, side*side)}
-}
-
-// The types below follow seq::OfUnion and opt::CollectionsAppendable of the test vectors.
-
-type alternative struct {
-	_    struct{} `cdr:"union"`
-	Kind int16    `cdr:"discriminator"`
-	A    float64  `cdr:"case=1"`
-	B    string   `cdr:"case=2"`
-}
-
-type alternatives struct {
-	_ struct{} `cdr:"appendable"`
-	S []alternative
-	Z uint8
-}
-
-func unions(s source) alternatives {
-	return alternatives{S: some(s, 1, 16, func(s source) alternative {
-		return pick(s, alternative{Kind: 1, A: s.Float64()}, alternative{Kind: 2, B: s.identifier()})
-	})}
-}
-
-type optionalCollections struct {
-	_ struct{}               `cdr:"appendable"`
-	S cdr.Optional[string]   `cdr:"optional"`
-	Q cdr.Optional[[]int16]  `cdr:"optional"`
-	R cdr.Optional[position] `cdr:"optional"`
-}
-
-func collections(s source) optionalCollections {
-	return optionalCollections{S: maybe(s, s.identifier()), Q: maybe(s, some(s, 0, 20, noise[int16])), R: maybe(s, noise[position](s))}
 }

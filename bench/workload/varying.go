@@ -3,7 +3,6 @@ package workload
 import (
 	"fmt"
 
-	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/ros2/action_msgs"
 	"github.com/cdr/cdr/ros2/diagnostic_msgs"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
@@ -11,6 +10,7 @@ import (
 	"github.com/cdr/cdr/ros2/rcl_interfaces"
 	"github.com/cdr/cdr/ros2/sensor_msgs"
 	"github.com/cdr/cdr/ros2/shape_msgs"
+	"github.com/cdr/cdr/ros2/statistics_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 	"github.com/cdr/cdr/ros2/trajectory_msgs"
 	"github.com/cdr/cdr/ros2/visualization_msgs"
@@ -41,6 +41,9 @@ var Varying = []Workload{
 	rotating("detections", "10 to 200 structs with a bool", large, detections),
 	rotating("appendable", "XCDR2, nested appendable structs", small, appendable),
 	rotating("optionals", "XCDR2, mutable, 4 of 6 members optional", small, optionals),
+	rotating("metrics", "`MetricsMessage`, 3 to 5 padded structs", small, metrics),
+	rotating("unions", "XCDR2, 1 to 16 unions", small, unions),
+	rotating("collections", "XCDR2, appendable, optional collections", small, collections),
 }
 
 func twist(s source) geometry_msgs.TwistStamped {
@@ -159,6 +162,13 @@ func markers(s source) visualization_msgs.MarkerArray {
 	return visualization_msgs.MarkerArray{Markers: some(s, 1, 24, marker)}
 }
 
+func metrics(s source) statistics_msgs.MetricsMessage {
+	m := noise[statistics_msgs.MetricsMessage](s)
+	m.MeasurementSourceName, m.MetricsSource, m.Unit = s.identifier(), pick(s, "message_age", "message_period"), "ms"
+	m.Statistics = some(s, 3, 5, noise[statistics_msgs.StatisticDataPoint])
+	return m
+}
+
 func mesh(s source) shape_msgs.Mesh {
 	vertices := some(s, 50, 500, noise[geometry_msgs.Point])
 	return shape_msgs.Mesh{Vertices: vertices, Triangles: noises[shape_msgs.MeshTriangle](s, 2*len(vertices)-4)}
@@ -170,90 +180,3 @@ func laser(s source) sensor_msgs.LaserScan {
 	m.Ranges, m.Intensities = noises[float32](s, beams), noises[float32](s, pick(s, 0, beams, beams))
 	return m
 }
-
-// The types below, but for detection, are those of the test vectors: seq::OfFinal,
-// app::Outer and opt::PrimsMutable.
-
-type narrowPair struct {
-	X int16
-	Y uint8
-}
-
-type widePair struct {
-	X int64
-	Y uint8
-}
-
-type paddedPairs struct {
-	S []narrowPair
-	W []widePair
-	Z uint8
-}
-
-func padded(s source) paddedPairs {
-	return paddedPairs{S: some(s, 20, 200, noise[narrowPair]), W: some(s, 20, 200, noise[widePair])}
-}
-
-type detection struct {
-	Track       uint32
-	X, Y, Speed float32
-	Class       uint16
-	Moving      bool
-}
-
-type detectionList struct {
-	Header     std_msgs.Header
-	Detections []detection
-}
-
-func detections(s source) detectionList {
-	return detectionList{s.header(s.frame("radar")), some(s, 10, 200, noise[detection])}
-}
-
-type oneOctet struct {
-	_ struct{} `cdr:"appendable"`
-	A uint8
-}
-
-type wide struct {
-	_ struct{} `cdr:"appendable"`
-	A int64
-	B uint8
-	C float64
-}
-
-type mixed struct {
-	_ struct{} `cdr:"appendable"`
-	A bool
-	S string
-	Q []int32
-	R [3]int16
-	Z byte `cdr:"as=char"`
-}
-
-type outer struct {
-	_ struct{} `cdr:"appendable"`
-	A uint8
-	B oneOctet
-	C uint8
-	D wide
-	E mixed
-}
-
-func appendable(s source) outer {
-	m := noise[outer](s)
-	m.E.S, m.E.Q = s.identifier(), some(s, 0, 12, noise[int32])
-	return m
-}
-
-type optionalPrimitives struct {
-	_ struct{} `cdr:"mutable"`
-	A uint8
-	B cdr.Optional[uint8] `cdr:"optional"`
-	C cdr.Optional[int16] `cdr:"optional"`
-	D cdr.Optional[int64] `cdr:"optional"`
-	E cdr.Optional[bool]  `cdr:"optional"`
-	Z int16
-}
-
-func optionals(s source) optionalPrimitives { return noise[optionalPrimitives](s) }
