@@ -184,6 +184,28 @@ func TestSkippedFieldsSurvive(t *testing.T) {
 	}
 }
 
+func TestSkippedFieldsSurviveInARecursiveType(t *testing.T) {
+	type label struct {
+		Text  string
+		Local int `cdr:"-"`
+	}
+	type tree struct {
+		Edges []struct{ To *tree }
+		Label label // comes after the way back to tree
+	}
+	withEdges := func(labels ...label) (forest [1]tree) {
+		for _, l := range labels {
+			forest[0].Edges = append(forest[0].Edges, struct{ To *tree }{&tree{Label: l}})
+		}
+		return forest
+	}
+	got := withEdges(label{"old", 7})
+	unmarshal(t, marshal(t, withEdges(label{Text: "a"}, label{Text: "b"})), &got)
+	if d := diff(withEdges(label{"a", 7}, label{Text: "b"}), got); d != "" {
+		t.Errorf("(-want +got):\n%s", d)
+	}
+}
+
 func TestPaddingInMemoryStaysOffTheWire(t *testing.T) {
 	cells := make([]cell, 9)
 	// cell holds no pointers, and both fields are set afterwards.

@@ -78,7 +78,7 @@ func (c *compiler) complete() {
 func (c *compiler) below(n *node, s site) *node {
 	child := c.node(s)
 	n.recursive = n.recursive || child.recursive || child.building
-	n.partial = n.partial || child.partial
+	n.partial = n.partial || child.partial || child.building
 	return child
 }
 

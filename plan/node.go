@@ -47,7 +47,7 @@ type node struct {
 	// refers marks a node whose values lead to memory that decoding writes into.
 	refers bool
 	// partial marks a node whose values hold, or lead to, state that is not serialized.
-	// It may be missing on a recursive node.
+	// Every recursive node has it, since its cycle is not all known when it is built.
 	partial bool
 	// void marks a node that has no memory to set.
 	void bool
