@@ -11,7 +11,7 @@ import (
 // schema, however often its types use each other.
 const (
 	storageInlineBytes = 1024    // of one array or nested record
-	storageInlineNodes = 128     // members of one nested record, at every depth
+	storageInlineNodes = 128     // members and further labels of one nested record, at every depth
 	storageRecordBytes = 4096    // of a record, beyond which it takes in only scalars and slots
 	storageChoiceBytes = 64      // of a union case or optional member, which may go unused
 	storageSchemaNodes = 1 << 15 // nested members taken in, over the whole schema
@@ -118,7 +118,7 @@ func (b *storageBuilder) fillRecord(s *stored, members []xtypes.Member, union bo
 			part.presence, part.flag = ByFlag, s.reserve(1, 1)
 		}
 		s.slots += part.slots
-		nodes += part.nodes
+		nodes += part.nodes + max(0, len(m.Labels)-1) // each copy of a union indexes its labels
 		s.parts[i] = part
 	}
 	if len(members) == 0 {
