@@ -115,6 +115,7 @@ func (d *decoder) delimited(n *node, p unsafe.Pointer, length int) bool {
 }
 
 // mutableBody reads a mutable struct by its program, and then any members that follow.
+// In XCDR1 the program's last op does that.
 func (d *decoder) mutableBody(n *node, p unsafe.Pointer) bool {
 	return d.run(&n.body[0], p, 1) == 0 && (!n.delimited || d.Left() == 0 || d.mutable(n, p, len(n.members)))
 }

@@ -80,7 +80,7 @@ func (c *compiler) optionalOps(leaves []leaf) program {
 }
 
 // hasParameterOps reports whether ops can take the scalar members of an XCDR1 mutable
-// struct. Under FastDDS each also moves the origin, which matters to what follows n.
+// struct. Under FastDDS each also moves the origin, which no op does, so nothing may follow n.
 func (c *compiler) hasParameterOps(n *node) bool {
 	return !c.swaps() && (!c.format.FastDDS || n.outermost)
 }

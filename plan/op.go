@@ -41,7 +41,7 @@ const (
 	opScalarMember // a mutable member that is a number, bool or enum in host order
 	opMember       // starts a group: an EMHEADER, the member and opClose
 	opClose
-	opJump
+	opJump // from the end of a union's case to the end of its group
 	opWalk // the walker's business from the start
 	opEnd
 
@@ -79,7 +79,7 @@ type op struct {
 	// header is a member's header as it lies on the wire, and id the member's.
 	header, id uint32
 
-	off, flag uintptr // in memory: of the value, and of a ByFlag member's bool
+	off, flag uintptr // in memory: of the value, and of a ByFlag member's bool or a discriminator
 	// mask is an alignment less 1, for opBulk its elements'. keep is its complement.
 	// For opScalarMember, mask is the bit of the header that is the writer's choice.
 	mask, keep uintptr
@@ -92,13 +92,13 @@ type op struct {
 	shortLen uintptr
 	// stride is the size in memory of a sequence's element, or for opEnd of the value.
 	stride uintptr
-	// span is the distance in bytes from the op that starts a group to the group's last.
+	// span is the distance in bytes from the op that starts a group, or opJump, to the group's last.
 	// back is that to the start of the outermost group, or for opEnd to the program's.
 	span, back uintptr
 
 	branches []branch // opSwitch, by the discriminator, which is at flag
-	// clears holds the cases of opSwitch, or an optional member. If that cannot be
-	// cleared in the loop it is nil.
+	// clears holds the cases of opSwitch, or an optional member. It is nil for a member
+	// that the loop cannot clear.
 	clears clearings
 	names  *names // of opStrings and opStringRows
 	node   *node

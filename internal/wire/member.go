@@ -21,11 +21,10 @@ const (
 
 // An XCDR2 EMHEADER is a must-understand bit, a length code and an id (7.4.3.4.2).
 const (
-	idMask          = 1<<28 - 1
-	lengthCodeShift = 28
-	lengthFollows   = 4
-	// EMMustUnderstand is the must-understand bit of an EMHEADER.
-	EMMustUnderstand = 1 << 31
+	idMask           = 1<<28 - 1
+	lengthCodeShift  = 28
+	lengthFollows    = 4
+	emMustUnderstand = 1 << 31
 )
 
 // NoID is the id of a parameter that is no type's member.
@@ -50,7 +49,7 @@ func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
 	}
 	header = uint32(code)<<lengthCodeShift | m.ID
 	if m.MustUnderstand {
-		header |= EMMustUnderstand
+		header |= emMustUnderstand
 	}
 	return header, code == lengthFollows
 }
@@ -161,7 +160,7 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 		return m, outer, false
 	}
 	header := uint32(in.Uint(4))
-	m = Member{ID: header & idMask, MustUnderstand: header&EMMustUnderstand != 0}
+	m = Member{ID: header & idMask, MustUnderstand: header&emMustUnderstand != 0}
 	length := ScalarLength(header)
 	if length == 0 {
 		var skip uint64
