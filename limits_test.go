@@ -52,6 +52,7 @@ func TestAmplifiersAreRefused(t *testing.T) {
 		text   string
 	}{
 		{"elements of no bytes", unmarshal(counted("00010000", 1<<31-1, 0), new([]nothing)), cdr.ErrLimit, "cdr.MaxEmptyElements"},
+		{"more of them than 32 bits count", unmarshal(counted("00010000", 1<<31, 0), new([]nothing)), cdr.ErrLimit, ""},
 		{"many such sequences", unmarshal(append(counted("00010000", 1000, 0), slices.Repeat(bytesOf("00000100"), 1000)...), new([][]nothing)),
 			cdr.ErrLimit, "cdr.MaxEmptyElements"},
 		{"large absent optionals", unmarshal(counted("00010000", size/4, size), new([]sparse)), cdr.ErrLimit, "cdr.MaxExpansion"},

@@ -87,9 +87,11 @@ func (in *Input) checkCount(what string, n uint64, bound uint32, elemSize int) i
 	switch at := in.Pos - 4; {
 	case bound > 0 && n > uint64(bound):
 		in.Fail(at, overBound(what, n, bound))
-	case !in.Has(n*uint64(elemSize)) || n > maxInt:
+	case !in.Has(n * uint64(elemSize)):
 		in.Fail(at, Errorf(ErrTruncated, "truncated: %s length %d needs at least %d bytes, have %d",
 			what, n, n*uint64(elemSize), in.Left()))
+	case n > maxInt:
+		in.Fail(at, Errorf(ErrLimit, "%s length %d is too large for this platform", what, n))
 	default:
 		return int(n)
 	}
