@@ -23,7 +23,7 @@ func tiny(size int) []byte {
 		return make([]byte, size)
 	}
 	s := &slabs[p]
-	if s.left < size {
+	if s.left <= size { // also for no bytes, since the slab may be nil
 		s.bytes, s.left = new([slabSize]byte), slabSize
 	}
 	s.left -= size
