@@ -21,6 +21,11 @@ type binding struct {
 // bindings has a cache for each width of int: none, 32 and 64 bits.
 var bindings [3]unsafe.Cache[binding]
 
+// isReady reports whether b is known and v is a pointer that its plan can run on.
+func (b *binding) isReady(v any) bool {
+	return b != nil && b.pointerPlan != nil && unsafe.DataWord(v) != nil
+}
+
 func bind(v any, o *plan.Options) *binding {
 	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b != nil {
 		return b

@@ -36,7 +36,7 @@ func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 		}
 	}
 	body, size := unsafe.Add(unsafe.Base(data), wire.HeaderSize), uintptr(len(data)-wire.HeaderSize)
-	if size == uintptr(r.flat) && size-16 <= 64-16 {
+	if size == uintptr(r.flat) && fitsCopyFlat(size) {
 		copyFlat(v, body, size)
 		return nil
 	}

@@ -299,7 +299,6 @@ ops:
 
 	refill: // the loop's one call, from one place, so that only this path saves registers
 		if !f.provide(o, f.need, std.Add(b, pos)) {
-			f.text = nil
 			goto undo
 		}
 		if f.text == nil {

@@ -81,7 +81,7 @@ func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overfl
 	}
 	body := unsafe.Add(unsafe.Base(dst), uintptr(len(dst)+wire.HeaderSize))
 	*(*bytes4)(std.Add(body, -wire.HeaderSize)) = r.header
-	if size := uintptr(r.flat); size-16 <= 64-16 {
+	if size := uintptr(r.flat); fitsCopyFlat(size) {
 		copyFlat(body, v, size)
 		return unsafe.Extend(dst, wire.HeaderSize+size), 0, nil
 	}

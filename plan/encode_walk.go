@@ -187,16 +187,16 @@ func (e *encoder) steady(f *Fixed, p unsafe.Pointer, count int) bool {
 		return e.Err == nil
 	}
 	to := std.Add(unsafe.Base(out), padding-f.lead)
-	if padding == f.lead {
+	if padding > f.lead {
+		clear(out[:padding-f.lead])
+	}
+	if padding >= f.lead {
 		return f.Encode.Move(to, p, count)
 	}
-	// The move writes f.lead zeros. Whatever else belongs before the first part is put back.
-	// That is all in one aligned unit, which is inside the payload, as leadIn made sure.
+	// The move starts with f.lead zeros, some of them on earlier bytes, which are put back.
+	// Those are in one aligned unit, which is inside the payload, as leadIn made sure.
 	var before uint64
 	clear(out[:padding])
-	if f.lead == 0 {
-		return f.Encode.Move(to, p, count)
-	}
 	unit := std.Add(to, f.lead-f.first)
 	copyNumber(unsafe.Pointer(&before), unit, uint8(f.first))
 	f.Encode.Move(to, p, count)

@@ -24,13 +24,23 @@ func (ops program) inPlace() bool {
 	})
 }
 
+// at returns a copy of ops, less its opEnd, for a value that lies off bytes further on.
+func (ops program) at(off uintptr) program {
+	moved := slices.Clone(ops[:len(ops)-1])
+	for i := range moved {
+		moved[i].off += off
+		moved[i].flag += off
+	}
+	return moved
+}
+
 // group returns head, then the program of the value at head.off, then any closing op.
 func group(head op, content program, closing ...op) program {
-	ops := slices.Concat(program{head}, content[:len(content)-1], closing)
+	ops := slices.Concat(program{head}, content.at(head.off), closing)
 	for i := 1; i < len(ops); i++ {
 		o := &ops[i]
 		if o.back = uintptr(i) * opSize; i < len(content) {
-			o.off, o.flag, o.depth = o.off+head.off, o.flag+head.off, o.depth+1
+			o.depth++
 		}
 	}
 	ops[0].span = uintptr(len(ops)-1) * opSize
@@ -49,16 +59,14 @@ func delimitedOps(o op, content program) program {
 	})
 }
 
-// memberOp returns an op that locates m in the record at off.
-func (c *compiler) memberOp(code opcode, m *member, off uintptr, leaves []leaf) op {
-	if !m.node.recursive {
-		c.program(m.node)
-	}
+// memberOp returns an op that locates m in the record at off, and the content of its group.
+func (c *compiler) memberOp(code opcode, m *member, off uintptr, leaves []leaf) (op, program) {
+	content := c.contentOf(m) // first, since it compiles the leaves that clears lists
 	clears, _ := clearings{}.with(m.node, 0, 1)
 	return op{
 		clears: clears, code: code, swap: c.swaps(), node: m.node, leaves: leaves,
 		presence: m.Presence, off: off + m.Offset, flag: off + m.FlagOffset,
-	}
+	}, content
 }
 
 // contentOf returns the program of a member's value, or one that halts at once.
@@ -74,9 +82,9 @@ func (c *compiler) contentOf(m *member) program {
 // optionalOps returns the ops for an optional member of an XCDR2 struct that is not mutable.
 func (c *compiler) optionalOps(leaves []leaf) program {
 	m := &leaves[0].node.members[0]
-	o := c.memberOp(opOptional, m, leaves[0].off, leaves)
+	o, content := c.memberOp(opOptional, m, leaves[0].off, leaves)
 	o.size = 1
-	return group(o, c.contentOf(m))
+	return group(o, content)
 }
 
 // hasParameterOps reports whether ops can take the scalar members of an XCDR1 mutable
@@ -90,7 +98,7 @@ func (c *compiler) mutableProgram(n *node) program {
 	var ops program
 	for i := range n.members {
 		m := &n.members[i]
-		o := c.memberOp(opMember, m, 0, []leaf{{path: m.Name, owner: n, member: i}})
+		o, content := c.memberOp(opMember, m, 0, []leaf{{path: m.Name, owner: n, member: i}})
 		header := c.headerOf(m.header, m.scalarSize)
 		o.id, o.size, o.header = m.header.ID, uintptr(len(header)), unsafe.Load32(unsafe.Base(header))
 		o.clearsEarly = m.clearsEarly()
@@ -100,7 +108,7 @@ func (c *compiler) mutableProgram(n *node) program {
 			o.size, o.mask = o.size+uintptr(scalar.size), uintptr(o.header^unsafe.Load32(unsafe.Base(flipped)))
 			ops = append(ops, o)
 		} else if n.delimited {
-			ops = append(ops, group(o, c.contentOf(m), op{code: opClose, swap: o.swap, size: o.size - 4, tail: 4})...)
+			ops = append(ops, group(o, content, op{code: opClose, swap: o.swap, size: o.size - 4, tail: 4})...)
 		} else {
 			ops = append(ops, op{code: opWalk, leaves: o.leaves})
 		}

@@ -31,11 +31,7 @@ func (c *compiler) unionOps(o op) program {
 			return nil
 		}
 		starts[i] = uintptr(len(cases)) * opSize
-		cases = append(cases, content...)
-		for j := len(cases) - len(content); j < len(cases); j++ {
-			cases[j].off, cases[j].flag = cases[j].off+m.Offset, cases[j].flag+m.Offset
-		}
-		cases[len(cases)-1] = op{code: opJump}
+		cases = append(append(cases, content.at(m.Offset)...), op{code: opJump})
 	}
 	for i := range cases {
 		if cases[i].code == opJump && cases[i].depth == 0 {

@@ -65,11 +65,11 @@ type (
 func copyNumber(dst, src unsafe.Pointer, n uint8) {
 	switch n {
 	case 4:
-		*(*[4]byte)(dst) = *(*[4]byte)(src)
+		*(*bytes4)(dst) = *(*bytes4)(src)
 	case 8:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
+		*(*bytes8)(dst) = *(*bytes8)(src)
 	case 2:
-		*(*[2]byte)(dst) = *(*[2]byte)(src)
+		*(*bytes2)(dst) = *(*bytes2)(src)
 	default:
 		*(*byte)(dst) = *(*byte)(src)
 	}
@@ -123,13 +123,14 @@ func copyBytes(dst, src unsafe.Pointer, n uintptr) {
 }
 
 func copyWords(dst, src unsafe.Pointer, n uintptr) {
-	type word = [4]byte
 	second := n & 8 / 2
-	*(*word)(dst) = *(*word)(src)
-	*(*word)(std.Add(dst, second)) = *(*word)(std.Add(src, second))
-	*(*word)(std.Add(dst, n-4-second)) = *(*word)(std.Add(src, n-4-second))
-	*(*word)(std.Add(dst, n-4)) = *(*word)(std.Add(src, n-4))
+	*(*bytes4)(dst) = *(*bytes4)(src)
+	*(*bytes4)(std.Add(dst, second)) = *(*bytes4)(std.Add(src, second))
+	*(*bytes4)(std.Add(dst, n-4-second)) = *(*bytes4)(std.Add(src, n-4-second))
+	*(*bytes4)(std.Add(dst, n-4)) = *(*bytes4)(std.Add(src, n-4))
 }
+
+func fitsCopyFlat(n uintptr) bool { return n-16 <= 64-16 }
 
 // copyFlat copies 16 to 64 bytes.
 func copyFlat(dst, src unsafe.Pointer, n uintptr) {
