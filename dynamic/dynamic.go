@@ -33,6 +33,8 @@ type compiled struct {
 	root    *node
 	storage *plan.Storage
 	scratch sync.Pool // of *scratch
+	// hasGrids is set if any array has several dimensions.
+	hasGrids bool
 }
 
 // scratch holds a value on its way to JSON.
@@ -66,6 +68,9 @@ func New(t *xtypes.Type, opts ...cdr.Option) (*Codec, error) {
 		return nil, err
 	}
 	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[t.Resolve()], storage: storage}}
+	for part := range nodes {
+		c.hasGrids = c.hasGrids || len(part.Dims) > 1
+	}
 	c.scratch.New = func() any { return &scratch{root: storage.New()} }
 	return c.With(opts...).WithJSON(JSONOptions{}), nil
 }

@@ -60,7 +60,7 @@ func (c *Codec) Explain(payload []byte, report func(Span)) error {
 	if located, ok := errors.AsType[*cdr.Error](err); ok {
 		at, fault.Text = min(max(at, located.Offset), len(payload)), located.Err.Error()
 		if afterRoot := strings.IndexAny(located.Path, ".["); afterRoot >= 0 {
-			inside := c.root.byDimension(located.Path[afterRoot:])
+			inside := c.byDimension(located.Path[afterRoot:])
 			located.Path, fault.Path = located.Path[:afterRoot]+inside, strings.TrimPrefix(inside, ".")
 		}
 	}
@@ -102,7 +102,7 @@ func (e *explainer) gap(end, most int) {
 func (e *explainer) span(traced plan.Span) {
 	e.gap(traced.Offset, len(e.payload))
 	end := traced.Offset + traced.Len
-	s := Span{Path: e.codec.root.byDimension(traced.Path), Type: traced.Type}
+	s := Span{Path: e.codec.byDimension(traced.Path), Type: traced.Type}
 	switch number := traced.Value.Int; traced.Role {
 	case plan.RoleValue:
 		s.Role, s.Text = RoleValue, string(e.value(traced))

@@ -118,9 +118,12 @@ func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, r
 
 // byDimension rewrites a path of the engine, which counts an array's elements over
 // all dimensions, with an index for each. What it cannot follow stays as it is.
-func (n *node) byDimension(path string) string {
+func (c *Codec) byDimension(path string) string {
+	if !c.hasGrids {
+		return path
+	}
 	var out strings.Builder
-	for path != "" {
+	for n := c.root; path != ""; {
 		if n.isRecord() {
 			i, rest, err := n.cutMember(path)
 			if err != nil {
