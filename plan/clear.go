@@ -1,6 +1,12 @@
 package plan
 
-// clearing is a part of a value that an op loop can set to zero.
+import (
+	std "unsafe"
+
+	"github.com/cdr/cdr/unsafe"
+)
+
+// clearing is a part of a value that an op can set to zero.
 type clearing struct {
 	off    uintptr
 	repr   Repr  // Scalar, Text, Slice or Pointer
@@ -33,4 +39,23 @@ func (list clearings) with(n *node, off uintptr, member int) (_ clearings, ok bo
 		return nil, false
 	}
 	return list, len(list) <= maxClearings
+}
+
+// apply zeroes the parts of the value at p, but for those of the member to keep.
+func (list clearings) apply(p unsafe.Pointer, keep int) {
+	inline(func() {
+		for i := range list {
+			switch c := &list[i]; {
+			case c.member == keep:
+			case c.repr == Scalar:
+				zeroNumber(std.Add(p, c.off), c.size)
+			case c.repr == Text:
+				*(*string)(std.Add(p, c.off)) = ""
+			case c.repr == Pointer:
+				*(*unsafe.Pointer)(std.Add(p, c.off)) = nil
+			default:
+				*(*unsafe.Slice)(std.Add(p, c.off)) = unsafe.Slice{}
+			}
+		}
+	})
 }

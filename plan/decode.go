@@ -12,19 +12,22 @@ import (
 type decoder struct {
 	wire.Input
 	options Options
-	heap
-	tracer  *tracer
-	stream  *wire.Stream // unlike Input.Stream, also set inside a scope
-	path    trail
-	spent   uint64 // bytes allocated
-	empties int32  // elements that took no input
-	depth   int32
+	// slab is a copy of pooled, which is taken from the pool when first needed.
+	slab     unsafe.Slab
+	pooled   *unsafe.Slab
+	zeroCopy bool
+	tracer   *tracer
+	stream   *wire.Stream // unlike Input.Stream, also set inside a scope
+	path     trail
+	spent    uint64 // bytes allocated
+	empties  int32  // elements that took no input
+	depth    int32
 }
 
 // Unmarshal decodes the payload data into v.
 func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 	// Small messages spend much of their time getting here, so the usual case goes straight
-	// to the op loop: a body, under a header that is exactly one that we would write.
+	// to the ops: a body, under a header that is exactly one that we would write.
 	r := p.direct[o.shortcut%shortcuts].Load()
 	if len(data) <= wire.HeaderSize {
 		return p.unmarshalAny(data, v, o)
@@ -40,21 +43,20 @@ func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 		copyFlat(v, body, size)
 		return nil
 	}
-	var h heap
-	h.begin(data, o)
-	at, _, _, pos, why := readOps(r.start, v, 1, body, 0, size, &h)
-	if why == finished && size-pos <= 3 {
-		h.release()
+	var state decoder
+	d := unsafe.HideOf(&state)
+	state.start(data, o)
+	state.Origin, state.Format = wire.HeaderSize, r.format
+	c := d.execute(r.start, cursor{unsafe.Hide(v), body, 0, size})
+	if state.release(); state.Err == nil && c.end-c.pos <= 3 {
 		return nil
 	}
-	var d decoder
-	d.start(data, o)
-	d.slab, d.Pos, d.Origin, d.Format = h.slab, wire.HeaderSize+int(pos), wire.HeaderSize, r.format
-	failed := why != finished && d.resume(at, v, 1, why) > 0
-	if d.release(); failed || d.Left() > 3 && !d.checkTrailing(r) {
-		return p.decodeError(&d, r)
+	if state.Err == nil {
+		if state.moveTo(c); state.checkTrailing(r) {
+			return nil
+		}
 	}
-	return nil
+	return p.decodeError(&state, r)
 }
 
 func (d *decoder) start(data []byte, o *Options) {
@@ -62,7 +64,7 @@ func (d *decoder) start(data []byte, o *Options) {
 	d.options.variant, d.options.flags = o.variant, o.flags
 	d.options.limits = o.limits
 	d.Buf, d.End = data, len(data)
-	d.begin(data, o)
+	d.zeroCopy = o.Has(ZeroCopy)
 }
 
 func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {
@@ -125,6 +127,8 @@ func wrongFraming(r *root, f wire.Format, framing wire.Framing) error {
 
 // payload decodes the body into v.
 func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
+	unsafe.ContentEscapes(v) // see Pointers, in the package's doc
+	unsafe.ContentEscapes(unsafe.Of(d))
 	d.Format = r.format
 	switch {
 	case r.openEnded && d.Stream != nil:
@@ -134,7 +138,7 @@ func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
 	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(v, unsafe.Base(d.Buf[d.Pos:]), 1):
 		d.Pos, ok = d.Pos+r.fixed.Size, true
 	default:
-		ok = d.run(r.start, v, 1) == 0
+		ok = d.run(r.start, v, 1, 0) == 0
 	}
 	d.release()
 	return ok

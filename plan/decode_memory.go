@@ -13,18 +13,6 @@ import (
 // This file finds memory for decoded values: what the target already holds, the input
 // itself under ZeroCopy, the slab, or a new allocation within the limit.
 
-// heap is what the op loop needs to find memory.
-type heap struct {
-	// slab is taken from the pool when first needed.
-	slab     *unsafe.Slab
-	packet   []byte
-	zeroCopy bool
-}
-
-func (h *heap) begin(packet []byte, o *Options) {
-	h.packet, h.zeroCopy = packet, o.Has(ZeroCopy)
-}
-
 // charge counts the allocation of count values of a size against MaxExpansion. Text and
 // dense elements are never charged, being no larger than their input.
 func (d *decoder) charge(count int, size uintptr) bool {
@@ -73,40 +61,24 @@ func (d *decoder) chargeEmpty(elem *node, count int) bool {
 	return true
 }
 
-// take returns size bytes of the slab.
+// take returns size bytes of the slab, aligned to mask+1.
 func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
-	d.reserve(size, mask)
+	if d.pooled == nil {
+		d.pooled = unsafe.Slabs.Get().(*unsafe.Slab)
+		d.slab = *d.pooled
+	}
+	d.slab.Reserve(size, mask)
 	return d.slab.Take(size)
 }
 
-// reserve makes the slab's next size bytes available, aligned to mask+1.
-func (h *heap) reserve(size, mask uintptr) {
-	if h.slab == nil {
-		h.slab = unsafe.Slabs.Get().(*unsafe.Slab)
-	}
-	h.slab.Reserve(size, mask)
-}
-
-// provide makes room in the slab. If no room is needed it teaches o the short string at p
-// instead, unless that holds a NUL.
-func (h *heap) provide(o *op, room uintptr, p unsafe.Pointer) bool {
-	if room > 0 {
-		h.reserve(room, 0)
-		return true
-	}
-	text := unsafe.String(unsafe.Add(p, 4), int(o.word(p)-1))
-	if hasNUL(text) {
-		return false
-	}
-	o.names.learn(text)
-	return true
-}
-
 // release ends a call's use of the slab.
-func (h *heap) release() {
-	if h.slab != nil {
-		unsafe.Slabs.Put(h.slab)
-	}
+func (d *decoder) release() {
+	inline(func() {
+		if d.pooled != nil {
+			*d.pooled = d.slab
+			unsafe.Slabs.Put(d.pooled)
+		}
+	})
 }
 
 // clone returns a copy of size pointer-free bytes, aligned to mask+1.
@@ -120,7 +92,7 @@ func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Poin
 }
 
 // setInputText is setText for bytes of the input, which ZeroCopy may borrow. Short text
-// is copied all the same: that is as fast, and the op loop can then keep it without asking
+// is copied all the same: that is as fast, and an op can then keep it without asking
 // whether it was borrowed.
 func (d *decoder) setInputText(held *string, text []byte) {
 	if d.zeroCopy && len(text) > shortText {
@@ -153,13 +125,13 @@ func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
 }
 
 // overlaps reports whether any of the size bytes at p, at least 1, are in the input.
-func (h *heap) overlaps(p unsafe.Pointer, size uintptr) bool {
-	return uintptr(p)+size-1-uintptr(unsafe.Base(h.packet)) < size-1+uintptr(len(h.packet))
+func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
+	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
 }
 
 // isNearPacket is a quicker test than overlaps, which it rules out for up to longBlock bytes.
-func (h *heap) isNearPacket(p unsafe.Pointer) bool {
-	return uintptr(p)+longBlock-uintptr(unsafe.Base(h.packet)) < longBlock+uintptr(len(h.packet))
+func (d *decoder) isNearPacket(p unsafe.Pointer) bool {
+	return uintptr(p)+longBlock-uintptr(unsafe.Base(d.Buf)) < longBlock+uintptr(len(d.Buf))
 }
 
 // empty truncates a slice. It keeps the capacity, unless that is in a packet.

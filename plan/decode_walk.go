@@ -34,8 +34,8 @@ func (d *decoder) value(n *node, p unsafe.Pointer) bool {
 
 // part reads one value by the faster of its program and the walker.
 func (d *decoder) part(n *node, p unsafe.Pointer) bool {
-	if n.ops[0].code != opWalk {
-		return d.run(&n.ops[0], p, 1) == 0
+	if len(n.ops) == 0 || n.ops[0].code != opWalk {
+		return d.runOne(n.ops, p)
 	}
 	return d.value(n, p)
 }
@@ -115,9 +115,9 @@ func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 	case n.kind == kindUnion:
 		ok = d.union(n, p, bounded)
 	case bounded:
-		ok = d.run(&n.evolving[0], p, 1) == 0
+		ok = d.runOne(n.evolving, p)
 	default:
-		ok = d.run(&n.body[0], p, 1) == 0
+		ok = d.runOne(n.body, p)
 	}
 	if ok && bounded && n.extensibility != xtypes.Final {
 		d.skipRest()
@@ -200,10 +200,10 @@ func (d *decoder) eachFrom(n *node, p unsafe.Pointer, first, count int) bool {
 	if d.tracer != nil {
 		return d.traceElements(n, p, count)
 	}
-	if first == count || len(n.elem.ops) == 1 {
+	if first == count || len(n.elem.ops) == 0 {
 		return true
 	}
-	left := d.run(&n.elem.ops[0], p, count-first)
+	left := d.run(&n.elem.ops[0], p, count-first, n.stride)
 	return left == 0 || d.path.at(count-left)
 }
 

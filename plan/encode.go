@@ -74,7 +74,7 @@ func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error)
 // error it returns dst as given.
 func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
 	// Small messages spend much of their time getting here, so the usual case goes straight
-	// to the op loop. The body's address is inside dst, since room is at least 1.
+	// to the ops. The body's address is inside dst, since room is at least 1.
 	r, room := p.direct[o.shortcut%shortcuts].Load(), cap(dst)-len(dst)-wire.HeaderSize
 	if r == nil || room <= r.flat {
 		return p.encodeAny(dst, v, o, full)
@@ -85,17 +85,16 @@ func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overfl
 		copyFlat(body, v, size)
 		return unsafe.Extend(dst, wire.HeaderSize+size), 0, nil
 	}
-	at, _, _, pos, why := writeOps(r.start, v, 1, body, 0, uintptr(room))
-	if why == finished {
-		return unsafe.Extend(dst, wire.HeaderSize+pos), 0, nil
+	var state encoder
+	e := unsafe.HideOf(&state)
+	state.Buf, state.Origin, state.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
+	state.Overflow, state.maxDepth = full, o.maxDepth
+	c := e.execute(r.start, cursor{unsafe.Hide(v), body, 0, uintptr(room)})
+	if state.Err != nil {
+		return dst, 0, state.failure(p, len(dst))
 	}
-	var e encoder
-	e.Buf, e.Origin, e.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
-	e.Pos, e.Overflow, e.maxDepth = len(dst)+wire.HeaderSize+int(pos), full, o.maxDepth
-	if e.resume(at, v, 1, why) > 0 {
-		return dst, 0, e.failure(p, len(dst))
-	}
-	return e.Written(), e.Dropped, nil
+	state.moveTo(c)
+	return state.Written(), state.Dropped, nil
 }
 
 func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
@@ -104,6 +103,8 @@ func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Ove
 		return dst, 0, r.err
 	}
 	var e encoder
+	unsafe.ContentEscapes(v) // see Pointers, in the package's doc
+	unsafe.ContentEscapes(unsafe.Of(&e))
 	start, headerSize := len(dst), o.headerSize()
 	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+headerSize
 	e.Format, e.Overflow, e.maxDepth = r.format, full, o.maxDepth
@@ -117,7 +118,7 @@ func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Ove
 			r.fixed.Encode.Move(unsafe.Base(body), v, 1)
 		}
 	default:
-		e.run(r.start, v, 1)
+		e.run(r.start, v, 1, 0)
 	}
 	if o.Has(RTPSPadding) {
 		e.pad(start, headerSize)

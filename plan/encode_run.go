@@ -1,254 +1,77 @@
 package plan
 
 import (
-	"math"
-	"math/bits"
-	"time"
-	std "unsafe"
-
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// writeOps runs ops from o on for count values in a row, the first at p, into b[pos:end].
-// It returns where it halted and why. It is one function, with gotos, because the compiler
-// keeps its state in registers only as long as it makes no call.
-//
-// Each op checks that its last byte is in the buffer, and only then writes. It zeroes its
-// padding with one store as wide as its alignment, which its own bytes cover, so nothing
-// past the payload is ever touched. Every address in the value comes from the layout that
-// the ops were compiled for.
-func writeOps(o *op, p unsafe.Pointer, count int, b unsafe.Pointer, pos, end uintptr) (*op, unsafe.Pointer, int, uintptr, halt) {
-	var f frame
-	f.count = count
-ops:
+// execute follows ops from o to the end of their program, or to an error.
+func (e *encoder) execute(o *op, c cursor) cursor {
+	inline(func() {
+		if o != nil { // A call before the loop has the compiler leave the cursor in its registers.
+			for o, c = o.write(o, c.value, c.base, c.pos, c.end, e); o != nil; {
+				o, c = o.write(o, c.value, c.base, c.pos, c.end, e)
+			}
+		}
+	})
+	return c
+}
+
+// run executes a program for count values in a row, at least 1, the first at p. It returns
+// how many it did not complete, which is 0 unless there was an error.
+func (e *encoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
+	c := e.cursor(unsafe.Hide(p))
 	for {
-		src := std.Add(p, o.off)
-		if o.code <= lastBlockOp {
-			at := (pos + o.mask) & o.keep
-			if at+o.size > end {
-				goto stop
-			}
-			switch pad, to := std.Add(b, pos), std.Add(b, at); o.code {
-			case opCopy1, opBool:
-				*(*byte)(to) = *(*byte)(src)
-			case opCopy3:
-				*(*byte)(pad) = 0
-				copy3(to, src, o.tail)
-			case opCopy7:
-				*(*bytes4)(pad) = bytes4{}
-				copy7(to, src, o.tail)
-			case opCopy16:
-				*(*bytes8)(pad) = bytes8{}
-				copy16(to, src, o.tail)
-			case opCopy32:
-				*(*bytes8)(pad) = bytes8{}
-				copy32(to, src, o.tail)
-			case opCopy64:
-				*(*bytes8)(pad) = bytes8{}
-				copy64(to, src, o.tail)
-			case opCopyLoop:
-				*(*bytes8)(pad) = bytes8{}
-				copyLoop(to, src, o.tail)
-			case opSwap2:
-				*(*byte)(pad) = 0
-				unsafe.Store16(to, bits.ReverseBytes16(unsafe.Load16(src)))
-			case opSwap4:
-				*(*bytes4)(pad) = bytes4{}
-				unsafe.Store32(to, bits.ReverseBytes32(unsafe.Load32(src)))
-			case opSwap8:
-				*(*bytes8)(pad) = bytes8{}
-				unsafe.Store64(to, bits.ReverseBytes64(unsafe.Load64(src)))
-			case opSwapRun:
-				if *(*bytes8)(pad) = (bytes8{}); o.width == 8 {
-					swapWords(to, src, o.size)
-				} else {
-					swapHalves(to, src, o.size)
-				}
-			case opCopy, opSwap, opDelimited: // at least 4 bytes, and 8 if it aligns to 8
-				*(*bytes4)(pad) = bytes4{}
-				*(*bytes4)(std.Add(pad, o.mask&4)) = bytes4{}
-				return o, p, f.count, at + o.size, begun
-			case opEnum32:
-				if unsafe.Load32(src) > o.bound {
-					goto stop
-				}
-				*(*bytes4)(pad) = bytes4{}
-				o.putWord(to, unsafe.Load32(src))
-			case opTime:
-				t := (*time.Time)(src)
-				if uint64(t.Unix()) > math.MaxInt32 {
-					goto stop
-				}
-				*(*bytes4)(pad) = bytes4{}
-				o.putWord(to, uint32(t.Unix()))
-				o.putWord(std.Add(to, 4), uint32(t.Nanosecond()))
-			case opOpen:
-				f.marks[o.depth%maxNesting] = pos
-				*(*bytes4)(pad) = bytes4{}
-			case opSwitch:
-				label := o.label(std.Add(p, o.flag))
-				if label >= uint(len(o.branches)) || o.branches[label].member < 0 {
-					goto stop
-				}
-				skip := o.branches[label].skip
-				f.marks[o.depth%maxNesting] = pos
-				zeroNumber(pad, uint8(o.size))
-				copyNumber(to, std.Add(p, o.flag), uint8(o.size))
-				pos, o = at+o.size, o.skip(skip).next()
-				continue
-			case opOptional:
-				f.marks[o.depth%maxNesting] = pos
-				if *(*bool)(to) = o.present(p); !*(*bool)(to) {
-					pos, o = at+1, o.last().next()
-					continue
-				}
-			case opCopy8ThenStrings:
-				*(*bytes8)(pad) = bytes8{}
-				*(*bytes8)(to) = *(*bytes8)(src)
-				pos, o = at+8, o.next()
-				src = std.Add(p, o.off)
-				f.start, f.tail = pos, o.tail
-				goto strings
-			}
-			pos, o = at+o.size, o.next()
-			continue
+		if c = unsafe.HideOf(e).execute(first, c); e.Err != nil {
+			return count
 		}
-
-		switch at := (pos + 3) &^ 3; o.code {
-		case opEnd:
-			if f.count--; f.count == 0 {
-				return o, p, 0, pos, finished
-			}
-			p, o = std.Add(p, o.stride), o.first()
-			continue
-		case opStrings:
-			f.start, f.tail = pos, o.tail
-			goto strings
-		case opBulk, opStringRows, opSequence:
-			s := (*unsafe.Slice)(src)
-			if at+4 > end {
-				goto stop
-			}
-			*(*bytes4)(std.Add(b, pos)) = bytes4{}
-			for s.Len == 0 { // Empty sequences tend to come in runs, which need no dispatch.
-				*(*bytes4)(std.Add(b, at)) = bytes4{}
-				if pos, at, o = at+4, at+4, o.next(); !o.isSequence() || at+4 > end {
-					continue ops
-				}
-				s = (*unsafe.Slice)(std.Add(p, o.off))
-			}
-			n := uintptr(s.Len)
-			if n > o.shortLen {
-				if n > uintptr(o.maxLen) || o.depth > 0 {
-					goto stop
-				}
-				o.putWord(std.Add(b, at), uint32(n))
-				return o, p, f.count, at + 4, begun
-			}
-			if o.code == opStringRows {
-				unsafe.Store32(std.Add(b, at), uint32(n)*o.one)
-				src, f.start, f.tail, pos = s.Data, pos, n*o.stride-stringSize, at+4
-				goto strings
-			}
-			start, size := (at+4+o.mask)&o.keep, n*o.stride
-			if start+size > end {
-				goto stop
-			}
-			*(*bytes4)(std.Add(b, start-4)) = bytes4{} // the padding, or else the length's place
-			unsafe.Store32(std.Add(b, at), uint32(n)*o.one)
-			pos = start + size
-			switch to, from := std.Add(b, start), s.Data; {
-			case size-32 <= 32:
-				copy64(to, from, size-32)
-			case size-16 <= 16:
-				copy32(to, from, size-16)
-			case size > 64:
-				copyLoop(to, from, size-64)
-			case size >= 4:
-				copyWords(to, from, size)
-			default:
-				copyBytes(to, from, size)
-			}
-		case opScalarMember:
-			if o.presence == ByFlag {
-				if !*(*bool)(std.Add(p, o.flag)) {
-					break
-				}
-			} else if o.presence == ByNil {
-				if src = *(*unsafe.Pointer)(src); src == nil {
-					break
-				}
-			}
-			if at+o.size > end || o.width == 4 && unsafe.Load32(src) > o.bound {
-				goto stop
-			}
-			*(*bytes4)(std.Add(b, pos)) = bytes4{}
-			unsafe.Store32(std.Add(b, at), o.header)
-			pos = at + o.size
-			copyNumber(std.Add(b, at+4), src, o.width)
-		case opMember:
-			if !o.present(p) {
-				o = o.last()
-				break
-			}
-			if at+o.size > end {
-				goto stop
-			}
-			*(*bytes4)(std.Add(b, pos)) = bytes4{}
-			unsafe.Store32(std.Add(b, at), o.header)
-			f.marks[o.depth%maxNesting], pos = pos, at+o.size
-		case opJump:
-			o = o.last()
-		case opClose:
-			if at = (f.marks[o.depth%maxNesting]+3)&^3 + o.tail; o.size > 0 {
-				o.putWord(std.Add(b, at), uint32(pos-at-4))
-			}
-		case opWalk:
-			goto stop
+		if count--; count == 0 {
+			e.moveTo(c)
+			return 0
 		}
-		o = o.next()
-		continue
-
-	strings: // from src on
-		for ; ; src = std.Add(src, stringSize) {
-			n, at := uintptr(len(*(*string)(src))), (pos+3)&^3
-			if n > uintptr(o.bound) || at+n+5 > end {
-				goto undo
-			}
-			to, from := std.Add(b, at), *(*unsafe.Pointer)(src)
-			*(*bytes4)(std.Add(b, pos)) = bytes4{}
-			unsafe.Store32(to, uint32(n+1)*o.one)
-			*(*byte)(std.Add(to, n+4)), pos = 0, at+n+5
-			var doubt uint64
-			switch to := std.Add(to, 4); {
-			case n-8 <= 8:
-				doubt = moveWord(to, from, 0) | moveWord(to, from, n-8)
-			case n-4 < 4:
-				doubt = uint64(moveHalf(to, from, 0) | moveHalf(to, from, n-4))
-			case n > 16:
-				doubt = moveWord(to, from, n-8) | moveWord(to, from, n-16)
-				for n -= 16; int(n) > 16; n -= 16 {
-					doubt |= moveWord(to, from, n-8) | moveWord(to, from, n-16)
-				}
-				doubt |= moveWord(to, from, 0) | moveWord(to, from, 8)
-			case n > 0:
-				doubt = uint64(moveByte(to, from, 0) | moveByte(to, from, n/2) | moveByte(to, from, n-1))
-			}
-			if doubt&highBits != 0 && hasNUL(*(*string)(src)) {
-				goto undo
-			}
-			if f.tail == 0 {
-				break
-			}
-			f.tail -= stringSize
-		}
-		o = o.next()
+		c.value = unsafe.Add(c.value, stride)
 	}
-undo: // what the op has written
-	pos = f.start
-stop: // and leave the op, or its whole group, to the walker
-	if o.back > 0 {
-		o, pos = o.first(), f.marks[0]
+}
+
+// runOne is run for one value, and reports success.
+func (e *encoder) runOne(ops program, p unsafe.Pointer) bool { return e.run(ops.first(), p, 1, 0) == 0 }
+
+// cursor hands over from the walker to ops, and moveTo back.
+func (e *encoder) cursor(value unsafe.Pointer) cursor {
+	return window(value, e.Buf, e.Pos, len(e.Buf), e.Origin)
+}
+
+func (e *encoder) moveTo(c cursor) { e.Pos = len(e.Buf) - int(c.end-c.pos) }
+
+// failedIn ends the program after an error in what o stands for.
+func (e *encoder) failedIn(o *op) (*op, cursor) {
+	e.path.in(o.leaves[0].path)
+	return nil, cursor{}
+}
+
+// writeLeaves does any op's work with the walker.
+func writeLeaves(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	if e.moveTo(cursor{value, base, pos, end}); e.leaves(o.leaves, value) {
+		return o.next, e.cursor(value)
 	}
-	return o, p, f.count, pos, refused
+	return nil, cursor{}
+}
+
+func (e *encoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
+	for i := range leaves {
+		var ok bool
+		if l := &leaves[i]; l.owner != nil && l.owner.extensibility == xtypes.Mutable {
+			if l.member == len(l.owner.members) { // the sentinel, which composite writes
+				return true
+			}
+			m := &l.owner.members[l.member]
+			ok = !m.present(p) || e.member(m, m.header, p)
+		} else {
+			ok = e.value(l.node, unsafe.Add(p, l.off))
+		}
+		if !ok {
+			return e.path.in(leaves[i].path)
+		}
+	}
+	return true
 }

@@ -132,7 +132,7 @@ func (e *encoder) composite(n *node, p unsafe.Pointer) (ok bool) {
 	case n.extensibility == xtypes.Mutable && n.body == nil:
 		ok = e.mutable(n, p)
 	default:
-		ok = e.run(&n.body[0], p, 1) == 0
+		ok = e.runOne(n.body, p)
 	}
 	if n.delimited {
 		e.EndLength(start)
@@ -171,8 +171,8 @@ func (e *encoder) elements(n *node, p unsafe.Pointer, count int) bool {
 	}
 	steady := n.elem.steady
 	lead := steady.leadIn(e.Pos-e.Origin, count)
-	if lead > 0 && len(n.elem.ops) > 1 {
-		if left := e.run(&n.elem.ops[0], p, lead); left > 0 {
+	if lead > 0 && len(n.elem.ops) > 0 {
+		if left := e.run(&n.elem.ops[0], p, lead, n.stride); left > 0 {
 			return e.path.at(lead - left)
 		}
 	}
@@ -261,8 +261,8 @@ func (e *encoder) unionMember(n *node, m *member, p unsafe.Pointer) bool {
 
 // part writes one value by the faster of its program and the walker.
 func (e *encoder) part(n *node, p unsafe.Pointer) bool {
-	if n.ops[0].code != opWalk {
-		return e.run(&n.ops[0], p, 1) == 0
+	if len(n.ops) == 0 || n.ops[0].code != opWalk {
+		return e.runOne(n.ops, p)
 	}
 	return e.value(n, p)
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"sync/atomic"
+	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
 )
@@ -12,14 +13,41 @@ import (
 // goroutines do not slow each other.
 const (
 	maxNames = 128
-	// maxNameTables bounds the memory of one format of a type, to 2 MiB.
+	// maxNameTables bounds the memory of one format of a type, to 3 MiB.
 	maxNameTables = 256
 )
 
-// name is text of up to shortText bytes, filled with zeros. It never changes.
+// name is text of up to shortText bytes. It never changes.
 type name struct {
-	words [shortText / 8]uint64
-	size  uintptr
+	text [shortText]byte
+	key  nameKey
+	size uintptr
+}
+
+// nameKey holds every byte of a short text, in words that may overlap.
+type nameKey struct{ a, b, c, d uint64 }
+
+// keyOffsets gives, by a text's length, where the first three words of its key start. A table
+// takes no branch, and the compiler would make one of min.
+var keyOffsets = func() (table [2 * shortText][4]int8) {
+	for n := range int8(shortText + 1) {
+		table[n] = [4]int8{min(n-8, 0), min(n-8, 8), min(n-8, 16)}
+	}
+	return table
+}()
+
+// keyOf returns the key of 1 to shortText bytes on the wire. It also reads their length word.
+func keyOf(text unsafe.Pointer, n uintptr) nameKey {
+	return inlineValue(func() nameKey {
+		if n >= 4 {
+			at := &keyOffsets[n%uintptr(len(keyOffsets))]
+			return nameKey{
+				unsafe.Load64(std.Add(text, at[0])), unsafe.Load64(std.Add(text, at[1])),
+				unsafe.Load64(std.Add(text, at[2])), unsafe.Load64(std.Add(text, int(n)-8)),
+			}
+		}
+		return nameKey{a: uint64(unsafe.Load32(std.Add(text, int(n)-4)))}
+	})
 }
 
 // nameTable is a hash table with linear probing, which maxNames keeps from filling up.
@@ -44,28 +72,41 @@ func (c *compiler) newNames() *names {
 	return n
 }
 
-// firstSlot returns where the search for a name with these words starts.
-func firstSlot(a, b, c, d uint64) uint8 {
+// firstSlot returns where the search for a name with this key starts.
+func (k nameKey) firstSlot() uint8 {
 	const odd = 0x9e3779b97f4a7c15
-	return uint8((a + 3*b + 5*c + 9*d) * odd >> 56)
+	return uint8((k.a + 3*k.b + 5*k.c + 9*k.d) * odd >> 56)
 }
 
-// learn adds text, which holds no NUL. Racing callers may each add it.
-func (n *names) learn(text string) {
+// find returns the name of n bytes that has a key, or nil.
+func (t *nameTable) find(key nameKey, n uintptr) *name {
+	return inlineValue(func() *name {
+		for i := key.firstSlot(); ; i++ {
+			known := t[i].Load()
+			if known == nil || (known.key.a^key.a)|(known.key.b^key.b)|(known.key.c^key.c)|(known.key.d^key.d)|uint64(known.size^n) == 0 {
+				return known
+			}
+		}
+	})
+}
+
+// learn returns a new name for n bytes on the wire, which hold no NUL, or nil if there are too
+// many. Racing callers may each add one.
+func (n *names) learn(text unsafe.Pointer, size uintptr) *name {
 	t := n.table.Load()
 	if t == nil || n.count.Add(1) > maxNames || t == &noNames && n.tables.Add(1) > maxNameTables {
 		n.table.Store(nil)
-		return
+		return nil
 	}
 	if t == &noNames {
 		if t = new(nameTable); !n.table.CompareAndSwap(&noNames, t) {
-			return
+			return nil
 		}
 	}
-	entry := &name{size: uintptr(len(text))}
-	w := &entry.words
-	copy(unsafe.Bytes(unsafe.Pointer(w), shortText), text) // w is that many bytes
-	for i := firstSlot(w[0], w[1], w[2], w[3]); !t[i].CompareAndSwap(nil, entry); {
+	entry := &name{key: keyOf(text, size), size: size}
+	copy(entry.text[:], unsafe.Bytes(text, int(size)))
+	for i := entry.key.firstSlot(); !t[i].CompareAndSwap(nil, entry); {
 		i++
 	}
+	return entry
 }

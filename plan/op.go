@@ -6,6 +6,115 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
+// cursor is where ops work. It has four words, so that it stays in registers from op to op.
+//
+// An op checks that its last byte is before end, and only then touches the wire. Every
+// address in the value comes from the layout that the op was compiled for.
+type cursor struct {
+	value unsafe.Pointer
+	// base is a place in the buffer from which alignment counts, and so do pos and end.
+	base     unsafe.Pointer
+	pos, end uintptr
+}
+
+// window returns the cursor for buf[pos:end]. Only after an error can pos be less than origin&7.
+func window(value unsafe.Pointer, buf []byte, pos, end, origin int) cursor {
+	shift := min(origin&7, pos)
+	c := cursor{value: value, pos: uintptr(pos - shift), end: uintptr(end - shift)}
+	if shift < end { // no pointer past the buffer
+		c.base = std.Add(unsafe.Base(buf), shift)
+	}
+	return c
+}
+
+// wire returns the address of the byte at pos.
+func (c cursor) wire(pos uintptr) unsafe.Pointer { return std.Add(c.base, pos) }
+
+// field returns the address of o's value.
+func (c cursor) field(o *op) unsafe.Pointer { return std.Add(c.value, o.off) }
+
+// word returns the next position of a 4-byte number.
+func (c cursor) word() uintptr { return (c.pos + 3) &^ 3 }
+
+func (c cursor) movedTo(pos uintptr) cursor { return cursor{c.value, c.base, pos, c.end} }
+
+func (c cursor) on(value unsafe.Pointer) cursor { return cursor{value, c.base, c.pos, c.end} }
+
+// A writer or reader does an op's work, and returns the op to go on with: nil at the end
+// of the program and after an error. It takes the cursor word by word, because the compiler
+// copies the pointers of a struct argument to the stack.
+type (
+	writer func(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor)
+	reader func(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor)
+)
+
+// op is a step of a program.
+type op struct {
+	write writer
+	read  reader
+	next  *op
+	// slow is this op with its general functions. A function that makes no call needs no
+	// stack frame, so a quick one returns slow for whatever it cannot do by itself.
+	slow *op
+
+	off uintptr // of the value in memory
+	// mask is an alignment less 1, for opBulk its elements'. keep is its complement.
+	// For opScalarMember, mask is the bit of the header that is the writer's choice.
+	mask, keep uintptr
+	// size is the bytes on the wire that do not depend on the value.
+	size uintptr
+	// tail is the offset of a copy's last move, or of the op's last string, from off.
+	tail uintptr
+	// bound is the greatest value of a scalar, or length of a string, that the op takes.
+	bound uintptr
+	// shortLen is the most elements that move without a call.
+	shortLen uintptr
+	// stride is the size in memory of a sequence's element.
+	stride uintptr
+	names  *names
+
+	// one and turn convert a length below 256 to and from the wire without a branch: they
+	// are 1 in wire order, and the rotation that brings it to the low byte.
+	one  uint32
+	turn uint8
+	// swap is set when numbers on the wire are in the other byte order.
+	swap bool
+	// width is the size of each number of a swap, or of opScalarMember's value.
+	width uint8
+	code  opcode
+
+	// header is a member's header or a DHEADER as it lies on the wire, and id the member's.
+	header, id uint32
+	maxLen     uint32 // a sequence's bound
+	// presence and clearsEarly are those of the op's member.
+	presence    Presence
+	clearsEarly bool
+	// isParameter marks an opScalarMember of XCDR1.
+	isParameter bool
+	// skipsRest marks the opDelimited of an appendable type.
+	skipsRest bool
+	// hasLength marks a header that ends with the length of what follows.
+	hasLength bool
+	hasBools  bool // of a block
+
+	flag uintptr // in memory, of a ByFlag member's bool or a discriminator
+	// firstBool and lastBool bound the bytes of a block that are bools.
+	firstBool, lastBool uintptr
+	// content is the first op of what this one encloses or leads to.
+	content  *op
+	branches []branch // of opSwitch, by the discriminator
+	// clears holds the cases of opSwitch, or an optional member. It is nil for a member
+	// that no op can clear.
+	clears clearings
+
+	node *node
+	// leaves is what the op stands for, its inner programs included.
+	leaves []leaf
+	// inner holds programs on the same value, which go on with next: each case of
+	// opSwitch, or else the content.
+	inner []program
+}
+
 type opcode uint8
 
 // The copy ops move a run of bytes that is the same in memory and on the wire, with
@@ -18,142 +127,93 @@ const (
 	opCopy32
 	opCopy64
 	opCopyLoop
-	opCopy  // too long to move in place
+	opCopy  // too long to move without a call
 	opSwap2 // one number in the other byte order
 	opSwap4
 	opSwap8
 	opSwapRun // a short run of 4 or 8 bytes each
 	opSwap    // any other run
-	opBool
+
 	opEnum32
-	opTime             // a time.Time as seconds and nanoseconds
-	opCopy8ThenStrings // opCopy16 of 8 bytes, going on to the next op without a dispatch
-	opDelimited        // a DHEADER before content that is no group
-	opOpen             // starts a group: a DHEADER, its content and opClose
-	opSwitch           // starts a group: a union's discriminator, and each case followed by opJump
-	opOptional         // starts a group: XCDR2's presence flag and the value
+	opTime     // a time.Time as seconds and nanoseconds
+	opConstant // a DHEADER that is the same for every value
+
+	opString
+	opStamped // 8 bytes and a string, as in most messages' header
+	opStrings // strings that follow each other in memory and have one bound
 
 	opBulk       // a sequence of dense elements in host order
-	opStringRows // a sequence whose elements are one opStrings
+	opStringRows // a sequence whose elements are only strings
 	opSequence   // any other sequence
 
-	opStrings      // strings that follow each other in memory and have one bound
+	opOptional     // XCDR2's presence flag
+	opSwitch       // a union's discriminator
+	opPointer      // what a pointer points to
+	opDelimited    // a DHEADER and what it covers
+	opMember       // an EMHEADER and what it covers
 	opScalarMember // a mutable member that is a number, bool or enum in host order
-	opMember       // starts a group: an EMHEADER, the member and opClose
-	opClose
-	opJump // from the end of a union's case to the end of its group
-	opWalk // the walker's business from the start
-	opEnd
-
-	// The ops up to lastBlockOp take size bytes, aligned by mask.
-	lastBlockOp = opOptional
+	opWalk         // the walker's business from the start
 )
 
-// program is a list of ops that ends with opEnd.
-type program []op
-
-// op is a step of a program.
-type op struct {
-	code opcode
-	// swap is set when numbers on the wire are in the other byte order.
-	swap bool
-	// width is the size of each number of a swap, or of opScalarMember's value.
-	width uint8
-	// depth counts the groups around the op; an opClose is outside the one that it ends.
-	depth uint8
-	// presence is that of a member op or opOptional.
-	presence Presence
-	// clearsEarly is that of a member op's member.
-	clearsEarly bool
-	// isParameter marks an opScalarMember of XCDR1.
-	isParameter bool
-	// skipsRest marks the opClose of an appendable struct.
-	skipsRest bool
-	// turn and one convert a length below 256 from and to the wire without a branch: they
-	// are the rotation that brings it to the low byte, and 1 in wire order.
-	turn uint8
-	one  uint32
-	// bound is the greatest value of a scalar, or length of a string, that the op takes.
-	bound  uint32
-	maxLen uint32 // a sequence's bound
-	// header is a member's header as it lies on the wire, and id the member's.
-	header, id uint32
-
-	off, flag uintptr // in memory: of the value, and of a ByFlag member's bool or a discriminator
-	// mask is an alignment less 1, for opBulk its elements'. keep is its complement.
-	// For opScalarMember, mask is the bit of the header that is the writer's choice.
-	mask, keep uintptr
-	// size is the bytes on the wire: of a member op with its header, and of opClose, of the
-	// length word that it fills in, tail bytes into the group.
-	size uintptr
-	// tail is the offset of a copy's last move, or of opStrings' last string.
-	tail uintptr
-	// shortLen is the most elements that move in place.
-	shortLen uintptr
-	// stride is the size in memory of a sequence's element, or for opEnd of the value.
-	stride uintptr
-	// span is the distance in bytes from the op that starts a group, or opJump, to the group's last.
-	// back is that to the start of the outermost group, or for opEnd to the program's.
-	span, back uintptr
-
-	branches []branch // opSwitch, by the discriminator, which is at flag
-	// clears holds the cases of opSwitch, or an optional member. It is nil for a member
-	// that the loop cannot clear.
-	clears clearings
-	names  *names // of opStrings and opStringRows
-	node   *node
-	// leaves is what the op, or the group that it starts, stands for.
-	leaves []leaf
+// functions is the two directions of one way to do an op.
+type functions struct {
+	write writer
+	read  reader
 }
 
-const opSize = std.Sizeof(op{})
-
-func (o *op) isSequence() bool { return o.code-opBulk <= opSequence-opBulk }
-
-// next returns the op after o, which must not be opEnd.
-func (o *op) next() *op { return (*op)(std.Add(unsafe.Pointer(o), opSize)) }
-
-// last returns the last op of the group that o starts, or else o.
-func (o *op) last() *op { return o.skip(o.span) }
-
-// skip returns the op at a distance that is within o's group.
-func (o *op) skip(distance uintptr) *op { return (*op)(std.Add(unsafe.Pointer(o), distance)) }
-
-// first returns the op that o.back leads to, which is in the same program.
-func (o *op) first() *op { return (*op)(std.Add(unsafe.Pointer(o), -int(o.back))) }
-
-// halt is why an op loop returned.
-type halt uint8
-
-const (
-	finished halt = iota
-	// ready is no halt: the op has not been tried.
-	ready
-	// refused leaves the whole op to the walker.
-	refused
-	// begun leaves only what needs a call: a long copy, a sequence's elements, or what
-	// follows a DHEADER. The position is past the copy, or else past the length word.
-	begun
-)
-
-// maxNesting is the most groups that may enclose each other.
-const maxNesting = 4
-
-// frame is the state of an op loop that is not worth a register. Its array keeps the
-// compiler from giving it any.
-type frame struct {
-	count int     // values left
-	start uintptr // the position of an op that has moved on from it
-	tail  uintptr // the offset from the current string to the last of its row
-	// marks holds for each open group where it starts, or in decoding the end outside it.
-	marks [maxNesting]uintptr
+var quickFunctions = [...]functions{
+	opCopy1:        {writeCopy1, readCopy1},
+	opCopy3:        {writeCopy3, readCopy3},
+	opCopy7:        {writeCopy7, readCopy7},
+	opCopy16:       {writeCopy16, readCopy16},
+	opCopy32:       {writeCopy32, readCopy32},
+	opCopy64:       {writeCopy64, readCopy64},
+	opCopyLoop:     {writeCopyLoop, readCopyLoop},
+	opCopy:         {writeLongBlock, readLongBlock},
+	opSwap2:        {writeSwap2, readSwap2},
+	opSwap4:        {writeSwap4, readSwap4},
+	opSwap8:        {writeSwap8, readSwap8},
+	opSwapRun:      {writeSwapRun, readSwapRun},
+	opSwap:         {writeLongBlock, readLongBlock},
+	opEnum32:       {writeEnum, readEnum},
+	opTime:         {writeGoTime, readGoTime},
+	opConstant:     {writeConstant, readConstant},
+	opString:       {writeString, readString},
+	opStamped:      {writeStamped, readStamped},
+	opStrings:      {writeStrings, readStrings},
+	opBulk:         {writeShortBulk, readShortBulk},
+	opStringRows:   {writeStringRows, readStringRows},
+	opSequence:     {writeSequence, readSequence},
+	opOptional:     {writeOptional, readOptional},
+	opSwitch:       {writeSwitch, readSwitch},
+	opPointer:      {writePointer, readPointer},
+	opDelimited:    {writeDelimited, readDelimited},
+	opMember:       {writeDelimited, readMember},
+	opScalarMember: {writeScalarMembers, readScalarMembers},
+	opWalk:         {writeLeaves, readLeaves},
 }
 
-// window returns what an op loop sees of buf[:end]: the bytes from shift on, chosen so that
-// alignment counts from its start. Only after an error can pos be less than origin&7.
-func window(buf []byte, pos, end, origin int) (b unsafe.Pointer, shift int) {
-	if shift = min(origin&7, pos); shift < end { // no pointer past the buffer
-		b = unsafe.Add(unsafe.Base(buf), uintptr(shift))
+// functions returns the op's quick functions, and those of its slow twin.
+func (o *op) functions() (quick, general functions) {
+	quick, general = quickFunctions[o.code], quickFunctions[opWalk]
+	switch {
+	case o.code == opBulk:
+		general = functions{writeBulk, readBulk}
+	case o.code == opStringRows:
+		general = quickFunctions[opSequence]
+	case o.code == opScalarMember && !o.isParameter:
+		general.read = readMember
+	case o.hasBools:
+		quick.read = readBools
 	}
-	return b, shift
+	return quick, general
 }
+
+// inline calls f. A function that only passes it a literal is inlined with the literal,
+// however long that is, so ops can share code without paying for a call. The compiler inlines
+// nothing within itself, so literals that nest each take another of these three.
+func inline(f func()) { f() }
+
+func inlinePosition(f func() uintptr) uintptr { return f() }
+
+func inlineValue[T any](f func() T) T { return f() }

@@ -129,8 +129,8 @@ func (p *Plan) compile(v variant, traced bool) *root {
 		}
 	}
 	r.header, r.openEnded = c.format.Header(r.framing), r.node.openEnded
-	ops := c.ops(r.node, r.node.leaves, atOrigin)
-	if r.start = &ops[0]; len(ops) > 5 && !traced && !r.openEnded {
+	ops := c.ops(r.node.leaves, atOrigin)
+	if r.start = ops.first(); len(ops) > 4 && !traced && !r.openEnded {
 		r.fixed = c.fixed(r.node, 0)
 	}
 	if top.keyed {
@@ -140,7 +140,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	if !r.openEnded {
 		r.directHeader = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
 	}
-	if o := ops.only(); o != nil && o.code <= opCopy && o.off == 0 && !r.openEnded {
+	if o := ops.only(); o != nil && o.code <= opCopy && !o.hasBools && o.off == 0 && !r.openEnded {
 		r.flat = int(o.size)
 	}
 	return r

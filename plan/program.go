@@ -1,12 +1,16 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
+
+// program is a list of ops. Once linked, they lead from the first to the last.
+type program []op
 
 // leaf is a value that a program does not look into.
 type leaf struct {
@@ -22,7 +26,7 @@ type leaf struct {
 // block is a run of bytes that memory and wire share, but for a swap of each width bytes.
 type block struct{ size, align, width int }
 
-// maxFlattened is the most leaves or ops that a nested struct may bring into its parent's
+// maxFlattened is the most leaves that a nested value may bring into its parent's
 // program. It keeps programs linear in the size of the type graph.
 const maxFlattened = 64
 
@@ -31,8 +35,22 @@ const maxFlattenedPath = 256
 
 // flattens reports whether n's leaves may join its parent's.
 func (n *node) flattens() bool {
-	return max(len(n.leaves), len(n.ops)) <= maxFlattened &&
-		!slices.ContainsFunc(n.leaves, func(l leaf) bool { return len(l.path) > maxFlattenedPath })
+	return n.ops.weight(maxFlattened) <= maxFlattened
+}
+
+// weight counts the leaves of ops and of their inner programs, stopping once past a limit.
+// A long path alone is past it.
+func (ops program) weight(limit int) (weight int) {
+	for i := 0; i < len(ops) && weight <= limit; i++ {
+		o := &ops[i]
+		if weight += len(o.leaves); weight > limit || slices.ContainsFunc(o.leaves, func(l leaf) bool { return len(l.path) > maxFlattenedPath }) {
+			return limit + 1
+		}
+		for _, inner := range o.inner {
+			weight += inner.weight(limit - weight)
+		}
+	}
+	return weight
 }
 
 // program compiles n's ops, and first those of the nodes that they depend on.
@@ -49,26 +67,36 @@ func (c *compiler) program(n *node) {
 		c.structProgram(n)
 	case n.kind == kindStruct && !c.traced && !n.recursive && (n.delimited || c.hasParameterOps(n)):
 		n.body = c.mutableProgram(n)
+	case n.kind == kindUnion && n.delimited && !c.traced && !n.recursive:
+		if o, ok := c.unionOp(n.undelimited()); ok {
+			n.body = program{o}.linked(nil)
+		}
 	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
 		if c.collect(n.elem); n.kind == kindSequence && n.delimited && n.bare == nil {
-			content := *n
-			content.delimited = false
-			n.body = c.ops(n, []leaf{{node: &content}}, anywhere)
+			n.body = c.ops(n.undelimited(), anywhere)
 		}
 	}
-	n.ops = c.ops(n, n.leaves, anywhere)
+	n.ops = c.ops(n.leaves, anywhere)
+}
+
+// undelimited returns the leaf for what follows n's DHEADER.
+func (n *node) undelimited() []leaf {
+	content := *n
+	content.delimited = false
+	return []leaf{{node: &content}}
 }
 
 func (c *compiler) structProgram(n *node) {
-	if n.delimited || n.openEnded {
-		n.evolving = c.ops(n, c.memberLeaves(n, true), anywhere)
-	}
 	if n.delimited {
+		n.evolving = c.ops(c.memberLeaves(n, true), afterWord)
 		n.body = n.evolving
 		return
 	}
+	if n.openEnded {
+		n.evolving = c.ops(c.memberLeaves(n, true), anywhere)
+	}
 	leaves := c.memberLeaves(n, false)
-	if n.body = c.ops(n, leaves, anywhere); !n.recursive && !c.traced {
+	if n.body = c.ops(leaves, anywhere); !n.recursive && !c.traced {
 		n.leaves = leaves
 	}
 }
@@ -107,7 +135,7 @@ func (c *compiler) collect(n *node) {
 		return
 	}
 	n.collected = true
-	if o := n.ops.only(); o != nil && o.code <= opSwap && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
+	if o := n.ops.only(); o != nil && o.code <= opSwap && !o.hasBools && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
 		n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
 	} else {
 		n.steady = c.steady(n)
@@ -137,90 +165,133 @@ func (c *compiler) block(n *node) (b block, ok bool) {
 type phase struct{ remainder, modulus int }
 
 var (
-	anywhere = phase{0, 1}
-	atOrigin = phase{0, 8}
+	anywhere  = phase{0, 1}
+	afterWord = phase{0, 4}
+	atOrigin  = phase{0, 8}
 )
 
-// ops makes a program of n's leaves, merging blocks that follow each other without a gap
-// both in memory and, whatever the position, on the wire.
-func (c *compiler) ops(n *node, leaves []leaf, at phase) program {
+// ops makes a linked program of leaves, merging those that one op can take.
+func (c *compiler) ops(leaves []leaf, at phase) program {
 	var ops program
-	for i, l := range leaves {
-		b, isBlock := c.block(l.node)
-		if !isBlock {
-			if more, previous := c.leafOps(leaves[i:i+1]), ops.open(); previous != nil && previous.isContinuedBy(&more[0]) {
-				previous.tail, previous.leaves = previous.tail+stringSize, leaves[i-len(previous.leaves):i+1]
-			} else {
-				ops = append(ops, more...)
-			}
-			if at.remainder++; l.node.kind != kindBool {
-				at = anywhere
-			}
-			continue
+	for i := range leaves {
+		o, aligned := c.leafOp(leaves[i:i+1:len(leaves)]), false
+		switch align := int(o.mask) + 1; {
+		case o.code > opSwap:
+			at = anywhere
+		case align > at.modulus:
+			at = phase{int(o.size) % align, align}
+		default:
+			aligned = at.remainder%align == 0
+			at.remainder = (at.remainder + wire.Padding(at.remainder, align) + int(o.size%8)) % at.modulus
 		}
-		var previous *op
-		if b.align <= at.modulus && at.remainder%b.align == 0 {
-			previous = ops.open()
-		}
-		if previous != nil && previous.code <= opSwap && previous.off+previous.size == l.off &&
-			int(previous.width) == b.width && int(previous.size) <= math.MaxInt32-b.size {
-			previous.size += uintptr(b.size)
-			previous.leaves = leaves[i-len(previous.leaves) : i+1]
-			previous.setBlockCode()
-		} else {
-			o := op{off: l.off, size: uintptr(b.size), mask: uintptr(b.align - 1), width: uint8(b.width), leaves: leaves[i : i+1]}
-			o.setBlockCode()
+		if len(ops) == 0 || !ops[len(ops)-1].absorb(&o, aligned) {
 			ops = append(ops, o)
 		}
-		if b.align > at.modulus {
-			at = phase{0, b.align}
+	}
+	return ops.linked(nil)
+}
+
+// absorb makes o do the work of the next op too, if it can. Aligned tells that next is a
+// block that follows without padding, whatever the position.
+func (o *op) absorb(next *op, aligned bool) bool {
+	switch {
+	case o.code <= opSwap && aligned && o.off+o.size == next.off && o.width == next.width:
+		limit := uintptr(math.MaxInt32)
+		if o.hasBools || next.hasBools {
+			limit = longBlock
 		}
-		at.remainder = (at.remainder + wire.Padding(at.remainder, b.align) + b.size%8) % at.modulus
+		if next.size > limit || o.size > limit-next.size || o.hasBools && next.hasBools && o.lastBool != o.size-1 {
+			return false
+		}
+		if next.hasBools {
+			if o.lastBool = o.size; !o.hasBools {
+				o.hasBools, o.firstBool = true, o.size
+			}
+		}
+		o.size += next.size
+		o.setBlockCode()
+	case next.code != opString:
+		return false
+	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools && o.off+8 == next.off:
+		o.code, o.bound, o.names, o.tail = opStamped, next.bound, next.names, 0
+	case (o.code == opString || o.code == opStrings) && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
+		o.code, o.tail = opStrings, o.tail+stringSize
+	default:
+		return false
 	}
-	return ops.fused().ended(n)
+	o.leaves = o.leaves[:len(o.leaves)+1] // next's leaf lies right after them
+	return true
 }
 
-// open returns the last op so far, unless there is none or it is part of a group.
-func (ops program) open() *op {
-	if len(ops) == 0 || ops[len(ops)-1].back > 0 {
-		return nil
-	}
-	return &ops[len(ops)-1]
-}
-
-// ended completes a program for values of n.
-func (ops program) ended(n *node) program {
-	for i := range ops {
+// linked completes ops, so that they run in order and go on with next.
+func (ops program) linked(next *op) program {
+	twins := make([]op, len(ops))
+	for i := len(ops) - 1; i >= 0; i-- {
 		o := &ops[i]
-		if o.keep, o.one = ^o.mask, 1; o.swap {
+		if o.next, o.keep, o.one = next, ^o.mask, 1; o.swap {
 			o.turn, o.one = 8, 1<<24
 		}
+		starts := make([]*op, len(o.inner))
+		for j, inner := range o.inner {
+			starts[j] = cmp.Or(inner.linked(next).first(), next)
+			o.content = starts[j]
+		}
+		for j := range o.branches {
+			o.branches[j].first = starts[max(o.branches[j].member, 0)]
+		}
+		quick, general := o.functions()
+		twins[i] = *o
+		twins[i].write, twins[i].read = general.write, general.read
+		o.write, o.read, o.slow = quick.write, quick.read, &twins[i]
+		next = o
 	}
-	return append(ops, op{code: opEnd, stride: n.layout.Size, back: uintptr(len(ops)) * opSize})
+	return ops
 }
 
-// isContinuedBy reports whether next is one more string for o.
-func (o *op) isContinuedBy(next *op) bool {
-	return o.code == opStrings && next.code == opStrings && o.bound == next.bound && o.off+o.tail+stringSize == next.off
+// first returns the first op, or nil if there is nothing to do.
+func (ops program) first() *op {
+	if len(ops) == 0 {
+		return nil
+	}
+	return &ops[0]
 }
 
-// fused joins the commonest neighbours, so that one dispatch runs both.
-func (ops program) fused() program {
-	for i := range len(ops) - 1 {
-		o, next := &ops[i], &ops[i+1]
-		if o.code == opCopy16 && o.size == 8 && o.mask >= 3 && next.code == opStrings {
-			o.code = opCopy8ThenStrings
+// only returns the op of a program that has just one, or nil.
+func (ops program) only() *op {
+	if len(ops) != 1 {
+		return nil
+	}
+	return &ops[0]
+}
+
+// placed returns a copy of ops, to be linked, for a value at an offset and a path.
+func (c *compiler) placed(ops program, off uintptr, path string) program {
+	ops = slices.Clone(ops)
+	for i := range ops {
+		o := &ops[i]
+		o.off, o.flag = o.off+off, o.flag+off
+		o.leaves, o.inner, o.branches = slices.Clone(o.leaves), slices.Clone(o.inner), slices.Clone(o.branches)
+		for j, l := range o.leaves {
+			o.leaves[j] = leaf{node: l.node, off: l.off + off, path: joinPath(path, l.path)}
+		}
+		for j, inner := range o.inner {
+			o.inner[j] = c.placed(inner, off, path)
+		}
+		if o.names != nil {
+			o.names = c.newNames()
 		}
 	}
 	return ops
 }
 
-// only returns the op of a program that has just one, or nil.
-func (ops program) only() *op {
-	if len(ops) != 2 {
-		return nil
+// contentOf returns the ops for a value of n at an offset and a path, to be linked.
+func (c *compiler) contentOf(n *node, off uintptr, path string) program {
+	if !n.recursive {
+		if c.program(n); n.flattens() {
+			return c.placed(n.ops, off, path)
+		}
 	}
-	return &ops[0]
+	return program{{code: opWalk, leaves: []leaf{{node: n, off: off, path: path}}}}
 }
 
 // setBlockCode picks the op for a block of o.size bytes.
@@ -251,58 +322,58 @@ func (o *op) setBlockCode() {
 	}
 }
 
-// leafOps returns the op, or the group, for one leaf that is not a block.
-func (c *compiler) leafOps(leaves []leaf) program {
+// leafOp returns the op for one leaf.
+func (c *compiler) leafOp(leaves []leaf) op {
 	n := leaves[0].node
 	o := op{code: opWalk, off: leaves[0].off, node: n, leaves: leaves, swap: c.swaps()}
-	word := func(code opcode) { o.code, o.size, o.mask = code, 4, uintptr(c.format.Alignment(4)-1) }
 	if c.traced || n.recursive {
-		return program{o}
+		return o
 	}
-	isSequence := n.kind == kindSequence && n.bare == nil
-	if isSequence || n.kind == kindStruct {
-		c.program(n)
+	if b, ok := c.block(n); ok {
+		o.size, o.mask, o.width = uintptr(b.size), uintptr(b.align-1), uint8(b.width)
+		o.setBlockCode()
+		return o
 	}
 	switch {
 	case n.kind == kindBool:
-		o.code, o.size = opBool, 1
+		o.code, o.size, o.hasBools = opCopy1, 1, true
+	case c.format.Encoding == wire.Packed: // the other ops align a word to 4 bytes
 	case n.isEnum32():
-		word(opEnum32)
-		o.bound = n.greatest()
+		o.code, o.size, o.mask, o.bound = opEnum32, 4, 3, uintptr(n.greatest())
 	case n.kind == kindTime && n.layout.Repr == Time && n.typ.Kind == xtypes.Struct:
-		word(opTime)
-		o.size = 8
+		o.code, o.size, o.mask = opTime, 8, 3
 	case n.kind == kindString:
-		word(opStrings)
-		o.bound, o.names = min(wire.Limit(n.bound), longText), c.newNames()
-	case n.delimited && (isSequence || n.kind == kindStruct):
-		word(opDelimited)
-		return delimitedOps(o, n.body)
-	case n.kind == kindUnion && n.delimited:
-		if content := c.unionOps(op{node: n, swap: o.swap}); content != nil {
-			return delimitedOps(o, content.ended(n))
-		}
+		o.code, o.bound, o.names = opString, uintptr(min(wire.Limit(n.bound), longText)), c.newNames()
+	case n.kind == kindPointer:
+		c.program(n.elem)
+		o.code, o.content = opPointer, n.elem.ops.first()
+	case n.delimited:
+		c.delimit(&o)
 	case n.kind == kindUnion:
-		if ops := c.unionOps(o); ops != nil {
-			return ops
+		if choice, ok := c.unionOp(leaves); ok {
+			return choice
 		}
-	case isSequence && n.elem.minSize > 0:
-		word(opSequence)
-		c.specializeSequence(&o)
+	case n.kind == kindSequence && n.bare == nil && n.elem.minSize > 0:
+		c.sequenceOp(&o)
 	case n.kind == kindOptional && c.format.Encoding == wire.XCDR2:
-		return c.optionalOps(leaves)
+		m := &n.members[0]
+		o = c.memberOp(opOptional, m, o.off, leaves)
+		o.inner = []program{c.contentOf(m.node, o.off, leaves[0].path)}
 	}
-	return program{o}
+	return o
 }
 
-// specializeSequence makes an opSequence one that moves short sequences in place, if it can.
-func (c *compiler) specializeSequence(o *op) {
-	const shortRow = 64 // strings, which bounds the work that a halt repeats
-	o.maxLen, o.stride = wire.Limit(o.node.bound), o.node.stride
-	if elem := o.node.elem; elem.dense.size > 0 && elem.dense.width == 0 {
-		o.code, o.mask = opBulk, uintptr(elem.dense.align-1)
+// sequenceOp makes o the op that suits its sequence.
+func (c *compiler) sequenceOp(o *op) {
+	const shortRow = 64 // strings, which bounds the work that a failure repeats
+	n := o.node
+	c.program(n)
+	o.code, o.maxLen, o.stride, o.size = opSequence, wire.Limit(n.bound), n.stride, uintptr(n.elem.minSize)
+	if dense := n.elem.dense; dense.size > 0 && dense.width == 0 {
+		o.code, o.mask = opBulk, uintptr(dense.align-1)
 		o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
-	} else if row := elem.ops.only(); row != nil && row.code == opStrings && row.off == 0 && row.tail+stringSize == o.stride {
+	} else if row := n.elem.ops.only(); row != nil && (row.code == opString || row.code == opStrings) &&
+		row.off == 0 && row.tail+stringSize == o.stride {
 		o.code, o.bound, o.names = opStringRows, row.bound, c.newNames()
 		o.shortLen = min(uintptr(o.maxLen), shortRow*stringSize/o.stride)
 	}

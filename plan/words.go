@@ -7,7 +7,7 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// This file holds the small pieces of the two op loops. All must inline.
+// This file holds the small pieces of ops. All must inline.
 
 // word reads a word in the op's byte order.
 func (o *op) word(p unsafe.Pointer) uint32 {
@@ -32,7 +32,7 @@ func (o *op) putWord(p unsafe.Pointer, v uint32) {
 
 // label reads opSwitch's discriminator.
 func (o *op) label(p unsafe.Pointer) uint {
-	switch o.size {
+	switch o.width {
 	case 4:
 		return uint(unsafe.Load32(p))
 	case 2:
@@ -89,6 +89,8 @@ func zeroNumber(p unsafe.Pointer, n uint8) {
 	}
 }
 
+func copy1(dst, src unsafe.Pointer) { *(*byte)(dst) = *(*byte)(src) }
+
 // copy3 and the next four copy with two moves, the second at the offset tail.
 func copy3(dst, src unsafe.Pointer, tail uintptr) {
 	*(*bytes2)(dst) = *(*bytes2)(src)
@@ -142,17 +144,41 @@ func copyFlat(dst, src unsafe.Pointer, n uintptr) {
 	*(*bytes16)(std.Add(dst, n-16)) = *(*bytes16)(std.Add(src, n-16))
 }
 
-// swapWords copies size bytes as numbers of 8, and swapHalves as numbers of 4, reversing each.
-func swapWords(dst, src unsafe.Pointer, size uintptr) {
-	for i := uintptr(0); i < size; i += 8 {
-		unsafe.Store64(std.Add(dst, i), bits.ReverseBytes64(unsafe.Load64(std.Add(src, i))))
-	}
+// copyShort copies 1 to longBlock bytes.
+func copyShort(dst, src unsafe.Pointer, n uintptr) {
+	inline(func() {
+		switch {
+		case n-32 <= 32:
+			copy64(dst, src, n-32)
+		case n-16 <= 16:
+			copy32(dst, src, n-16)
+		case n > 64:
+			copyLoop(dst, src, n-64)
+		case n >= 4:
+			copyWords(dst, src, n)
+		default:
+			copyBytes(dst, src, n)
+		}
+	})
 }
 
-func swapHalves(dst, src unsafe.Pointer, size uintptr) {
-	for i := uintptr(0); i < size; i += 4 {
-		unsafe.Store32(std.Add(dst, i), bits.ReverseBytes32(unsafe.Load32(std.Add(src, i))))
-	}
+func swap2(dst, src unsafe.Pointer) { unsafe.Store16(dst, bits.ReverseBytes16(unsafe.Load16(src))) }
+func swap4(dst, src unsafe.Pointer) { unsafe.Store32(dst, bits.ReverseBytes32(unsafe.Load32(src))) }
+func swap8(dst, src unsafe.Pointer) { unsafe.Store64(dst, bits.ReverseBytes64(unsafe.Load64(src))) }
+
+// swapRun copies the op's numbers of 4 or 8 bytes, reversing each.
+func (o *op) swapRun(dst, src unsafe.Pointer) {
+	inline(func() {
+		if size := o.size; o.width == 8 {
+			for i := uintptr(0); i < size; i += 8 {
+				swap8(std.Add(dst, i), std.Add(src, i))
+			}
+		} else {
+			for i := uintptr(0); i < size; i += 4 {
+				swap4(std.Add(dst, i), std.Add(src, i))
+			}
+		}
+	})
 }
 
 // copyLoop copies tail+64 bytes.

@@ -51,3 +51,6 @@ func Owned(p Pointer, n uintptr) bool {
 	mark := borrowSlot(uintptr(p) + n).Load()
 	return mark == 0 || mark == uintptr(p)+n
 }
+
+// AnyBorrowed reports whether Borrow was ever called.
+func AnyBorrowed() bool { return borrows.any.Load() }

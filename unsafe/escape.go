@@ -26,13 +26,7 @@ func PointerShaped(t reflect.Type) bool {
 
 // Hide returns p, unseen by escape analysis. The caller must know that p points to
 // the heap, or that the result is only passed down the stack.
-//
-//go:nosplit
-//go:nocheckptr
-func Hide(p Pointer) Pointer {
-	address := uintptr(p)
-	return *(*Pointer)(Pointer(&address))
-}
+func Hide(p Pointer) Pointer { return reflect2.NoEscape(p) }
 
 // findObject returns a nonzero base if p is in a heap object. The runtime promises to keep
 // its signature (go.dev/issue/67401).
@@ -118,3 +112,6 @@ func onlyPart(t reflect.Type) reflect.Type {
 	}
 	return t.Elem()
 }
+
+// HideOf is Hide for a typed pointer.
+func HideOf[T any](p *T) *T { return (*T)(Hide(Pointer(p))) }

@@ -1,0 +1,180 @@
+package plan
+
+import (
+	std "unsafe"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// This file holds the ops that run another program and then go on: behind a pointer, or
+// under a header with its length. That program may move the buffer, but not the origin.
+
+func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	target := *(*unsafe.Pointer)(c.field(o))
+	if target == nil {
+		return o.slow, c
+	}
+	if c = e.execute(o.content, c.on(target)); e.Err == nil {
+		return o.next, c.on(value)
+	}
+	return e.failedIn(o)
+}
+
+func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	target := *(*unsafe.Pointer)(c.field(o))
+	if target == nil {
+		return o.slow, c
+	}
+	if c = d.execute(o.content, c.on(target)); d.Err == nil {
+		return o.next, c.on(value)
+	}
+	return d.failedIn(o)
+}
+
+// writeDelimited also writes a member. The header is o.size bytes.
+func writeDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	if !o.present(value) {
+		return o.next, c
+	}
+	at, dropped := c.word(), e.Dropped
+	start := at + o.size
+	if start > end {
+		return o.slow, c
+	}
+	*(*bytes4)(c.wire(pos)) = bytes4{}
+	unsafe.Store32(c.wire(at), o.header)
+	c = e.execute(o.content, cursor{c.field(o), base, start, end})
+	switch length := c.pos - start; {
+	case e.Err != nil:
+		return e.failedIn(o)
+	case !o.hasLength:
+	case e.Dropped == 0 && length < 1<<30: // the usual case of EndLength
+		o.putWord(c.wire(start-4), uint32(length))
+	default:
+		e.moveTo(c)
+		if e.EndLength(dropped + int(start) + e.Origin&7); e.Err != nil {
+			return e.failedIn(o)
+		}
+	}
+	return o.next, c.on(value)
+}
+
+func readDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	start := c.word() + 4
+	if start > end || d.Stream != nil { // the walker shuts off the stream
+		return o.slow, c
+	}
+	length := uintptr(o.word(c.wire(start - 4)))
+	if length > end-start || length < o.shortLen {
+		return o.slow, c
+	}
+	c = d.execute(o.content, cursor{c.field(o), base, start, start + length})
+	if d.Err == nil && (c.pos == c.end || o.skipsRest) {
+		return o.next, cursor{value, c.base, c.end, end}
+	}
+	return d.leave(o, c, value, end)
+}
+
+// leave ends an op whose content has failed, or has left part of its scope: more members of a
+// mutable struct, or else an error. The op's own value and end are given.
+func (d *decoder) leave(o *op, content cursor, value unsafe.Pointer, end uintptr) (*op, cursor) {
+	if d.Err == nil {
+		if d.moveTo(content); o.code == opDelimited && o.node.extensibility == xtypes.Mutable {
+			d.mutable(o.node, content.value, len(o.node.members))
+		} else {
+			d.LeaveFull(wire.Scope{})
+		}
+	}
+	if d.Err != nil {
+		return d.failedIn(o)
+	}
+	return o.next, cursor{value, d.cursor(value).base, content.end, end}
+}
+
+// readMember takes any header. It is inside a DHEADER, so there is no stream.
+func readMember(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	at := c.word()
+	if at+4 >= end || !wire.SameID(o.word(c.wire(at)), o.id) {
+		if !o.clearsEarly || o.clears == nil {
+			return readLeaves(o, value, base, pos, end, d)
+		}
+		o.mark(value, false)
+		o.clears.apply(c.field(o), 0)
+		return o.next, c
+	}
+	header, start := o.word(c.wire(at)), at+4
+	length := wire.ScalarLength(header)
+	if length == 0 && start+4 <= end {
+		var skip uint64
+		skip, length = wire.StatedLength(header, o.word(c.wire(start)))
+		start += uintptr(skip)
+	}
+	if o.code != opMember || length-1 >= uint64(end-start) {
+		return readLeaves(o, value, base, pos, end, d)
+	}
+	o.mark(value, true)
+	c = d.execute(o.content, cursor{c.field(o), base, start, start + uintptr(length)})
+	if d.Err == nil && c.pos == c.end {
+		return o.next, cursor{value, c.base, c.end, end}
+	}
+	return d.leave(o, c, value, end)
+}
+
+// writeScalarMembers writes o's member, and those that follow of its kind.
+func writeScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	for {
+		if src := c.field(o); o.present(value) {
+			if o.presence == ByNil {
+				src = *(*unsafe.Pointer)(src)
+			}
+			at := c.word()
+			if at+o.size > end || o.width == 4 && uintptr(unsafe.Load32(src)) > o.bound {
+				return o.slow, c
+			}
+			*(*bytes4)(c.wire(c.pos)) = bytes4{}
+			unsafe.Store32(c.wire(at), o.header)
+			copyNumber(c.wire(at+4), src, o.width)
+			c.pos = at + o.size
+		}
+		if o = o.next; o == nil || o.code != opScalarMember {
+			return o, c
+		}
+	}
+}
+
+func readScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	for {
+		at, dst := c.word(), c.field(o)
+		switch {
+		case at+o.size <= end && (unsafe.Load32(c.wire(at))^o.header)&uint32(o.keep) == 0:
+			from := c.wire(at + 4)
+			if o.width == 1 && uintptr(*(*byte)(from)) > o.bound || o.width == 4 && uintptr(unsafe.Load32(from)) > o.bound {
+				return o.slow, c
+			}
+			if o.mark(value, true); o.presence == ByNil {
+				if dst = *(*unsafe.Pointer)(dst); dst == nil {
+					return o.slow, c
+				}
+			}
+			copyNumber(dst, from, o.width)
+			c.pos = at + o.size
+		case o.presence == ByFlag && !o.isParameter && (at+4 > end || !wire.SameID(o.word(c.wire(at)), o.id)):
+			*(*bool)(std.Add(value, o.flag)) = false
+			zeroNumber(dst, o.width)
+		default:
+			return o.slow, c
+		}
+		if o = o.next; o == nil || o.code != opScalarMember {
+			return o, c
+		}
+	}
+}

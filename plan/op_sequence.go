@@ -1,0 +1,163 @@
+package plan
+
+import (
+	"github.com/cdr/cdr/unsafe"
+)
+
+// isSequence reports whether o is an op that starts with a sequence's length.
+func (o *op) isSequence() bool { return o != nil && o.code-opBulk <= opSequence-opBulk }
+
+func writeShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	s, at := (*unsafe.Slice)(c.field(o)), c.word()
+	if n := uintptr(s.Len); n-1 < o.shortLen {
+		start, size := (at+4+o.mask)&o.keep, n*o.stride
+		if next := start + size; next <= end {
+			*(*bytes4)(c.wire(pos)) = bytes4{}
+			*(*bytes4)(c.wire(start - 4)) = bytes4{} // the padding, or else the length's place
+			unsafe.Store32(c.wire(at), uint32(n)*o.one)
+			copyShort(c.wire(start), s.Data, size)
+			return o.next, c.movedTo(next)
+		}
+	} else if n == 0 && at+4 <= end {
+		*(*bytes4)(c.wire(pos)) = bytes4{}
+		return o.putEmpties(c.movedTo(at))
+	}
+	return o.slow, c
+}
+
+// putEmpties writes o's empty sequence at c.pos, where there is room, and any that follow:
+// they tend to come in runs.
+func (o *op) putEmpties(c cursor) (*op, cursor) {
+	inline(func() {
+		for {
+			*(*bytes4)(c.wire(c.pos)) = bytes4{}
+			if c.pos, o = c.pos+4, o.next; !o.isSequence() || (*unsafe.Slice)(c.field(o)).Len > 0 || c.pos+4 > c.end {
+				return
+			}
+		}
+	})
+	return o, c
+}
+
+func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	s, at := (*unsafe.Slice)(c.field(o)), c.word()
+	if at+4 > end {
+		return o.slow, c
+	}
+	if n := uintptr(o.shortWord(c.wire(at))); n-1 < o.shortLen {
+		start, size := (at+4+o.mask)&o.keep, n*o.stride
+		if next := start + size; next <= end && n <= uintptr(s.Cap) && !d.zeroCopy && !d.isNearPacket(s.Data) && o.owns(s) {
+			s.Len = int(n)
+			copyShort(s.Data, c.wire(start), size)
+			return o.next, c.movedTo(next)
+		}
+	} else if n == 0 && o.owns(s) {
+		for { // Empty sequences tend to come in runs.
+			s.Len, at, o = 0, at+4, o.next
+			if !o.isSequence() || at+4 > end || unsafe.Load32(c.wire(at)) != 0 {
+				break
+			}
+			if s = (*unsafe.Slice)(c.field(o)); s.Len > 0 && o.code == opSequence || !o.owns(s) {
+				break
+			}
+		}
+		return o, c.movedTo(at)
+	}
+	return o.slow, c
+}
+
+// owns reports whether the memory of s is surely not borrowed from a packet.
+func (o *op) owns(s *unsafe.Slice) bool {
+	return inlineValue(func() bool {
+		return !unsafe.AnyBorrowed() || s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride)
+	})
+}
+
+// putCount writes a sequence's length, and returns the position after it, or else 0.
+func (o *op) putCount(c cursor, n int) uintptr {
+	return inlinePosition(func() uintptr {
+		if at := c.word(); at+4 <= c.end && uint(n) <= uint(o.maxLen) {
+			*(*bytes4)(c.wire(c.pos)) = bytes4{}
+			o.putWord(c.wire(at), uint32(n))
+			return at + 4
+		}
+		return 0
+	})
+}
+
+// takeCount reads a sequence's length, and returns it if the input may hold that many, or else -1.
+func (o *op) takeCount(c cursor) int {
+	return inlineValue(func() int {
+		if at := c.word() + 4; at <= c.end {
+			if n := o.word(c.wire(at - 4)); n <= o.maxLen && uint64(n)*uint64(o.size) <= uint64(c.end-at) {
+				return int(n)
+			}
+		}
+		return -1
+	})
+}
+
+func writeBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	s := (*unsafe.Slice)(c.field(o))
+	start, size := (c.word()+4+o.mask)&o.keep, uintptr(s.Len)*o.stride
+	if size == 0 || start > end || size > end-start || uint(s.Len) > uint(o.maxLen) {
+		return writeLeaves(o, value, base, pos, end, e)
+	}
+	*(*bytes4)(c.wire(start - 4)) = bytes4{} // the padding, or else the length's place
+	o.putCount(c, s.Len)
+	unsafe.CopyBulk(c.wire(start), s.Data, int(size))
+	return o.next, c.movedTo(start + size)
+}
+
+func readBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	n := o.takeCount(c)
+	start, size := (c.word()+4+o.mask)&o.keep, uintptr(n)*o.stride
+	if n <= 0 || start+size > end {
+		return readLeaves(o, value, base, pos, end, d)
+	}
+	if s := (*unsafe.Slice)(c.field(o)); s.Cap == 0 && size <= min(d.slab.Room&^7, longBlock) && !d.zeroCopy {
+		d.slab.Room &^= 7
+		to := d.slab.Take(size)
+		copyShort(to, c.wire(start), size)
+		*s = unsafe.Slice{Data: to, Len: n, Cap: n}
+		unsafe.Own(to, size)
+	} else {
+		d.setDense(o.node, s, c.wire(start), n)
+	}
+	return o.next, c.movedTo(start + size)
+}
+
+func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	s := (*unsafe.Slice)(c.field(o))
+	if c.pos = o.putCount(c, s.Len); c.pos == 0 {
+		return writeLeaves(o, value, base, pos, end, e)
+	}
+	if s.Len == 0 {
+		return o.next, c
+	}
+	if e.moveTo(c); e.elements(o.node, s.Data, s.Len) {
+		return o.next, e.cursor(value)
+	}
+	return e.failedIn(o)
+}
+
+func readSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	s, n := (*unsafe.Slice)(c.field(o)), o.takeCount(c)
+	if n < 0 {
+		return readLeaves(o, value, base, pos, end, d)
+	}
+	if c.pos = c.word() + 4; n == 0 {
+		empty(o.node, s)
+		return o.next, c
+	}
+	if d.moveTo(c); d.resize(o.node, s, n) && d.elements(o.node, s.Data, n) {
+		return o.next, d.cursor(value)
+	}
+	return d.failedIn(o)
+}
