@@ -21,9 +21,12 @@ type binding struct {
 // bindings has a cache for each width of int: none, 32 and 64 bits.
 var bindings [3]unsafe.Cache[binding]
 
-// isReady reports whether b is known and v is a pointer that its plan can run on.
-func (b *binding) isReady(v any) bool {
-	return b != nil && b.pointerPlan != nil && unsafe.DataWord(v) != nil
+// readyPlan returns the plan for what v points to, if that is known and v is not nil.
+func readyPlan(v any, intSize uint8) *plan.Plan {
+	if b := bindings[intSize/4].Load(unsafe.TypeKey(v)); b != nil && unsafe.DataWord(v) != nil {
+		return b.pointerPlan
+	}
+	return nil
 }
 
 func bind(v any, o *plan.Options) *binding {

@@ -21,8 +21,8 @@ func Marshal(v any, opts ...Option) ([]byte, error) {
 
 // Append appends the payload of v to dst. On an error it returns dst as it was given.
 func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
-	if b := bindings[0].Load(unsafe.TypeKey(v)); b.isReady(v) && len(opts) == 0 {
-		return b.pointerPlan.Append(dst, unsafe.DataWord(v), &plan.Defaults)
+	if p := readyPlan(v, 0); p != nil && len(opts) == 0 {
+		return p.Append(dst, unsafe.DataWord(v), &plan.Defaults)
 	}
 	return appendAny(dst, v, opts)
 }
@@ -30,8 +30,8 @@ func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
 func appendAny(dst []byte, v any, opts []Option) ([]byte, error) {
 	o := plan.Defaults
 	o.Apply(opts)
-	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
-		return b.pointerPlan.Append(dst, unsafe.DataWord(v), &o)
+	if p := readyPlan(v, o.IntSize); p != nil {
+		return p.Append(dst, unsafe.DataWord(v), &o)
 	}
 	p, value, err := source(v, &o)
 	if err != nil {
@@ -69,8 +69,8 @@ func Size(v any, opts ...Option) (int, error) {
 // holds. Without [ZeroCopy] it keeps no reference to data. After an error the value is
 // valid Go, but part old and part new.
 func Unmarshal(data []byte, v any, opts ...Option) error {
-	if b := bindings[0].Load(unsafe.TypeKey(v)); b.isReady(v) && len(opts) == 0 {
-		return b.pointerPlan.Unmarshal(data, unsafe.DataWord(v), &plan.Defaults)
+	if p := readyPlan(v, 0); p != nil && len(opts) == 0 {
+		return p.Unmarshal(data, unsafe.DataWord(v), &plan.Defaults)
 	}
 	return unmarshalAny(data, v, opts)
 }
@@ -78,8 +78,8 @@ func Unmarshal(data []byte, v any, opts ...Option) error {
 func unmarshalAny(data []byte, v any, opts []Option) error {
 	o := plan.Defaults
 	o.Apply(opts)
-	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
-		return b.pointerPlan.Unmarshal(data, unsafe.DataWord(v), &o)
+	if p := readyPlan(v, o.IntSize); p != nil {
+		return p.Unmarshal(data, unsafe.DataWord(v), &o)
 	}
 	p, value, err := target(v, &o)
 	if err != nil {

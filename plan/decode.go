@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -11,7 +12,7 @@ import (
 // decoder is the state of one call.
 type decoder struct {
 	wire.Input
-	options Options
+	options *Options // hidden, since it may be on the stack
 	// slab is a copy of pooled, which is taken from the pool when first needed.
 	slab     unsafe.Slab
 	pooled   *unsafe.Slab
@@ -24,47 +25,61 @@ type decoder struct {
 	depth    int32
 }
 
-// Unmarshal decodes the payload data into v.
-func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
-	// Small messages spend much of their time getting here, so the usual case goes straight
-	// to the ops: a body, under a header that is exactly one that we would write.
-	r := p.direct[o.shortcut%shortcuts].Load()
-	if len(data) <= wire.HeaderSize {
-		return p.unmarshalAny(data, v, o)
-	}
-	if header := uint64(unsafe.Load32(unsafe.Base(data))); r == nil || r.directHeader != header {
-		r = p.direct[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load()
-		if r == nil || r.directHeader != header {
-			return p.unmarshalAny(data, v, o)
+// Unmarshal decodes the payload data into v. Small messages spend much of their time getting
+// to their first op, so the usual case is inlined, and goes straight there: a body, under a
+// header that is exactly one that we would write.
+func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) (err error) {
+	inlineCall(func() {
+		r := p.direct[o.shortcut%shortcuts].Load()
+		if !r.leads(data) {
+			if r = p.directFor(data, o); r == nil {
+				err = p.unmarshalAny(data, v, o)
+				return
+			}
+		}
+		body, size := std.Add(unsafe.Base(data), wire.HeaderSize), uintptr(len(data)-wire.HeaderSize)
+		if size != uintptr(r.flat) || !fitsCopyFlat(size) {
+			var d decoder
+			d.start(data, o)
+			d.Origin, d.Format = wire.HeaderSize, r.format
+			c := unsafe.HideOf(&d).execute(r.start, cursor{unsafe.Hide(v), body, 0, size})
+			if d.pooled != nil || d.Err != nil || c.end-c.pos > 3 {
+				err = p.finish(&d, r, c.end-c.pos)
+			}
+		} else {
+			copyFlat(v, body, size)
+		}
+	})
+	return
+}
+
+// leads reports whether r, which may be nil, has ops for all that follows the header of data.
+func (r *root) leads(data []byte) bool {
+	return r != nil && len(data) > wire.HeaderSize && r.directHeader == uint64(unsafe.Load32(unsafe.Base(data)))
+}
+
+// directFor returns the root that leads data, if there is one yet.
+func (p *Plan) directFor(data []byte, o *Options) *root {
+	if len(data) > wire.HeaderSize {
+		if r := p.direct[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load(); r.leads(data) {
+			return r
 		}
 	}
-	body, size := unsafe.Add(unsafe.Base(data), wire.HeaderSize), uintptr(len(data)-wire.HeaderSize)
-	if size == uintptr(r.flat) && fitsCopyFlat(size) {
-		copyFlat(v, body, size)
-		return nil
-	}
-	var state decoder
-	d := unsafe.HideOf(&state)
-	state.start(data, o)
-	state.Origin, state.Format = wire.HeaderSize, r.format
-	c := d.execute(r.start, cursor{unsafe.Hide(v), body, 0, size})
-	if state.release(); state.Err == nil && c.end-c.pos <= 3 {
-		return nil
-	}
-	if state.Err == nil {
-		if state.moveTo(c); state.checkTrailing(r) {
+	return nil
+}
+
+// finish completes Unmarshal after ops that left some bytes.
+func (p *Plan) finish(d *decoder, r *root, left uintptr) error {
+	if d.release(); d.Err == nil {
+		if d.Pos, d.End = len(d.Buf)-int(left), len(d.Buf); left <= 3 || d.checkTrailing(r) {
 			return nil
 		}
 	}
-	return p.decodeError(&state, r)
+	return p.decodeError(d, r)
 }
 
 func (d *decoder) start(data []byte, o *Options) {
-	// Part by part, since one wide load of what was just stored narrow would stall.
-	d.options.variant, d.options.flags = o.variant, o.flags
-	d.options.limits = o.limits
-	d.Buf, d.End = data, len(data)
-	d.zeroCopy = o.Has(ZeroCopy)
+	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), unsafe.HideOf(o), o.Has(ZeroCopy)
 }
 
 func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {

@@ -63,12 +63,17 @@ func (d *decoder) chargeEmpty(elem *node, count int) bool {
 
 // take returns size bytes of the slab, aligned to mask+1.
 func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
+	d.reserve(size, mask)
+	return d.slab.Take(size)
+}
+
+// reserve makes the slab's next size bytes available, aligned to mask+1.
+func (d *decoder) reserve(size, mask uintptr) {
 	if d.pooled == nil {
 		d.pooled = unsafe.Slabs.Get().(*unsafe.Slab)
 		d.slab = *d.pooled
 	}
 	d.slab.Reserve(size, mask)
-	return d.slab.Take(size)
 }
 
 // release ends a call's use of the slab.

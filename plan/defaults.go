@@ -14,7 +14,7 @@ func (p *Plan) SetDefault(v unsafe.Pointer) error {
 	if r.err != nil {
 		return r.err
 	}
-	d := decoder{options: Defaults}
+	d := decoder{options: &Defaults}
 	if !d.setDefault(r.node, v, nil) {
 		return p.decodeError(&d, nil)
 	}

@@ -71,30 +71,31 @@ func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error)
 }
 
 // encode appends v's payload to dst, and also returns how many bytes it only counted. On an
-// error it returns dst as given.
-func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
-	// Small messages spend much of their time getting here, so the usual case goes straight
-	// to the ops. The body's address is inside dst, since room is at least 1.
-	r, room := p.direct[o.shortcut%shortcuts].Load(), cap(dst)-len(dst)-wire.HeaderSize
-	if r == nil || room <= r.flat {
-		return p.encodeAny(dst, v, o, full)
-	}
-	body := unsafe.Add(unsafe.Base(dst), uintptr(len(dst)+wire.HeaderSize))
-	*(*bytes4)(std.Add(body, -wire.HeaderSize)) = r.header
-	if size := uintptr(r.flat); fitsCopyFlat(size) {
-		copyFlat(body, v, size)
-		return unsafe.Extend(dst, wire.HeaderSize+size), 0, nil
-	}
-	var state encoder
-	e := unsafe.HideOf(&state)
-	state.Buf, state.Origin, state.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
-	state.Overflow, state.maxDepth = full, o.maxDepth
-	c := e.execute(r.start, cursor{unsafe.Hide(v), body, 0, uintptr(room)})
-	if state.Err != nil {
-		return dst, 0, state.failure(p, len(dst))
-	}
-	state.moveTo(c)
-	return state.Written(), state.Dropped, nil
+// error it returns dst as given. Small messages spend much of their time getting to their
+// first op, so the usual case is inlined, and goes straight there.
+func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (payload []byte, dropped int, err error) {
+	inlineCall(func() {
+		if r, room := p.direct[o.shortcut%shortcuts].Load(), cap(dst)-len(dst)-wire.HeaderSize; r != nil && room > r.flat {
+			body := std.Add(unsafe.Base(dst), len(dst)+wire.HeaderSize) // inside dst, since room is at least 1
+			*(*bytes4)(std.Add(body, -wire.HeaderSize)) = r.header
+			if size := uintptr(r.flat); !fitsCopyFlat(size) {
+				var e encoder
+				e.Buf, e.Origin, e.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
+				e.Overflow, e.maxDepth = full, o.maxDepth
+				if c := unsafe.HideOf(&e).execute(r.start, cursor{unsafe.Hide(v), body, 0, uintptr(room)}); e.Err == nil {
+					payload, dropped = unsafe.Extend(e.Buf, int(c.pos-c.end)), e.Dropped
+				} else {
+					payload, err = dst, e.failure(p, len(dst))
+				}
+			} else {
+				copyFlat(body, v, size)
+				payload = unsafe.Extend(dst, wire.HeaderSize+int(size))
+			}
+		} else {
+			payload, dropped, err = p.encodeAny(dst, v, o, full)
+		}
+	})
+	return
 }
 
 func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {

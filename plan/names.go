@@ -29,9 +29,9 @@ type nameKey struct{ a, b, c, d uint64 }
 
 // keyOffsets gives, by a text's length, where the first three words of its key start. A table
 // takes no branch, and the compiler would make one of min.
-var keyOffsets = func() (table [2 * shortText][4]int8) {
-	for n := range int8(shortText + 1) {
-		table[n] = [4]int8{min(n-8, 0), min(n-8, 8), min(n-8, 16)}
+var keyOffsets = func() (table [longText + 2]struct{ a, b, c, d int32 }) {
+	for n := range int32(shortText + 1) {
+		table[n].a, table[n].b, table[n].c = min(n-8, 0), min(n-8, 8), min(n-8, 16)
 	}
 	return table
 }()
@@ -40,10 +40,10 @@ var keyOffsets = func() (table [2 * shortText][4]int8) {
 func keyOf(text unsafe.Pointer, n uintptr) nameKey {
 	return inlineValue(func() nameKey {
 		if n >= 4 {
-			at := &keyOffsets[n%uintptr(len(keyOffsets))]
+			at := &keyOffsets[uint8(n)]
 			return nameKey{
-				unsafe.Load64(std.Add(text, at[0])), unsafe.Load64(std.Add(text, at[1])),
-				unsafe.Load64(std.Add(text, at[2])), unsafe.Load64(std.Add(text, int(n)-8)),
+				unsafe.Load64(std.Add(text, at.a)), unsafe.Load64(std.Add(text, at.b)),
+				unsafe.Load64(std.Add(text, at.c)), unsafe.Load64(std.Add(text, int(n)-8)),
 			}
 		}
 		return nameKey{a: uint64(unsafe.Load32(std.Add(text, int(n)-4)))}
@@ -76,18 +76,6 @@ func (c *compiler) newNames() *names {
 func (k nameKey) firstSlot() uint8 {
 	const odd = 0x9e3779b97f4a7c15
 	return uint8((k.a + 3*k.b + 5*k.c + 9*k.d) * odd >> 56)
-}
-
-// find returns the name of n bytes that has a key, or nil.
-func (t *nameTable) find(key nameKey, n uintptr) *name {
-	return inlineValue(func() *name {
-		for i := key.firstSlot(); ; i++ {
-			known := t[i].Load()
-			if known == nil || (known.key.a^key.a)|(known.key.b^key.b)|(known.key.c^key.c)|(known.key.d^key.d)|uint64(known.size^n) == 0 {
-				return known
-			}
-		}
-	})
 }
 
 // learn returns a new name for n bytes on the wire, which hold no NUL, or nil if there are too

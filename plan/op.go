@@ -178,11 +178,11 @@ var quickFunctions = [...]functions{
 	opEnum32:       {writeEnum, readEnum},
 	opTime:         {writeGoTime, readGoTime},
 	opConstant:     {writeConstant, readConstant},
-	opString:       {writeString, readString},
-	opStamped:      {writeStamped, readStamped},
+	opString:       {writeString, readStrings},
+	opStamped:      {writeStamped, readStrings},
 	opStrings:      {writeStrings, readStrings},
 	opBulk:         {writeShortBulk, readShortBulk},
-	opStringRows:   {writeStringRows, readStringRows},
+	opStringRows:   {writeStrings, readStrings},
 	opSequence:     {writeSequence, readSequence},
 	opOptional:     {writeOptional, readOptional},
 	opSwitch:       {writeSwitch, readSwitch},
@@ -214,6 +214,8 @@ func (o *op) functions() (quick, general functions) {
 // nothing within itself, so literals that nest each take another of these three.
 func inline(f func()) { f() }
 
-func inlinePosition(f func() uintptr) uintptr { return f() }
+func inlineTest(f func() bool) bool { return f() }
+
+func inlineCall(f func()) { f() }
 
 func inlineValue[T any](f func() T) T { return f() }

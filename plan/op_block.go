@@ -11,152 +11,219 @@ import (
 // This file holds the ops of a fixed size. A writer zeroes its padding with one store as
 // wide as its alignment, which its own bytes cover, so nothing past the payload is touched.
 
-// block runs an op of o.size bytes, if they are there, by calling do with their address.
-func (o *op) block(c cursor, do func(at unsafe.Pointer)) (*op, cursor) {
-	at := (c.pos + o.mask) & o.keep
-	if next := at + o.size; next <= c.end {
-		do(std.Add(c.base, at))
-		c.pos = next
-		return o.next, c
-	}
-	return o.slow, c
+// place returns where the op's bytes start and end, from pos on.
+func (o *op) place(pos uintptr) (at, next uintptr) {
+	at = (pos + o.mask) & o.keep
+	return at, at + o.size
 }
 
 func writeCopy1(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy1(at, std.Add(value, o.off)) })
+	if at, next := o.place(pos); next <= end {
+		copy1(std.Add(base, at), std.Add(value, o.off))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy1(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy1(std.Add(value, o.off), at) })
+	if at, next := o.place(pos); next <= end {
+		copy1(std.Add(value, o.off), std.Add(base, at))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopy3(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes2)(std.Add(base, pos)) = bytes2{}
-		copy3(at, std.Add(value, o.off), o.tail)
-	})
+		copy3(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy3(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy3(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copy3(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopy7(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		copy7(at, std.Add(value, o.off), o.tail)
-	})
+		copy7(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy7(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy7(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copy7(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopy16(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		copy16(at, std.Add(value, o.off), o.tail)
-	})
+		copy16(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy16(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy16(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copy16(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopy32(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		copy32(at, std.Add(value, o.off), o.tail)
-	})
+		copy32(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy32(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy32(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copy32(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopy64(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		copy64(at, std.Add(value, o.off), o.tail)
-	})
+		copy64(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopy64(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copy64(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copy64(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeCopyLoop(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		copyLoop(at, std.Add(value, o.off), o.tail)
-	})
+		copyLoop(std.Add(base, at), std.Add(value, o.off), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readCopyLoop(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { copyLoop(std.Add(value, o.off), at, o.tail) })
+	if at, next := o.place(pos); next <= end {
+		copyLoop(std.Add(value, o.off), std.Add(base, at), o.tail)
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeSwap2(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes2)(std.Add(base, pos)) = bytes2{}
-		swap2(at, std.Add(value, o.off))
-	})
+		swap2(std.Add(base, at), std.Add(value, o.off))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readSwap2(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { swap2(std.Add(value, o.off), at) })
+	if at, next := o.place(pos); next <= end {
+		swap2(std.Add(value, o.off), std.Add(base, at))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeSwap4(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		swap4(at, std.Add(value, o.off))
-	})
+		swap4(std.Add(base, at), std.Add(value, o.off))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readSwap4(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { swap4(std.Add(value, o.off), at) })
+	if at, next := o.place(pos); next <= end {
+		swap4(std.Add(value, o.off), std.Add(base, at))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeSwap8(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		swap8(at, std.Add(value, o.off))
-	})
+		swap8(std.Add(base, at), std.Add(value, o.off))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readSwap8(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { swap8(std.Add(value, o.off), at) })
+	if at, next := o.place(pos); next <= end {
+		swap8(std.Add(value, o.off), std.Add(base, at))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeSwapRun(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		o.swapRun(at, std.Add(value, o.off))
-	})
+		o.swapRun(std.Add(base, at), std.Add(value, o.off))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readSwapRun(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) { o.swapRun(std.Add(value, o.off), at) })
+	if at, next := o.place(pos); next <= end {
+		o.swapRun(std.Add(value, o.off), std.Add(base, at))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeLongBlock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		block{width: int(o.width)}.copy(at, std.Add(value, o.off), int(o.size))
-	})
+		block{width: int(o.width)}.copy(std.Add(base, at), std.Add(value, o.off), int(o.size))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readLongBlock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	return o.block(cursor{value, base, pos, end}, func(at unsafe.Pointer) {
-		block{width: int(o.width)}.copy(std.Add(value, o.off), at, int(o.size))
-	})
+	if at, next := o.place(pos); next <= end {
+		block{width: int(o.width)}.copy(std.Add(value, o.off), std.Add(base, at), int(o.size))
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 // readBools reads a block of at most longBlock bytes, some of which must be 0 or 1.
 func readBools(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
-	if next := at + o.size; next <= end {
+	c := cursor{value, base, pos, end}
+	if at, next := o.place(pos); next <= end {
 		from := c.wire(at)
 		all := *(*byte)(std.Add(from, o.firstBool))
 		for i := o.lastBool; i > o.firstBool; i-- {

@@ -77,7 +77,7 @@ func (o *op) owns(s *unsafe.Slice) bool {
 
 // putCount writes a sequence's length, and returns the position after it, or else 0.
 func (o *op) putCount(c cursor, n int) uintptr {
-	return inlinePosition(func() uintptr {
+	return inlineValue(func() uintptr {
 		if at := c.word(); at+4 <= c.end && uint(n) <= uint(o.maxLen) {
 			*(*bytes4)(c.wire(c.pos)) = bytes4{}
 			o.putWord(c.wire(at), uint32(n))

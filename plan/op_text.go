@@ -9,82 +9,210 @@ import (
 
 // This file holds the string ops. They leave long text to the walker, and any with a doubt.
 
-// putText writes the string at s from c.pos on. It returns where that ends, or else 0.
-func (o *op) putText(c cursor, s unsafe.Pointer) uintptr {
-	return inlinePosition(func() uintptr {
-		n, at := uintptr(len(*(*string)(s))), c.word()
-		if next := at + n + 5; n <= o.bound && next <= c.end {
-			*(*bytes4)(c.wire(c.pos)) = bytes4{}
-			unsafe.Store32(c.wire(at), uint32(n+1)*o.one)
-			*(*byte)(c.wire(next - 1)) = 0
-			if moveText(c.wire(at+4), *(*unsafe.Pointer)(s), n)&highBits == 0 {
-				return next
-			}
-		}
-		return 0
+// putText writes s and its length word at the position at, where there is room, and zeroes the
+// padding from pos on. It reports whether s left no doubt.
+func (o *op) putText(base unsafe.Pointer, pos, at uintptr, s string) bool {
+	return inlineTest(func() bool {
+		to, n := std.Add(base, at), uintptr(len(s))
+		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		unsafe.Store32(to, uint32(n+1)*o.one)
+		*(*byte)(std.Add(to, n+4)) = 0
+		return moveText(std.Add(to, 4), unsafe.StringBase(s), n)
 	})
 }
 
-// putRow is putText for the strings from s to the offset last.
-func (o *op) putRow(c cursor, s unsafe.Pointer, last uintptr) uintptr {
-	inline(func() {
-		for final := std.Add(s, last); ; s = std.Add(s, stringSize) {
-			if c.pos = o.putText(c, s); c.pos == 0 || s == final {
-				return
-			}
-		}
-	})
-	return c.pos
+func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	s, at := *(*string)(std.Add(value, o.off)), (pos+3)&^3
+	if next := at + uintptr(len(s)) + 5; uintptr(len(s)) <= o.bound && next <= end && o.putText(base, pos, at, s) {
+		return o.next, cursor{value, base, next, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
-// takeText reads the string from c.pos on into s. It returns where that ends, or else 0.
-// The string is kept if equal to the input, or is a known name, or is cut from the slab.
-func (o *op) takeText(c cursor, s unsafe.Pointer, d *decoder) uintptr {
-	return inlinePosition(func() uintptr {
-		at := c.word() + 4
-		if at >= c.end {
-			return 0
+func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	src, at := (*stamped)(std.Add(value, o.off)), (pos+o.mask)&o.keep
+	s := src.text
+	if next := at + uintptr(len(s)) + 13; uintptr(len(s)) <= o.bound && next <= end {
+		*(*bytes8)(std.Add(base, pos)) = bytes8{}
+		if *(*bytes8)(std.Add(base, at)) = src.stamp; o.putText(base, at+8, at+8, s) {
+			return o.next, cursor{value, base, next, end}
 		}
-		from, held := c.wire(at), (*string)(s)
+	}
+	return o.slow, cursor{value, base, pos, end}
+}
+
+// stamped is the value of opStamped.
+type stamped struct {
+	stamp bytes8
+	text  string
+}
+
+// writeStrings writes opStrings and opStringRows.
+func writeStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	var undo stash
+	undo.keep(value, pos)
+	src := std.Add(value, o.off)
+	last := o.tail
+	if o.code == opStringRows {
+		s, at := (*unsafe.Slice)(src), (pos+3)&^3
+		n := uintptr(s.Len)
+		if n > o.shortLen || at+4 > end {
+			return o.slow, cursor{value, base, pos, end}
+		}
+		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		if unsafe.Store32(std.Add(base, at), uint32(n)*o.one); n == 0 {
+			return o.next, cursor{value, base, at + 4, end}
+		}
+		src, pos, last = s.Data, at+4, n*o.stride-stringSize
+	}
+	for final := std.Add(src, last); ; src = std.Add(src, stringSize) {
+		s, at := *(*string)(src), (pos+3)&^3
+		next := at + uintptr(len(s)) + 5
+		if uintptr(len(s)) > o.bound || next > end || !o.putText(base, pos, at, s) {
+			return o.slow, cursor{undo.value, base, undo.pos, end}
+		}
+		if pos = next; src == final {
+			return o.next, cursor{undo.value, base, pos, end}
+		}
+	}
+}
+
+// stash is what a loop needs only when it ends. Its array keeps the compiler from giving
+// it any registers.
+type stash struct {
+	_     [2]struct{}
+	value unsafe.Pointer
+	pos   uintptr
+}
+
+func (s *stash) keep(value unsafe.Pointer, pos uintptr) { s.value, s.pos = value, pos }
+
+// readStrings reads for all the string ops. Each string is kept if equal to the input, or is a
+// known name, or is cut from the slab.
+//
+//go:nosplit
+func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	var f struct {
+		_     [2]byte
+		value unsafe.Pointer
+		pos   uintptr
+		last  uintptr
+		d     *decoder
+	}
+	f.value, f.pos, f.last, f.d = value, pos, o.tail, d
+	dst := std.Add(value, o.off)
+	if o.code == opStamped {
+		at := (pos + o.mask) & o.keep
+		if pos = at + 8; pos > end {
+			goto fail
+		}
+		*(*bytes8)(dst), dst = *(*bytes8)(std.Add(base, at)), std.Add(dst, 8)
+	} else if o.code == opStringRows {
+		// Strings hold pointers, so the slice cannot be part of a packet.
+		s, at := (*unsafe.Slice)(dst), (pos+3)&^3
+		if pos = at + 4; pos > end {
+			goto fail
+		}
+		n := uintptr(o.shortWord(std.Add(base, at)))
+		if n > o.shortLen || n > uintptr(s.Cap) || n*o.stride/stringSize*4 > end-pos {
+			goto fail
+		}
+		if s.Len = int(n); n == 0 {
+			return o.next, cursor{value, base, pos, end}
+		}
+		dst, f.last = s.Data, n*o.stride-stringSize
+	}
+	for ; ; dst, f.last = std.Add(dst, stringSize), f.last-stringSize {
+		at := (pos+3)&^3 + 4
+		if at >= end {
+			goto fail
+		}
+		from := std.Add(base, at)
 		n := uintptr(o.shortWord(std.Add(from, -4)) - 1)
-		next := at + n + 1
-		if n > o.bound || next > c.end || *(*byte)(std.Add(from, n)) != 0 {
-			return 0
-		}
-		if old := unsafe.StringBase(*held); n == uintptr(len(*held)) && compareText(from, old, n) == 0 &&
-			(n <= shortText || !d.zeroCopy && unsafe.Owned(old, n)) {
-			return next
+		if pos = at + n + 1; n > o.bound || pos > end || *(*byte)(std.Add(from, n)) != 0 {
+			goto fail
 		}
 		var text unsafe.Pointer
-		if table := o.names.table.Load(); n-1 < shortText && table != nil {
-			text = unsafe.Pointer(table.find(keyOf(from, n), n))
-		} else if n-1 < d.slab.Room && (n <= shortText || !d.zeroCopy) {
-			if text = d.slab.Take(n); moveText(text, from, n)&highBits != 0 {
-				return 0
-			}
-			if n > shortText {
-				unsafe.Own(text, n)
+		if n == uintptr(len(*(*string)(dst))) {
+			switch old := *(*unsafe.Pointer)(dst); {
+			case n == 0:
+				goto held
+			case n-8 <= 8:
+				if differs(from, old, 0)|differs(from, old, n-8) == 0 {
+					goto held
+				}
+			case n-4 < 4:
+				if halfDiffers(from, old, 0)|halfDiffers(from, old, n-4) == 0 {
+					goto held
+				}
+			case n > 16:
+				faults := differs(from, old, 0)
+				for i := n; i > 8; i -= 8 {
+					faults |= differs(from, old, i-8)
+				}
+				if faults == 0 && (n <= shortText || !f.d.zeroCopy && unsafe.Owned(old, n)) {
+					goto held
+				}
+			default:
+				if x := fewBytes(from, n); (x^fewBytes(old, n))|(x-lowBits>>40)&(highBits>>40) == 0 {
+					goto held
+				}
 			}
 		}
-		if text != nil || n == 0 {
-			*held = unsafe.String(text, int(n))
-		} else if !d.newText(o, held, from, n) {
-			return 0
+		if n-1 < shortText {
+			if table := o.names.table.Load(); table != nil {
+				key := keyOf(from, n)
+				for i := key.firstSlot(); ; i++ {
+					known := table[i].Load()
+					if known == nil {
+						goto call
+					}
+					if known.key.a == key.a && known.key.b == key.b && known.key.c == key.c && known.key.d == key.d && known.size == n {
+						text = unsafe.Pointer(known)
+						goto found
+					}
+				}
+			}
+			if slab := &f.d.slab; slab.Room >= shortText && pos-n+shortText <= end {
+				// Short text is one block, less what a mask hides, with no branch on its length.
+				mask := std.Add(unsafe.Pointer(&textMasks), shortText-n)
+				if (maskedDoubt(from, mask, 0)|maskedDoubt(from, mask, 8)|maskedDoubt(from, mask, 16)|maskedDoubt(from, mask, 24))&highBits == 0 {
+					text = slab.Take(n) // which keeps only the text
+					*(*bytes32)(text) = *(*bytes32)(from)
+					goto found
+				}
+			}
+		} else if n == 0 {
+			goto found
 		}
-		return next
-	})
+	call:
+		if !f.d.newText(o, (*string)(dst), from, n) {
+			goto fail
+		}
+		goto held
+	found:
+		*(*string)(dst) = unsafe.String(text, int(n))
+	held:
+		if f.last == 0 {
+			return o.next, cursor{f.value, base, pos, end}
+		}
+	}
+fail:
+	return o.slow, cursor{f.value, base, f.pos, end}
 }
 
-// newText completes takeText for n bytes that need a call, unless they hold a NUL.
+// newText completes readStrings for n bytes that need a call, unless they hold a NUL.
 func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr) bool {
-	if o.names.table.Load() == nil && (n <= shortText || !d.zeroCopy) {
-		text := d.take(n, 0)
-		if moveText(text, from, n)&highBits != 0 {
-			return false
+	if n > shortText && !d.zeroCopy || n <= shortText && o.names.table.Load() == nil {
+		if d.slab.Room < n {
+			d.reserve(n, 0)
 		}
-		unsafe.Own(text, n)
-		*held = unsafe.String(text, int(n))
-		return true
+		if text := d.slab.Next(); moveText(text, from, n) {
+			d.slab.Room -= n
+			unsafe.Own(text, n)
+			*held = unsafe.String(text, int(n))
+			return true
+		}
 	}
 	text := unsafe.Bytes(from, int(n))
 	if bytes.IndexByte(text, 0) >= 0 {
@@ -98,95 +226,4 @@ func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr) b
 	}
 	d.setInputText(held, text)
 	return true
-}
-
-// takeRow is takeText for the strings from s to the offset last.
-func (o *op) takeRow(c cursor, s unsafe.Pointer, last uintptr, d *decoder) uintptr {
-	inline(func() {
-		for final := std.Add(s, last); ; s = std.Add(s, stringSize) {
-			if c.pos = o.takeText(c, s, d); c.pos == 0 || s == final {
-				return
-			}
-		}
-	})
-	return c.pos
-}
-
-// endingAt ends an op that has come to next, which is 0 if it failed.
-func (o *op) endingAt(c cursor, next uintptr) (*op, cursor) {
-	if next > 0 {
-		return o.next, c.movedTo(next)
-	}
-	return o.slow, c
-}
-
-func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	return o.endingAt(c, o.putText(c, c.field(o)))
-}
-
-//go:nosplit
-func readString(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	return o.endingAt(c, o.takeText(c, c.field(o), d))
-}
-
-func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
-	if at+8 <= end {
-		*(*bytes8)(c.wire(pos)) = bytes8{}
-		*(*bytes8)(c.wire(at)) = *(*bytes8)(c.field(o))
-		return o.endingAt(c, o.putText(c.movedTo(at+8), std.Add(c.field(o), 8)))
-	}
-	return o.slow, c
-}
-
-//go:nosplit
-func readStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
-	if at+8 <= end {
-		*(*bytes8)(c.field(o)) = *(*bytes8)(c.wire(at))
-		return o.endingAt(c, o.takeText(c.movedTo(at+8), std.Add(c.field(o), 8), d))
-	}
-	return o.slow, c
-}
-
-func writeStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	return o.endingAt(c, o.putRow(c, c.field(o), o.tail))
-}
-
-//go:nosplit
-func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	return o.endingAt(c, o.takeRow(c, c.field(o), o.tail, d))
-}
-
-func writeStringRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.word()
-	if n := uintptr(s.Len); n <= o.shortLen && at+4 <= end {
-		*(*bytes4)(c.wire(pos)) = bytes4{}
-		if unsafe.Store32(c.wire(at), uint32(n)*o.one); n == 0 {
-			return o.next, c.movedTo(at + 4)
-		}
-		return o.endingAt(c, o.putRow(c.movedTo(at+4), s.Data, n*o.stride-stringSize))
-	}
-	return o.slow, c
-}
-
-//go:nosplit
-func readStringRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.word()
-	if at+4 <= end {
-		// Strings hold pointers, so the slice cannot be part of a packet.
-		if n := uintptr(o.shortWord(c.wire(at))); n <= o.shortLen && n <= uintptr(s.Cap) && n*o.stride/stringSize*4 <= end-at-4 {
-			if s.Len = int(n); n == 0 {
-				return o.next, c.movedTo(at + 4)
-			}
-			return o.endingAt(c, o.takeRow(c.movedTo(at+4), s.Data, n*o.stride-stringSize, d))
-		}
-	}
-	return o.slow, c
 }

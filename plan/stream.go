@@ -38,7 +38,7 @@ func (p *Plan) Decode(s *Stream, v unsafe.Pointer) error {
 	if err := s.source.Fill(1); err != nil {
 		return err
 	}
-	d := decoder{options: s.options, stream: &s.source}
+	d := decoder{options: &s.options, stream: &s.source}
 	s.source.Attach(&d.Input)
 	r, padding := p.readHeader(&d)
 	if r != nil && r.err == nil && r.node.endsFlexible() {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -20,61 +21,46 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// moveText copies n bytes, and returns their doubt.
-func moveText(dst, src unsafe.Pointer, n uintptr) uint64 {
-	return inlineValue(func() (doubt uint64) {
+// moveText copies n bytes, and reports whether they left no doubt.
+func moveText(dst, src unsafe.Pointer, n uintptr) bool {
+	return inlineValue(func() bool {
 		switch {
 		case n-8 <= 8:
-			doubt = moveWord(dst, src, 0) | moveWord(dst, src, n-8)
+			if (moveWord(dst, src, 0)|moveWord(dst, src, n-8))&highBits == 0 {
+				return true
+			}
 		case n-4 < 4:
-			doubt = uint64(moveHalf(dst, src, 0) | moveHalf(dst, src, n-4))
+			if (moveHalf(dst, src, 0)|moveHalf(dst, src, n-4))&(highBits>>32) == 0 {
+				return true
+			}
+		case n == 0:
+			return true
 		case n > 16:
-			for doubt = moveWord(dst, src, 0) | moveWord(dst, src, 8); n > 16; n -= 16 {
+			doubt := moveWord(dst, src, 0) | moveWord(dst, src, 8)
+			for ; n > 16; n -= 16 {
 				doubt |= moveWord(dst, src, n-8) | moveWord(dst, src, n-16)
 			}
-		case n > 0:
-			doubt = uint64(moveByte(dst, src, 0) | moveByte(dst, src, n/2) | moveByte(dst, src, n-1))
-		}
-		return doubt
-	})
-}
-
-// compareText returns 0 if n bytes are equal and leave no doubt.
-func compareText(a, b unsafe.Pointer, n uintptr) uint64 {
-	return inlineValue(func() (faults uint64) {
-		switch {
-		case n >= 8:
-			for faults = differs(a, b, 0) | differs(a, b, n-8); n > 16; n -= 8 {
-				faults |= differs(a, b, n-16)
+			if doubt&highBits == 0 {
+				return true
 			}
-		case n >= 4:
-			x, y := unsafe.Load32(a), unsafe.Load32(std.Add(a, n-4))
-			faults = uint64((x ^ unsafe.Load32(b)) | (y ^ unsafe.Load32(std.Add(b, n-4))) | ((x-lowBits>>32)|(y-lowBits>>32))&(highBits>>32))
-		case n > 0:
-			x := fewBytes(a, n)
-			faults = uint64((x ^ fewBytes(b, n)) | (x-lowBits>>40)&(highBits>>40))
+		case (moveByte(dst, src, 0)|moveByte(dst, src, n/2)|moveByte(dst, src, n-1))&(highBits>>56) == 0:
+			return true
 		}
-		return faults
+		return false
 	})
-}
-
-// differs returns 0 if 8 bytes at an offset are equal and leave no doubt.
-func differs(a, b unsafe.Pointer, at uintptr) uint64 {
-	w := unsafe.Load64(std.Add(a, at))
-	return (w ^ unsafe.Load64(std.Add(b, at))) | (w-lowBits)&highBits
 }
 
 // moveWord copies 8 bytes at an offset, and returns their doubt.
 func moveWord(dst, src unsafe.Pointer, at uintptr) uint64 {
-	w := unsafe.Load64(std.Add(src, at))
-	unsafe.Store64(std.Add(dst, at), w)
-	return w - lowBits
+	doubt := unsafe.Load64(std.Add(src, at)) - lowBits
+	*(*bytes8)(std.Add(dst, at)) = *(*bytes8)(std.Add(src, at))
+	return doubt
 }
 
 func moveHalf(dst, src unsafe.Pointer, at uintptr) uint32 {
-	w := unsafe.Load32(std.Add(src, at))
-	unsafe.Store32(std.Add(dst, at), w)
-	return w - lowBits>>32
+	doubt := unsafe.Load32(std.Add(src, at)) - lowBits>>32
+	*(*bytes4)(std.Add(dst, at)) = *(*bytes4)(std.Add(src, at))
+	return doubt
 }
 
 func moveByte(dst, src unsafe.Pointer, at uintptr) byte {
@@ -83,7 +69,25 @@ func moveByte(dst, src unsafe.Pointer, at uintptr) byte {
 	return c - 1
 }
 
+// differs returns 0 if 8 bytes at an offset are equal and leave no doubt.
+func differs(a, b unsafe.Pointer, at uintptr) uint64 {
+	return (unsafe.Load64(std.Add(a, at))-lowBits)&highBits | (unsafe.Load64(std.Add(a, at)) ^ unsafe.Load64(std.Add(b, at)))
+}
+
+func halfDiffers(a, b unsafe.Pointer, at uintptr) uint32 {
+	return (unsafe.Load32(std.Add(a, at))-lowBits>>32)&(highBits>>32) | (unsafe.Load32(std.Add(a, at)) ^ unsafe.Load32(std.Add(b, at)))
+}
+
 // fewBytes returns all of 1 to 3 bytes as a number of 3.
 func fewBytes(p unsafe.Pointer, n uintptr) uint32 {
 	return uint32(*(*byte)(p)) | uint32(*(*byte)(std.Add(p, n/2)))<<8 | uint32(*(*byte)(std.Add(p, n-1)))<<16
+}
+
+// textMasks is shortText full bytes and then as many zero bytes: from offset shortText-n
+// on, it masks the first n bytes of a text.
+var textMasks = [2 * shortText / 8]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
+// maskedDoubt returns the doubt of those of 8 bytes that mask has at the same offset.
+func maskedDoubt(text, mask unsafe.Pointer, at uintptr) uint64 {
+	return (unsafe.Load64(std.Add(text, at)) - lowBits) & unsafe.Load64(std.Add(mask, at))
 }

@@ -44,7 +44,7 @@ type tracer struct {
 // Trace is Unmarshal, calling emit for each span that it has read, up to any fault. It
 // takes none of the engine's shortcuts.
 func (p *Plan) Trace(data []byte, v unsafe.Pointer, o *Options, emit func(Span)) error {
-	d := decoder{Input: wire.Input{Buf: data, End: len(data)}, options: *o, tracer: &tracer{emit: emit}}
+	d := decoder{Input: wire.Input{Buf: data, End: len(data)}, options: unsafe.HideOf(o), tracer: &tracer{emit: emit}}
 	if o.headerSize() > 0 && len(data) >= wire.HeaderSize {
 		if _, _, err := wire.ParseHeader(data); err == nil {
 			emit(Span{Role: RoleHeader, Len: wire.HeaderSize, Value: xtypes.Value{Int: int64(data[1])}})

@@ -25,7 +25,7 @@ func NewViewer[T any](p *Plan) *Viewer[T] { return &Viewer[T]{plan: p} }
 // sequence, and in a C layout values back to back.
 func (v *Viewer[T]) View(data []byte, row bool, o *Options) ([]T, error) {
 	var d decoder
-	d.Buf, d.End, d.options = data, len(data), *o
+	d.start(data, o)
 	r, padding := v.plan.readHeader(&d)
 	if r == nil || r.err != nil {
 		return nil, v.plan.decodeError(&d, r)

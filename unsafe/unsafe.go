@@ -30,9 +30,9 @@ func Base(b []byte) Pointer { return Pointer(unsafe.SliceData(b)) }
 // Bytes returns the n bytes at p.
 func Bytes(p Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// Extend returns b made longer by n bytes, for which it must have the capacity.
-func Extend(b []byte, n uintptr) []byte {
-	return *(*[]byte)(Pointer(&Slice{Base(b), len(b) + int(n), cap(b)}))
+// Extend returns b made longer by n bytes, for which it must have the capacity, or shorter.
+func Extend(b []byte, n int) []byte {
+	return *(*[]byte)(Pointer(&Slice{Base(b), len(b) + n, cap(b)}))
 }
 
 // String returns the n bytes at p, which must never change again.
