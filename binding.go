@@ -21,12 +21,19 @@ type binding struct {
 // bindings has a cache for each width of int: none, 32 and 64 bits.
 var bindings [3]unsafe.Cache[binding]
 
-// readyPlan returns the plan for what v points to, if that is known and v is not nil.
-func readyPlan(v any, intSize uint8) *plan.Plan {
-	if b := bindings[intSize/4].Load(unsafe.TypeKey(v)); b != nil && unsafe.DataWord(v) != nil {
-		return b.pointerPlan
+// shortcuts holds those of pointer types, for calls without options.
+var shortcuts unsafe.Cache[plan.Shortcut]
+
+// keepShortcut adds p's, if it has one, for the type of the pointer v.
+func keepShortcut(v any, p *plan.Plan) {
+	if s := p.Shortcut(&plan.Defaults); s != nil && shortcuts.Load(unsafe.TypeKey(v)) == nil {
+		shortcuts.Store(unsafe.TypeKey(v), *s)
 	}
-	return nil
+}
+
+// isReady reports whether b is known and v is a pointer that its plan can run on.
+func (b *binding) isReady(v any) bool {
+	return b != nil && b.pointerPlan != nil && unsafe.DataWord(v) != nil
 }
 
 func bind(v any, o *plan.Options) *binding {

@@ -3,6 +3,7 @@ package cdr
 import (
 	"reflect"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
@@ -21,8 +22,15 @@ func Marshal(v any, opts ...Option) ([]byte, error) {
 
 // Append appends the payload of v to dst. On an error it returns dst as it was given.
 func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
-	if p := readyPlan(v, 0); p != nil && len(opts) == 0 {
-		return p.Append(dst, unsafe.DataWord(v), &plan.Defaults)
+	if s, value := shortcuts.Load(unsafe.TypeKey(v)), unsafe.DataWord(v); s != nil && value != nil && len(opts) == 0 && s.Fits(dst) {
+		if !s.IsFlat() {
+			var e plan.Encoding
+			if payload := s.Encode(&e, dst, value, &plan.Defaults, wire.Grow); e.Err == nil {
+				return payload, nil
+			}
+			return dst, s.Failure(&e, len(dst))
+		}
+		return s.AppendFlat(dst, value), nil
 	}
 	return appendAny(dst, v, opts)
 }
@@ -30,8 +38,11 @@ func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
 func appendAny(dst []byte, v any, opts []Option) ([]byte, error) {
 	o := plan.Defaults
 	o.Apply(opts)
-	if p := readyPlan(v, o.IntSize); p != nil {
-		return p.Append(dst, unsafe.DataWord(v), &o)
+	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
+		if len(opts) == 0 {
+			keepShortcut(v, b.pointerPlan)
+		}
+		return b.pointerPlan.Append(dst, unsafe.DataWord(v), &o)
 	}
 	p, value, err := source(v, &o)
 	if err != nil {
@@ -69,8 +80,19 @@ func Size(v any, opts ...Option) (int, error) {
 // holds. Without [ZeroCopy] it keeps no reference to data. After an error the value is
 // valid Go, but part old and part new.
 func Unmarshal(data []byte, v any, opts ...Option) error {
-	if p := readyPlan(v, 0); p != nil && len(opts) == 0 {
-		return p.Unmarshal(data, unsafe.DataWord(v), &plan.Defaults)
+	if s, value := shortcuts.Load(unsafe.TypeKey(v)), unsafe.DataWord(v); s != nil && value != nil && len(opts) == 0 {
+		if s.Leads(data) {
+			if !s.IsWhole(data) {
+				var d plan.Decoding
+				if left := s.Decode(&d, data, value, &plan.Defaults); !d.IsDone(left) {
+					return s.Finish(&d, left)
+				}
+				return nil
+			}
+			s.DecodeFlat(data, value)
+			return nil
+		}
+		return s.Plan().Unmarshal(data, value, &plan.Defaults)
 	}
 	return unmarshalAny(data, v, opts)
 }
@@ -78,8 +100,11 @@ func Unmarshal(data []byte, v any, opts ...Option) error {
 func unmarshalAny(data []byte, v any, opts []Option) error {
 	o := plan.Defaults
 	o.Apply(opts)
-	if p := readyPlan(v, o.IntSize); p != nil {
-		return p.Unmarshal(data, unsafe.DataWord(v), &o)
+	if b := bindings[o.IntSize/4].Load(unsafe.TypeKey(v)); b.isReady(v) {
+		if len(opts) == 0 {
+			keepShortcut(v, b.pointerPlan)
+		}
+		return b.pointerPlan.Unmarshal(data, unsafe.DataWord(v), &o)
 	}
 	p, value, err := target(v, &o)
 	if err != nil {

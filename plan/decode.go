@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -25,57 +24,24 @@ type decoder struct {
 	depth    int32
 }
 
-// Unmarshal decodes the payload data into v. Small messages spend much of their time getting
-// to their first op, so the usual case is inlined, and goes straight there: a body, under a
-// header that is exactly one that we would write.
-func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) (err error) {
-	inlineCall(func() {
-		r := p.direct[o.shortcut%shortcuts].Load()
-		if !r.leads(data) {
-			if r = p.directFor(data, o); r == nil {
-				err = p.unmarshalAny(data, v, o)
-				return
-			}
-		}
-		body, size := std.Add(unsafe.Base(data), wire.HeaderSize), uintptr(len(data)-wire.HeaderSize)
-		if size != uintptr(r.flat) || !fitsCopyFlat(size) {
-			var d decoder
-			d.start(data, o)
-			d.Origin, d.Format = wire.HeaderSize, r.format
-			c := unsafe.HideOf(&d).execute(r.start, cursor{unsafe.Hide(v), body, 0, size})
-			if d.pooled != nil || d.Err != nil || c.end-c.pos > 3 {
-				err = p.finish(&d, r, c.end-c.pos)
-			}
-		} else {
-			copyFlat(v, body, size)
-		}
-	})
-	return
-}
-
-// leads reports whether r, which may be nil, has ops for all that follows the header of data.
-func (r *root) leads(data []byte) bool {
-	return r != nil && len(data) > wire.HeaderSize && r.directHeader == uint64(unsafe.Load32(unsafe.Base(data)))
-}
-
-// directFor returns the root that leads data, if there is one yet.
-func (p *Plan) directFor(data []byte, o *Options) *root {
+// Unmarshal decodes the payload data into v.
+func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
+	var s *Shortcut
 	if len(data) > wire.HeaderSize {
-		if r := p.direct[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load(); r.leads(data) {
-			return r
-		}
+		s = p.shortcuts[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load()
+	}
+	if s == nil || !s.Leads(data) {
+		return p.unmarshalAny(data, v, o)
+	}
+	if s.IsWhole(data) {
+		s.DecodeFlat(data, v)
+		return nil
+	}
+	var d decoder
+	if left := s.Decode(&d, data, v, o); !d.IsDone(left) {
+		return s.Finish(&d, left)
 	}
 	return nil
-}
-
-// finish completes Unmarshal after ops that left some bytes.
-func (p *Plan) finish(d *decoder, r *root, left uintptr) error {
-	if d.release(); d.Err == nil {
-		if d.Pos, d.End = len(d.Buf)-int(left), len(d.Buf); left <= 3 || d.checkTrailing(r) {
-			return nil
-		}
-	}
-	return p.decodeError(d, r)
 }
 
 func (d *decoder) start(data []byte, o *Options) {

@@ -3,7 +3,6 @@ package plan
 import (
 	"crypto/md5"
 	"sync"
-	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -43,8 +42,8 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Size returns the length of v's payload.
 func (p *Plan) Size(v unsafe.Pointer, o *Options) (int, error) {
-	if r := p.direct[o.shortcut%shortcuts].Load(); r != nil && r.flat > 0 {
-		return wire.HeaderSize + r.flat, nil
+	if s := p.shortcuts[o.shortcut%shortcuts].Load(); s != nil && s.flat > 0 {
+		return wire.HeaderSize + s.flat, nil
 	}
 	space := scratches.Get().(*scratch)
 	written, dropped, err := p.encode(space[:0], v, o, wire.Drop)
@@ -71,31 +70,20 @@ func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error)
 }
 
 // encode appends v's payload to dst, and also returns how many bytes it only counted. On an
-// error it returns dst as given. Small messages spend much of their time getting to their
-// first op, so the usual case is inlined, and goes straight there.
-func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (payload []byte, dropped int, err error) {
-	inlineCall(func() {
-		if r, room := p.direct[o.shortcut%shortcuts].Load(), cap(dst)-len(dst)-wire.HeaderSize; r != nil && room > r.flat {
-			body := std.Add(unsafe.Base(dst), len(dst)+wire.HeaderSize) // inside dst, since room is at least 1
-			*(*bytes4)(std.Add(body, -wire.HeaderSize)) = r.header
-			if size := uintptr(r.flat); !fitsCopyFlat(size) {
-				var e encoder
-				e.Buf, e.Origin, e.Format = dst[:cap(dst)], len(dst)+wire.HeaderSize, r.format
-				e.Overflow, e.maxDepth = full, o.maxDepth
-				if c := unsafe.HideOf(&e).execute(r.start, cursor{unsafe.Hide(v), body, 0, uintptr(room)}); e.Err == nil {
-					payload, dropped = unsafe.Extend(e.Buf, int(c.pos-c.end)), e.Dropped
-				} else {
-					payload, err = dst, e.failure(p, len(dst))
-				}
-			} else {
-				copyFlat(body, v, size)
-				payload = unsafe.Extend(dst, wire.HeaderSize+int(size))
-			}
-		} else {
-			payload, dropped, err = p.encodeAny(dst, v, o, full)
-		}
-	})
-	return
+// error it returns dst as given.
+func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
+	s := p.shortcuts[o.shortcut%shortcuts].Load()
+	if s == nil || !s.Fits(dst) {
+		return p.encodeAny(dst, v, o, full)
+	}
+	if s.IsFlat() {
+		return s.AppendFlat(dst, v), 0, nil
+	}
+	var e encoder
+	if payload := s.Encode(&e, dst, v, o, full); e.Err == nil {
+		return payload, e.Dropped, nil
+	}
+	return dst, 0, e.failure(p, len(dst))
 }
 
 func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {

@@ -216,6 +216,4 @@ func inline(f func()) { f() }
 
 func inlineTest(f func() bool) bool { return f() }
 
-func inlineCall(f func()) { f() }
-
 func inlineValue[T any](f func() T) T { return f() }

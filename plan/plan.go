@@ -20,12 +20,11 @@ type Plan struct {
 	// Name starts the paths in errors. Set it, if at all, before the first use.
 	Name string
 
-	typ    *xtypes.Type
-	layout *Layout
-	roots  [variants]atomic.Pointer[root]
-	// direct holds the roots that need nothing but their header and their ops, by Options.shortcut.
-	direct [shortcuts]atomic.Pointer[root]
-	traced [variants]atomic.Pointer[root]
+	typ       *xtypes.Type
+	layout    *Layout
+	roots     [variants]atomic.Pointer[root]
+	shortcuts [shortcuts]atomic.Pointer[Shortcut] // by Options.shortcut
+	traced    [variants]atomic.Pointer[root]
 	// differences gives those of XCDR1 and of XCDR2, so that bad input is quick to refuse.
 	differences [2]func() []Difference
 }
@@ -40,12 +39,10 @@ type root struct {
 	// start is the first op of the node's program, knowing that it starts aligned.
 	start *op
 	// flat is the size of a body that is a copy of the value's first bytes, or else 0.
-	flat int
-	// directHeader is header as a word, if the ops alone can decode too; else it is no word.
-	directHeader uint64
-	node         *node
-	fixed        *Fixed // set when one bulk move is faster than ops
-	err          error
+	flat  int
+	node  *node
+	fixed *Fixed // set when one bulk move is faster than ops
+	err   error
 }
 
 // New returns the plan for t in the layout l, or why t is not a valid type.
@@ -86,7 +83,14 @@ func (p *Plan) firstUse(v variant) *root {
 	}
 	p.roots[v].CompareAndSwap(nil, r)
 	if r = p.roots[v].Load(); r.err == nil && r.format.IsCDR() && r.fixed == nil {
-		p.direct[v].Store(r)
+		s := &Shortcut{
+			start: r.start, flat: r.flat, isFlat: fitsCopyFlat(uintptr(r.flat)),
+			header: r.header, headerWord: math.MaxUint64, format: r.format, plan: p, root: r,
+		}
+		if !r.openEnded {
+			s.headerWord = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
+		}
+		p.shortcuts[v].Store(s)
 	}
 	return r
 }
@@ -114,7 +118,7 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	if v&encodingBits == keyEncoding {
 		c.format.Encoding, top.keyed = wire.XCDR2, true
 	}
-	r := &root{format: c.format, node: c.node(top), directHeader: math.MaxUint64}
+	r := &root{format: c.format, node: c.node(top)}
 	if c.err != nil {
 		r.err = &Error{Op: "compile", Path: c.path.under(p.Name), Offset: -1, Err: c.err}
 		return r
@@ -136,9 +140,6 @@ func (p *Plan) compile(v variant, traced bool) *root {
 	if top.keyed {
 		size, err := r.maxSize(p.Name)
 		r.shortKey = err == nil && size <= 16
-	}
-	if !r.openEnded {
-		r.directHeader = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
 	}
 	if o := ops.only(); o != nil && o.code <= opCopy && !o.hasBools && o.off == 0 && !r.openEnded {
 		r.flat = int(o.size)
