@@ -11,10 +11,8 @@ import (
 // decoder is the state of one call.
 type decoder struct {
 	wire.Input
-	options *Options // hidden, since it may be on the stack
-	// slab is a copy of pooled, which is taken from the pool when first needed.
-	slab     unsafe.Slab
-	pooled   *unsafe.Slab
+	options  *Options     // hidden, since it may be on the stack
+	slab     *unsafe.Slab // taken from the pool when first needed
 	zeroCopy bool
 	tracer   *tracer
 	stream   *wire.Stream // unlike Input.Stream, also set inside a scope

@@ -61,29 +61,25 @@ func (d *decoder) chargeEmpty(elem *node, count int) bool {
 	return true
 }
 
-// take returns size bytes of the slab, aligned to mask+1.
+// take returns size bytes of the slab, a multiple of mask+1 and aligned to it.
 func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
 	d.reserve(size, mask)
 	return d.slab.Take(size)
 }
 
-// reserve makes the slab's next size bytes available, aligned to mask+1.
+// reserve makes room in the slab for size bytes that end aligned to mask+1.
 func (d *decoder) reserve(size, mask uintptr) {
-	if d.pooled == nil {
-		d.pooled = unsafe.Slabs.Get().(*unsafe.Slab)
-		d.slab = *d.pooled
+	if d.slab == nil {
+		d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
 	}
 	d.slab.Reserve(size, mask)
 }
 
 // release ends a call's use of the slab.
 func (d *decoder) release() {
-	inline(func() {
-		if d.pooled != nil {
-			*d.pooled = d.slab
-			unsafe.Slabs.Put(d.pooled)
-		}
-	})
+	if d.slab != nil {
+		unsafe.Slabs.Put(d.slab)
+	}
 }
 
 // clone returns a copy of size pointer-free bytes, aligned to mask+1.
@@ -166,7 +162,14 @@ func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 		empty(n, s)
 	case d.canReuse(n, s, count):
 		reslice(n, s, count)
-	case d.charge(count, n.stride):
+	case !d.charge(count, n.stride):
+		return false
+	case n.elem.isPlain() && uintptr(count)*n.stride-1 < unsafe.MaxPiece:
+		size := uintptr(count) * n.stride
+		*s = unsafe.Slice{Data: d.take(size, n.elemMask), Len: count, Cap: count}
+		clear(unsafe.Bytes(s.Data, int(size))) // or an error would leave another message's bytes
+		unsafe.Own(s.Data, size)
+	default:
 		old := *s
 		*s = unsafe.Slice{Data: n.alloc.New(count), Len: count, Cap: count}
 		if unsafe.Own(s.Data, uintptr(count)*n.stride); n.elem.partial {
@@ -175,8 +178,6 @@ func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 				n.alloc.Assign(unsafe.Add(s.Data, i*n.stride), unsafe.Add(old.Data, i*n.stride))
 			}
 		}
-	default:
-		return false
 	}
 	return true
 }

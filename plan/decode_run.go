@@ -17,20 +17,30 @@ func (d *decoder) execute(o *op, c cursor) cursor {
 	return c
 }
 
-// run executes a program for count values in a row, at least 1, the first at p. It returns
+// each executes a program for count values in a row, at least 1, from c.value on. It returns
 // how many it did not complete, which is 0 unless there was an error.
+func (d *decoder) each(first *op, c cursor, count int, stride uintptr) (cursor, int) {
+	inlineLoop(func() {
+		for {
+			if c = d.execute(first, c); d.Err != nil {
+				return
+			}
+			if count--; count == 0 {
+				return
+			}
+			c.value = unsafe.Add(c.value, stride)
+		}
+	})
+	return c, count
+}
+
+// run is each for the walker.
 func (d *decoder) run(first *op, p unsafe.Pointer, count int, stride uintptr) int {
-	c := d.cursor(unsafe.Hide(p))
-	for {
-		if c = unsafe.HideOf(d).execute(first, c); d.Err != nil {
-			return count
-		}
-		if count--; count == 0 {
-			d.moveTo(c)
-			return 0
-		}
-		c.value = unsafe.Add(c.value, stride)
+	c, left := unsafe.HideOf(d).each(first, d.cursor(unsafe.Hide(p)), count, stride)
+	if left == 0 {
+		d.moveTo(c)
 	}
+	return left
 }
 
 // runOne is run for one value, and reports success.

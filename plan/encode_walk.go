@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -182,26 +181,10 @@ func (e *encoder) elements(n *node, p unsafe.Pointer, count int) bool {
 // steady writes count values in bulk.
 func (e *encoder) steady(f *Fixed, p unsafe.Pointer, count int) bool {
 	padding := wire.Padding(e.Pos-e.Origin, f.first)
-	out := e.Reserve(min(f.sizeOf(count), math.MaxInt-8) - f.lead + padding)
-	if out == nil {
-		return e.Err == nil
+	if out := e.Reserve(min(f.sizeOf(count), math.MaxInt-8) - f.lead + padding); out != nil {
+		f.put(unsafe.Base(out), padding, p, count)
 	}
-	to := std.Add(unsafe.Base(out), padding-f.lead)
-	if padding > f.lead {
-		clear(out[:padding-f.lead])
-	}
-	if padding >= f.lead {
-		return f.Encode.Move(to, p, count)
-	}
-	// The move starts with f.lead zeros, some of them on earlier bytes, which are put back.
-	// Those are in one aligned unit, which is inside the payload, as leadIn made sure.
-	var before uint64
-	clear(out[:padding])
-	unit := std.Add(to, f.lead-f.first)
-	copyNumber(unsafe.Pointer(&before), unit, uint8(f.first))
-	f.Encode.Move(to, p, count)
-	copyNumber(unit, unsafe.Pointer(&before), uint8(f.first))
-	return true
+	return e.Err == nil
 }
 
 // rest writes a flexible array member.

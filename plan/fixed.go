@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	std "unsafe"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -149,6 +150,24 @@ func (f *Fixed) leadIn(offset, count int) int {
 		return 0
 	}
 	return min(count, 1)
+}
+
+// put writes padding and then count values at dst, where leadIn has found that f applies.
+func (f *Fixed) put(dst unsafe.Pointer, padding int, p unsafe.Pointer, count int) {
+	if padding == f.lead {
+		f.Encode.Move(dst, p, count)
+		return
+	}
+	// The move starts with f.lead zeros, which miss some padding or else reach earlier bytes.
+	// Both are in one aligned unit, which is inside the payload, as leadIn made sure.
+	for i := range padding {
+		*(*byte)(std.Add(dst, i)) = 0
+	}
+	var before uint64
+	unit := std.Add(dst, padding-f.first)
+	copyNumber(unsafe.Pointer(&before), unit, uint8(f.first))
+	f.Encode.Move(std.Add(dst, padding-f.lead), p, count)
+	copyNumber(unit, unsafe.Pointer(&before), uint8(f.first))
 }
 
 // sizeOf returns the wire size of count values, or math.MaxInt if it is larger.

@@ -27,26 +27,14 @@ type name struct {
 // nameKey holds every byte of a short text, in words that may overlap.
 type nameKey struct{ a, b, c, d uint64 }
 
-// keyOffsets gives, by a text's length, where the first three words of its key start. A table
-// takes no branch, and the compiler would make one of min.
-var keyOffsets = func() (table [longText + 2]struct{ a, b, c, d int32 }) {
-	for n := range int32(shortText + 1) {
-		table[n].a, table[n].b, table[n].c = min(n-8, 0), min(n-8, 8), min(n-8, 16)
-	}
-	return table
-}()
-
-// keyOf returns the key of 1 to shortText bytes on the wire. It also reads their length word.
+// keyOf returns the key of 1 to shortText bytes. It may read 7 bytes before them.
 func keyOf(text unsafe.Pointer, n uintptr) nameKey {
 	return inlineValue(func() nameKey {
-		if n >= 4 {
-			at := &keyOffsets[uint8(n)]
-			return nameKey{
-				unsafe.Load64(std.Add(text, at.a)), unsafe.Load64(std.Add(text, at.b)),
-				unsafe.Load64(std.Add(text, at.c)), unsafe.Load64(std.Add(text, int(n)-8)),
-			}
+		own := spans.own[uint8(n)]
+		return nameKey{
+			unsafe.Load64(std.Add(text, spans.first[uint8(n)])) & own, unsafe.Load64(std.Add(text, spans.second[uint8(n)])) & own,
+			unsafe.Load64(std.Add(text, spans.third[uint8(n)])) & own, unsafe.Load64(std.Add(text, n-8)) & own,
 		}
-		return nameKey{a: uint64(unsafe.Load32(std.Add(text, int(n)-4)))}
 	})
 }
 
@@ -75,7 +63,7 @@ func (c *compiler) newNames() *names {
 // firstSlot returns where the search for a name with this key starts.
 func (k nameKey) firstSlot() uint8 {
 	const odd = 0x9e3779b97f4a7c15
-	return uint8((k.a + 3*k.b + 5*k.c + 9*k.d) * odd >> 56)
+	return uint8((k.a + 2*k.b + 4*k.c + 8*k.d) * odd >> 56)
 }
 
 // learn returns a new name for n bytes on the wire, which hold no NUL, or nil if there are too

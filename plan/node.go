@@ -112,6 +112,9 @@ func (n *node) target() *node {
 	return n
 }
 
+// isPlain reports whether an element of a collection is all numbers and bools.
+func (n *node) isPlain() bool { return (n.dense.size > 0 || n.steady != nil) && !n.partial }
+
 // noun names a collection in errors.
 func (n *node) noun() string { return n.typ.Kind.String() }
 

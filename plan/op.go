@@ -142,8 +142,9 @@ const (
 	opStamped // 8 bytes and a string, as in most messages' header
 	opStrings // strings that follow each other in memory and have one bound
 
-	opBulk       // a sequence of dense elements in host order
+	opBulk       // a sequence of dense elements
 	opStringRows // a sequence whose elements are only strings
+	opSteady     // a sequence whose elements convert in bulk
 	opSequence   // any other sequence
 
 	opOptional     // XCDR2's presence flag
@@ -183,6 +184,7 @@ var quickFunctions = [...]functions{
 	opStrings:      {writeStrings, readStrings},
 	opBulk:         {writeShortBulk, readShortBulk},
 	opStringRows:   {writeStrings, readStrings},
+	opSteady:       {writeSteady, readSteady},
 	opSequence:     {writeSequence, readSequence},
 	opOptional:     {writeOptional, readOptional},
 	opSwitch:       {writeSwitch, readSwitch},
@@ -213,6 +215,8 @@ func (o *op) functions() (quick, general functions) {
 // however long that is, so ops can share code without paying for a call. The compiler inlines
 // nothing within itself, so literals that nest each take another of these three.
 func inline(f func()) { f() }
+
+func inlineLoop(f func()) { f() }
 
 func inlineTest(f func() bool) bool { return f() }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -59,7 +60,7 @@ func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 			if !o.isSequence() || at+4 > end || unsafe.Load32(c.wire(at)) != 0 {
 				break
 			}
-			if s = (*unsafe.Slice)(c.field(o)); s.Len > 0 && o.code == opSequence || !o.owns(s) {
+			if s = (*unsafe.Slice)(c.field(o)); s.Len > 0 && o.code >= opSteady || !o.owns(s) {
 				break
 			}
 		}
@@ -108,7 +109,7 @@ func writeBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) 
 	}
 	*(*bytes4)(c.wire(start - 4)) = bytes4{} // the padding, or else the length's place
 	o.putCount(c, s.Len)
-	unsafe.CopyBulk(c.wire(start), s.Data, int(size))
+	block{width: int(o.width)}.copy(c.wire(start), s.Data, int(size))
 	return o.next, c.movedTo(start + size)
 }
 
@@ -119,8 +120,14 @@ func readBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (
 	if n <= 0 || start+size > end {
 		return readLeaves(o, value, base, pos, end, d)
 	}
-	if s := (*unsafe.Slice)(c.field(o)); s.Cap == 0 && size <= min(d.slab.Room&^7, longBlock) && !d.zeroCopy {
-		d.slab.Room &^= 7
+	if s := (*unsafe.Slice)(c.field(o)); o.width > 0 {
+		if d.moveTo(c.movedTo(c.word() + 4)); !d.resize(o.node, s, n) {
+			return d.failedIn(o)
+		}
+		c = d.cursor(value)
+		unsafe.Swap(s.Data, c.wire(start), int(size), int(o.width))
+	} else if s.Cap == 0 && d.slab != nil && size <= min(d.slab.Room&^7, longBlock) && !d.zeroCopy {
+		d.slab.Room &^= o.node.elemMask
 		to := d.slab.Take(size)
 		copyShort(to, c.wire(start), size)
 		*s = unsafe.Slice{Data: to, Len: n, Cap: n}
@@ -140,10 +147,12 @@ func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 	if s.Len == 0 {
 		return o.next, c
 	}
-	if e.moveTo(c); e.elements(o.node, s.Data, s.Len) {
-		return o.next, e.cursor(value)
+	c, left := e.each(o.content, c.on(s.Data), s.Len, o.stride)
+	if left > 0 {
+		e.path.at(s.Len - left)
+		return e.failedIn(o)
 	}
-	return e.failedIn(o)
+	return o.next, c.on(value)
 }
 
 func readSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
@@ -156,8 +165,75 @@ func readSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decode
 		empty(o.node, s)
 		return o.next, c
 	}
-	if d.moveTo(c); d.resize(o.node, s, n) && d.elements(o.node, s.Data, n) {
-		return o.next, d.cursor(value)
+	if d.canReuse(o.node, s, n) {
+		reslice(o.node, s, n)
+	} else if d.moveTo(c); d.resize(o.node, s, n) {
+		c = d.cursor(value)
+	} else {
+		return d.failedIn(o)
 	}
-	return d.failedIn(o)
+	c, left := d.each(o.content, c.on(s.Data), n, o.stride)
+	if left > 0 {
+		d.path.at(n - left)
+		return d.failedIn(o)
+	}
+	return o.next, c.on(value)
+}
+
+// writeSteady goes on only if there is room for the most that its elements can take.
+func writeSteady(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	c, f := cursor{value, base, pos, end}, o.node.elem.steady
+	s := (*unsafe.Slice)(c.field(o))
+	from, n := s.Data, s.Len
+	if c.pos = o.putCount(c, n); c.pos == 0 || n > 0 && uint64(n)*uint64(f.Size)+8 > uint64(end-c.pos) {
+		return writeLeaves(o, value, base, pos, end, e)
+	}
+	if f.leadIn(int(c.pos), n) > 0 {
+		c = e.execute(o.content, c.on(from)).on(value) // which cannot fail
+		if n--; n > 0 {
+			from = unsafe.Add(from, o.stride)
+		}
+	}
+	if n > 0 {
+		padding := wire.Padding(int(c.pos), f.first)
+		f.put(c.wire(c.pos), padding, from, n)
+		c.pos += uintptr(padding - f.lead + n*f.Size)
+	}
+	return o.next, c
+}
+
+// readSteady has the walker find any fault, from the start.
+func readSteady(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c, f := cursor{value, base, pos, end}, o.node.elem.steady
+	s, n := (*unsafe.Slice)(c.field(o)), o.takeCount(c)
+	if c.pos = c.word() + 4; n == 0 {
+		empty(o.node, s)
+		return o.next, c
+	}
+	if n < 0 {
+		return readLeaves(o, value, base, pos, end, d)
+	}
+	if d.canReuse(o.node, s, n) {
+		s.Len = n
+	} else if d.moveTo(c); d.resize(o.node, s, n) {
+		c = d.cursor(value)
+	} else {
+		return d.failedIn(o)
+	}
+	to := s.Data
+	if f.leadIn(int(c.pos), n) > 0 {
+		if c = d.execute(o.content, c.on(to)).on(value); d.Err != nil {
+			d.path.at(0)
+			return d.failedIn(o)
+		}
+		if n--; n == 0 {
+			return o.next, c
+		}
+		to = unsafe.Add(to, o.stride)
+	}
+	start := c.pos + uintptr(wire.Padding(int(c.pos), f.first)-f.lead)
+	if next := uint64(start) + uint64(n)*uint64(f.Size); next <= uint64(c.end) && f.Decode.Move(to, c.wire(start), n) {
+		return o.next, c.movedTo(uintptr(next))
+	}
+	return readLeaves(o, value, c.base, pos, c.end, d)
 }

@@ -91,16 +91,8 @@ func (s *stash) keep(value unsafe.Pointer, pos uintptr) { s.value, s.pos = value
 // known name, or is cut from the slab.
 //
 //go:nosplit
-func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	var f struct {
-		_     [2]byte
-		value unsafe.Pointer
-		pos   uintptr
-		last  uintptr
-		d     *decoder
-	}
-	f.value, f.pos, f.last, f.d = value, pos, o.tail, d
-	dst := std.Add(value, o.off)
+func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decoder) (*op, cursor) {
+	dst, pos, last := std.Add(value, o.off), start, o.tail
 	if o.code == opStamped {
 		at := (pos + o.mask) & o.keep
 		if pos = at + 8; pos > end {
@@ -120,9 +112,9 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 		if s.Len = int(n); n == 0 {
 			return o.next, cursor{value, base, pos, end}
 		}
-		dst, f.last = s.Data, n*o.stride-stringSize
+		dst, last = s.Data, n*o.stride-stringSize
 	}
-	for ; ; dst, f.last = std.Add(dst, stringSize), f.last-stringSize {
+	for ; ; dst, last = std.Add(dst, stringSize), last-stringSize {
 		at := (pos+3)&^3 + 4
 		if at >= end {
 			goto fail
@@ -150,7 +142,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 				for i := n; i > 8; i -= 8 {
 					faults |= differs(from, old, i-8)
 				}
-				if faults == 0 && (n <= shortText || !f.d.zeroCopy && unsafe.Owned(old, n)) {
+				if faults == 0 && (n <= shortText || !d.zeroCopy && unsafe.Owned(old, n)) {
 					goto held
 				}
 			default:
@@ -159,7 +151,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 				}
 			}
 		}
-		if n-1 < shortText {
+		if n-1 < shortText && pos > 8 { // so that the spans are in the buffer
 			if table := o.names.table.Load(); table != nil {
 				key := keyOf(from, n)
 				for i := key.firstSlot(); ; i++ {
@@ -173,44 +165,43 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 					}
 				}
 			}
-			if slab := &f.d.slab; slab.Room >= shortText && pos-n+shortText <= end {
-				// Short text is one block, less what a mask hides, with no branch on its length.
-				mask := std.Add(unsafe.Pointer(&textMasks), shortText-n)
-				if (maskedDoubt(from, mask, 0)|maskedDoubt(from, mask, 8)|maskedDoubt(from, mask, 16)|maskedDoubt(from, mask, 24))&highBits == 0 {
-					text = slab.Take(n) // which keeps only the text
-					*(*bytes32)(text) = *(*bytes32)(from)
+			if d.slab != nil && d.slab.Room >= shortText+8 {
+				if text = d.slab.Take(n); moveShortText(text, from, n) == 0 {
 					goto found
 				}
 			}
 		} else if n == 0 {
 			goto found
+		} else if n > shortText && d.slab != nil && d.slab.Room >= n && !d.zeroCopy {
+			if text = d.slab.Take(n); moveLongText(text, from, n) == 0 {
+				unsafe.Own(text, n)
+				goto found
+			}
 		}
 	call:
-		if !f.d.newText(o, (*string)(dst), from, n) {
+		if !d.newText(o, (*string)(dst), from, n, pos > 8) {
 			goto fail
 		}
 		goto held
 	found:
 		*(*string)(dst) = unsafe.String(text, int(n))
 	held:
-		if f.last == 0 {
-			return o.next, cursor{f.value, base, pos, end}
+		if last == 0 {
+			return o.next, cursor{value, base, pos, end}
 		}
 	}
 fail:
-	return o.slow, cursor{f.value, base, f.pos, end}
+	return o.slow, cursor{value, base, start, end}
 }
 
 // newText completes readStrings for n bytes that need a call, unless they hold a NUL.
-func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr) bool {
-	if n > shortText && !d.zeroCopy || n <= shortText && o.names.table.Load() == nil {
-		if d.slab.Room < n {
-			d.reserve(n, 0)
-		}
-		if text := d.slab.Next(); moveText(text, from, n) {
-			d.slab.Room -= n
-			unsafe.Own(text, n)
-			*held = unsafe.String(text, int(n))
+// Spanned tells that the spans of short text are in the buffer.
+func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr, spanned bool) bool {
+	isName := n <= shortText && spanned && o.names.table.Load() != nil
+	if !isName && (n <= shortText || !d.zeroCopy) {
+		if to := d.take(n, 0); moveText(to, from, n) {
+			unsafe.Own(to, n)
+			*held = unsafe.String(to, int(n))
 			return true
 		}
 	}
@@ -218,7 +209,7 @@ func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr) b
 	if bytes.IndexByte(text, 0) >= 0 {
 		return false
 	}
-	if n <= shortText {
+	if isName {
 		if known := o.names.learn(from, n); known != nil {
 			*held = unsafe.String(unsafe.Pointer(known), int(n))
 			return true

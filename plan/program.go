@@ -369,9 +369,13 @@ func (c *compiler) sequenceOp(o *op) {
 	n := o.node
 	c.program(n)
 	o.code, o.maxLen, o.stride, o.size = opSequence, wire.Limit(n.bound), n.stride, uintptr(n.elem.minSize)
-	if dense := n.elem.dense; dense.size > 0 && dense.width == 0 {
-		o.code, o.mask = opBulk, uintptr(dense.align-1)
-		o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
+	o.content = n.elem.ops.first()
+	if dense := n.elem.dense; dense.size > 0 {
+		if o.code, o.mask, o.width = opBulk, uintptr(dense.align-1), uint8(dense.width); o.width == 0 {
+			o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
+		}
+	} else if n.elem.steady != nil {
+		o.code = opSteady
 	} else if row := n.elem.ops.only(); row != nil && (row.code == opString || row.code == opStrings) &&
 		row.off == 0 && row.tail+stringSize == o.stride {
 		o.code, o.bound, o.names = opStringRows, row.bound, c.newNames()

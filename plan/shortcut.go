@@ -95,7 +95,7 @@ func (s *Shortcut) Decode(d *Decoding, data []byte, v unsafe.Pointer, o *Options
 }
 
 // IsDone reports whether Decode has succeeded, and needs no Finish.
-func (d *Decoding) IsDone(left uintptr) bool { return left <= 3 && d.pooled == nil && d.Err == nil }
+func (d *Decoding) IsDone(left uintptr) bool { return left <= 3 && d.slab == nil && d.Err == nil }
 
 // Finish completes Decode.
 func (s *Shortcut) Finish(d *Decoding, left uintptr) error {

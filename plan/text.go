@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"math"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -36,11 +35,7 @@ func moveText(dst, src unsafe.Pointer, n uintptr) bool {
 		case n == 0:
 			return true
 		case n > 16:
-			doubt := moveWord(dst, src, 0) | moveWord(dst, src, 8)
-			for ; n > 16; n -= 16 {
-				doubt |= moveWord(dst, src, n-8) | moveWord(dst, src, n-16)
-			}
-			if doubt&highBits == 0 {
+			if moveLongText(dst, src, n) == 0 {
 				return true
 			}
 		case (moveByte(dst, src, 0)|moveByte(dst, src, n/2)|moveByte(dst, src, n-1))&(highBits>>56) == 0:
@@ -83,11 +78,37 @@ func fewBytes(p unsafe.Pointer, n uintptr) uint32 {
 	return uint32(*(*byte)(p)) | uint32(*(*byte)(std.Add(p, n/2)))<<8 | uint32(*(*byte)(std.Add(p, n-1)))<<16
 }
 
-// textMasks is shortText full bytes and then as many zero bytes: from offset shortText-n
-// on, it masks the first n bytes of a text.
-var textMasks = [2 * shortText / 8]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+// spans covers short text with four words, by its length and with no branch. The words overlap,
+// and the last ends with the text. If that has under 8 bytes, they all start before it.
+var spans = func() (t struct {
+	first, second, third [longText + 2]int
+	// own masks the bytes of a word that are the text's, and high is its share of highBits.
+	own, high [longText + 2]uint64
+}) {
+	for n := range shortText + 1 {
+		t.first[n], t.second[n], t.third[n] = min(n-8, 0), min(n-8, 8), min(n-8, 16)
+		copy(unsafe.Bytes(unsafe.Of(&t.own[n]), 8)[max(8-n, 0):], "\xff\xff\xff\xff\xff\xff\xff\xff")
+		t.high[n] = t.own[n] & highBits
+	}
+	return t
+}()
 
-// maskedDoubt returns the doubt of those of 8 bytes that mask has at the same offset.
-func maskedDoubt(text, mask unsafe.Pointer, at uintptr) uint64 {
-	return (unsafe.Load64(std.Add(text, at)) - lowBits) & unsafe.Load64(std.Add(mask, at))
+// moveShortText is moveText for 1 to shortText bytes, with no branch. It may touch 7 bytes
+// before each place.
+func moveShortText(dst, src unsafe.Pointer, n uintptr) (doubt uint64) {
+	inline(func() {
+		doubt = moveWord(dst, src, uintptr(spans.first[uint8(n)])) | moveWord(dst, src, uintptr(spans.second[uint8(n)])) |
+			moveWord(dst, src, uintptr(spans.third[uint8(n)])) | moveWord(dst, src, n-8)
+	})
+	return doubt & spans.high[uint8(n)]
+}
+
+// moveLongText copies more than 16 bytes, and returns their doubt.
+func moveLongText(dst, src unsafe.Pointer, n uintptr) (doubt uint64) {
+	inline(func() {
+		for doubt = moveWord(dst, src, 0) | moveWord(dst, src, 8); n > 16; n -= 16 {
+			doubt |= moveWord(dst, src, n-8) | moveWord(dst, src, n-16)
+		}
+	})
+	return doubt & highBits
 }

@@ -34,7 +34,7 @@ func Clone(src Pointer, n int) Pointer { return Base(append([]byte(nil), Bytes(s
 // A live piece keeps its chunk alive, which is why chunks are small.
 type Slab struct {
 	Chunk Pointer
-	Room  uintptr // unused bytes at the chunk's end, which anyone may scribble on
+	Room  uintptr // unused bytes at the chunk's start, which anyone may scribble on
 }
 
 const (
@@ -47,19 +47,15 @@ const (
 // Slabs holds slabs between calls, with the room that is left in them.
 var Slabs = sync.Pool{New: func() any { return new(Slab) }}
 
-// Next returns the address of the unused bytes. Room must not be 0.
-func (s *Slab) Next() Pointer { return Add(s.Chunk, ChunkSize-s.Room) }
-
-// Reserve makes room for n bytes, at most a chunk's, aligned to mask+1.
+// Reserve makes room for n bytes, at most a chunk's, that end aligned to mask+1.
 func (s *Slab) Reserve(n, mask uintptr) {
 	if s.Room &^= mask; s.Room < n {
 		s.Chunk, s.Room = Pointer(new([ChunkSize]byte)), ChunkSize
 	}
 }
 
-// Take returns n reserved bytes. They hold old data, which the caller must overwrite.
+// Take returns n reserved bytes, at least 1. They hold old data, which the caller must overwrite.
 func (s *Slab) Take(n uintptr) Pointer {
-	piece := s.Next()
 	s.Room -= n
-	return piece
+	return Add(s.Chunk, s.Room)
 }
