@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -11,15 +12,18 @@ import (
 // decoder is the state of one call.
 type decoder struct {
 	wire.Input
-	options  *Options     // hidden, since it may be on the stack
-	slab     *unsafe.Slab // taken from the pool when first needed
-	zeroCopy bool
-	tracer   *tracer
-	stream   *wire.Stream // unlike Input.Stream, also set inside a scope
-	path     trail
-	spent    uint64 // bytes allocated
-	empties  int32  // elements that took no input
-	depth    int32
+	options *Options     // hidden, since it may be on the stack
+	slab    *unsafe.Slab // taken from the pool when first needed
+	// A slice that starts up to guardedSize bytes after guarded is not for the quick ops to
+	// write: it may overlap the input, or should borrow instead.
+	guarded, guardedSize uintptr
+	zeroCopy             bool
+	tracer               *tracer
+	stream               *wire.Stream // unlike Input.Stream, also set inside a scope
+	path                 trail
+	spent                uint64 // bytes allocated
+	empties              int32  // elements that took no input
+	depth                int32
 }
 
 // Unmarshal decodes the payload data into v.
@@ -44,6 +48,9 @@ func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
 
 func (d *decoder) start(data []byte, o *Options) {
 	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), unsafe.HideOf(o), o.Has(ZeroCopy)
+	if d.guarded, d.guardedSize = uintptr(unsafe.Base(data))-longBlock, uintptr(len(data))+longBlock; d.zeroCopy {
+		d.guardedSize = math.MaxUint
+	}
 }
 
 func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {

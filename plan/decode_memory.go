@@ -130,11 +130,6 @@ func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
 	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
 }
 
-// isNearPacket is a quicker test than overlaps, which it rules out for up to longBlock bytes.
-func (d *decoder) isNearPacket(p unsafe.Pointer) bool {
-	return uintptr(p)+longBlock-uintptr(unsafe.Base(d.Buf)) < longBlock+uintptr(len(d.Buf))
-}
-
 // empty truncates a slice. It keeps the capacity, unless that is in a packet.
 func empty(n *node, s *unsafe.Slice) {
 	if s.Cap > 0 && !unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) {

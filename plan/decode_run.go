@@ -8,10 +8,9 @@ import (
 // execute follows ops from o to the end of their program, or to an error.
 func (d *decoder) execute(o *op, c cursor) cursor {
 	inline(func() {
-		if o != nil { // A call before the loop has the compiler leave the cursor in its registers.
-			for o, c = o.read(o, c.value, c.base, c.pos, c.end, d); o != nil; {
-				o, c = o.read(o, c.value, c.base, c.pos, c.end, d)
-			}
+		// A call before the loop has the compiler leave the cursor in its registers.
+		for o, c = o.read(o, c.value, c.base, c.pos, c.end, d); o != nil; {
+			o, c = o.read(o, c.value, c.base, c.pos, c.end, d)
 		}
 	})
 	return c

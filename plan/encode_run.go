@@ -8,10 +8,9 @@ import (
 // execute follows ops from o to the end of their program, or to an error.
 func (e *encoder) execute(o *op, c cursor) cursor {
 	inline(func() {
-		if o != nil { // A call before the loop has the compiler leave the cursor in its registers.
-			for o, c = o.write(o, c.value, c.base, c.pos, c.end, e); o != nil; {
-				o, c = o.write(o, c.value, c.base, c.pos, c.end, e)
-			}
+		// A call before the loop has the compiler leave the cursor in its registers.
+		for o, c = o.write(o, c.value, c.base, c.pos, c.end, e); o != nil; {
+			o, c = o.write(o, c.value, c.base, c.pos, c.end, e)
 		}
 	})
 	return c

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"sync/atomic"
 	std "unsafe"
 
@@ -66,17 +67,20 @@ func (k nameKey) firstSlot() uint8 {
 	return uint8((k.a + 2*k.b + 4*k.c + 8*k.d) * odd >> 56)
 }
 
-// learn returns a new name for n bytes on the wire, which hold no NUL, or nil if there are too
-// many. Racing callers may each add one.
-func (n *names) learn(text unsafe.Pointer, size uintptr) *name {
+// learn adds size bytes of text, or finds that there are too many names. It returns false if
+// they hold a NUL. Racing callers may each add them.
+func (n *names) learn(text unsafe.Pointer, size uintptr) bool {
+	if slices.Contains(unsafe.Bytes(text, int(size)), 0) {
+		return false
+	}
 	t := n.table.Load()
 	if t == nil || n.count.Add(1) > maxNames || t == &noNames && n.tables.Add(1) > maxNameTables {
 		n.table.Store(nil)
-		return nil
+		return true
 	}
 	if t == &noNames {
 		if t = new(nameTable); !n.table.CompareAndSwap(&noNames, t) {
-			return nil
+			return true
 		}
 	}
 	entry := &name{key: keyOf(text, size), size: size}
@@ -84,5 +88,5 @@ func (n *names) learn(text unsafe.Pointer, size uintptr) *name {
 	for i := entry.key.firstSlot(); !t[i].CompareAndSwap(nil, entry); {
 		i++
 	}
-	return entry
+	return true
 }

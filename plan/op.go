@@ -82,6 +82,8 @@ type op struct {
 	// width is the size of each number of a swap, or of opScalarMember's value.
 	width uint8
 	code  opcode
+	// beforeSequence is set if the next op is a sequence.
+	beforeSequence bool
 
 	// header is a member's header or a DHEADER as it lies on the wire, and id the member's.
 	header, id uint32
@@ -200,7 +202,9 @@ func (o *op) functions() (quick, general functions) {
 	quick, general = quickFunctions[o.code], quickFunctions[opWalk]
 	switch {
 	case o.code == opBulk:
-		general = functions{writeBulk, readBulk}
+		general = functions{writeBulk, readNewBulk}
+	case o.code == opStamped && o.tail > 0:
+		quick = quickFunctions[opStrings]
 	case o.code == opStringRows:
 		general = quickFunctions[opSequence]
 	case o.code == opScalarMember && !o.isParameter:
@@ -217,7 +221,5 @@ func (o *op) functions() (quick, general functions) {
 func inline(f func()) { f() }
 
 func inlineLoop(f func()) { f() }
-
-func inlineTest(f func() bool) bool { return f() }
 
 func inlineValue[T any](f func() T) T { return f() }

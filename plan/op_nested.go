@@ -38,7 +38,7 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 // writeDelimited also writes a member. The header is o.size bytes.
 func writeDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
-	if !o.present(value) {
+	if o.presence != Always && !o.present(value) {
 		return o.next, c
 	}
 	at, dropped := c.word(), e.Dropped
@@ -131,10 +131,11 @@ func readMember(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 func writeScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
 	for {
-		if src := c.field(o); o.present(value) {
-			if o.presence == ByNil {
-				src = *(*unsafe.Pointer)(src)
-			}
+		src := c.field(o)
+		if o.presence == ByNil {
+			src = *(*unsafe.Pointer)(src)
+		}
+		if src != nil && (o.presence != ByFlag || *(*bool)(std.Add(value, o.flag))) {
 			at := c.word()
 			if at+o.size > end || o.width == 4 && uintptr(unsafe.Load32(src)) > o.bound {
 				return o.slow, c

@@ -1,79 +1,64 @@
 package plan
 
 import (
+	std "unsafe"
+
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 )
 
-// isSequence reports whether o is an op that starts with a sequence's length.
-func (o *op) isSequence() bool { return o != nil && o.code-opBulk <= opSequence-opBulk }
-
 func writeShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.word()
-	if n := uintptr(s.Len); n-1 < o.shortLen {
-		start, size := (at+4+o.mask)&o.keep, n*o.stride
-		if next := start + size; next <= end {
-			*(*bytes4)(c.wire(pos)) = bytes4{}
-			*(*bytes4)(c.wire(start - 4)) = bytes4{} // the padding, or else the length's place
-			unsafe.Store32(c.wire(at), uint32(n)*o.one)
-			copyShort(c.wire(start), s.Data, size)
-			return o.next, c.movedTo(next)
-		}
-	} else if n == 0 && at+4 <= end {
-		*(*bytes4)(c.wire(pos)) = bytes4{}
-		return o.putEmpties(c.movedTo(at))
-	}
-	return o.slow, c
-}
-
-// putEmpties writes o's empty sequence at c.pos, where there is room, and any that follow:
-// they tend to come in runs.
-func (o *op) putEmpties(c cursor) (*op, cursor) {
-	inline(func() {
-		for {
-			*(*bytes4)(c.wire(c.pos)) = bytes4{}
-			if c.pos, o = c.pos+4, o.next; !o.isSequence() || (*unsafe.Slice)(c.field(o)).Len > 0 || c.pos+4 > c.end {
-				return
+	s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
+	if n := uintptr(s.Len); n == 0 {
+		if at+4 <= end {
+			*(*bytes4)(std.Add(base, pos)) = bytes4{}
+			for { // Empty sequences tend to come in runs.
+				*(*bytes4)(std.Add(base, at)) = bytes4{}
+				more := o.beforeSequence
+				if at, o = at+4, o.next; !more || (*unsafe.Slice)(std.Add(value, o.off)).Len > 0 || at+4 > end {
+					return o, cursor{value, base, at, end}
+				}
 			}
 		}
-	})
-	return o, c
+	} else if start, size := (at+4+o.mask)&o.keep, n*o.stride; n <= o.shortLen && start+size <= end {
+		from := s.Data
+		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		*(*bytes4)(std.Add(base, start-4)) = bytes4{} // the padding, or else the length's place
+		unsafe.Store32(std.Add(base, at), uint32(n))
+		copyShort(std.Add(base, start), from, size)
+		return o.next, cursor{value, base, start + size, end}
+	}
+	return o.slow, cursor{value, base, pos, end}
 }
 
 func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.word()
-	if at+4 > end {
-		return o.slow, c
+	s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
+	if at+4 > end || unsafe.AnyBorrowed() && !o.owns(s) {
+		return o.slow, cursor{value, base, pos, end}
 	}
-	if n := uintptr(o.shortWord(c.wire(at))); n-1 < o.shortLen {
-		start, size := (at+4+o.mask)&o.keep, n*o.stride
-		if next := start + size; next <= end && n <= uintptr(s.Cap) && !d.zeroCopy && !d.isNearPacket(s.Data) && o.owns(s) {
+	n := uintptr(unsafe.Load32(std.Add(base, at)))
+	for n == 0 { // Empty sequences tend to come in runs.
+		more := o.beforeSequence
+		if s.Len, at, o = 0, at+4, o.next; !more || at+4 > end || unsafe.Load32(std.Add(base, at)) != 0 {
+			return o, cursor{value, base, at, end}
+		}
+		if s = (*unsafe.Slice)(std.Add(value, o.off)); s.Len > 0 && o.code == opSequence || unsafe.AnyBorrowed() && !o.owns(s) {
+			return o, cursor{value, base, at, end}
+		}
+	}
+	if n <= uintptr(s.Cap) && n <= o.shortLen && uintptr(s.Data)-d.guarded > d.guardedSize {
+		if start, size := (at+4+o.mask)&o.keep, n*o.stride; start+size <= end {
 			s.Len = int(n)
-			copyShort(s.Data, c.wire(start), size)
-			return o.next, c.movedTo(next)
+			copyShort(s.Data, std.Add(base, start), size)
+			return o.next, cursor{value, base, start + size, end}
 		}
-	} else if n == 0 && o.owns(s) {
-		for { // Empty sequences tend to come in runs.
-			s.Len, at, o = 0, at+4, o.next
-			if !o.isSequence() || at+4 > end || unsafe.Load32(c.wire(at)) != 0 {
-				break
-			}
-			if s = (*unsafe.Slice)(c.field(o)); s.Len > 0 && o.code >= opSteady || !o.owns(s) {
-				break
-			}
-		}
-		return o, c.movedTo(at)
 	}
-	return o.slow, c
+	return o.slow, cursor{value, base, pos, end}
 }
 
 // owns reports whether the memory of s is surely not borrowed from a packet.
 func (o *op) owns(s *unsafe.Slice) bool {
-	return inlineValue(func() bool {
-		return !unsafe.AnyBorrowed() || s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride)
-	})
+	return s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride)
 }
 
 // putCount writes a sequence's length, and returns the position after it, or else 0.
@@ -115,27 +100,45 @@ func writeBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) 
 
 func readBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
-	n := o.takeCount(c)
+	s, n := (*unsafe.Slice)(c.field(o)), o.takeCount(c)
 	start, size := (c.word()+4+o.mask)&o.keep, uintptr(n)*o.stride
-	if n <= 0 || start+size > end {
+	switch {
+	case n <= 0 || start+size > end:
 		return readLeaves(o, value, base, pos, end, d)
-	}
-	if s := (*unsafe.Slice)(c.field(o)); o.width > 0 {
+	case o.width > 0:
 		if d.moveTo(c.movedTo(c.word() + 4)); !d.resize(o.node, s, n) {
 			return d.failedIn(o)
 		}
 		c = d.cursor(value)
 		unsafe.Swap(s.Data, c.wire(start), int(size), int(o.width))
-	} else if s.Cap == 0 && d.slab != nil && size <= min(d.slab.Room&^7, longBlock) && !d.zeroCopy {
-		d.slab.Room &^= o.node.elemMask
-		to := d.slab.Take(size)
-		copyShort(to, c.wire(start), size)
-		*s = unsafe.Slice{Data: to, Len: n, Cap: n}
-		unsafe.Own(to, size)
-	} else {
+	default:
 		d.setDense(o.node, s, c.wire(start), n)
 	}
 	return o.next, c.movedTo(start + size)
+}
+
+// readNewBulk cuts a short sequence from the slab, for a slice that has no memory.
+//
+//go:nosplit
+func readNewBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
+	if at+4 > end || s.Cap > 0 || d.zeroCopy {
+		return readBulk(o, value, base, pos, end, d)
+	}
+	n := uintptr(unsafe.Load32(std.Add(base, at)))
+	start, size := (at+4+o.mask)&o.keep, n*o.stride
+	if n-1 >= o.shortLen || start+size > end {
+		return readBulk(o, value, base, pos, end, d)
+	}
+	if d.slab == nil || d.slab.Room&^7 < size {
+		d.reserve(size, 7)
+	}
+	d.slab.Room &^= o.node.elemMask
+	to := d.slab.Take(size)
+	copyShort(to, std.Add(base, start), size)
+	*s = unsafe.Slice{Data: to, Len: int(n), Cap: int(n)}
+	unsafe.Own(to, size)
+	return o.next, cursor{value, base, start + size, end}
 }
 
 func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {

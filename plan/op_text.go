@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bytes"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -9,32 +8,31 @@ import (
 
 // This file holds the string ops. They leave long text to the walker, and any with a doubt.
 
-// putText writes s and its length word at the position at, where there is room, and zeroes the
-// padding from pos on. It reports whether s left no doubt.
-func (o *op) putText(base unsafe.Pointer, pos, at uintptr, s string) bool {
-	return inlineTest(func() bool {
-		to, n := std.Add(base, at), uintptr(len(s))
-		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		unsafe.Store32(to, uint32(n+1)*o.one)
-		*(*byte)(std.Add(to, n+4)) = 0
-		return moveText(std.Add(to, 4), unsafe.StringBase(s), n)
-	})
+// frameText writes the length word and the NUL of n bytes of text at the address to.
+func (o *op) frameText(to unsafe.Pointer, n uintptr) {
+	*(*byte)(std.Add(to, n+4)) = 0
+	unsafe.Store32(to, uint32(n+1)*o.one)
 }
 
 func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	s, at := *(*string)(std.Add(value, o.off)), (pos+3)&^3
-	if next := at + uintptr(len(s)) + 5; uintptr(len(s)) <= o.bound && next <= end && o.putText(base, pos, at, s) {
-		return o.next, cursor{value, base, next, end}
+	n, from := uintptr(len(s)), unsafe.StringBase(s)
+	if next := at + n + 5; n <= o.bound && next <= end {
+		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		if o.frameText(std.Add(base, at), n); moveText(std.Add(base, at+4), from, n) == 0 {
+			return o.next, cursor{value, base, next, end}
+		}
 	}
 	return o.slow, cursor{value, base, pos, end}
 }
 
 func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	src, at := (*stamped)(std.Add(value, o.off)), (pos+o.mask)&o.keep
-	s := src.text
-	if next := at + uintptr(len(s)) + 13; uintptr(len(s)) <= o.bound && next <= end {
+	n, from := uintptr(len(src.text)), unsafe.StringBase(src.text)
+	if next := at + n + 13; n <= o.bound && next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		if *(*bytes8)(std.Add(base, at)) = src.stamp; o.putText(base, at+8, at+8, s) {
+		*(*bytes8)(std.Add(base, at)) = src.stamp
+		if o.frameText(std.Add(base, at+8), n); moveText(std.Add(base, at+12), from, n) == 0 {
 			return o.next, cursor{value, base, next, end}
 		}
 	}
@@ -47,52 +45,55 @@ type stamped struct {
 	text  string
 }
 
-// writeStrings writes opStrings and opStringRows.
-func writeStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	var undo stash
-	undo.keep(value, pos)
-	src := std.Add(value, o.off)
-	last := o.tail
-	if o.code == opStringRows {
+// writeStrings writes the ops of several strings.
+func writeStrings(o *op, value, base unsafe.Pointer, start, end uintptr, _ *encoder) (*op, cursor) {
+	src, pos, last := std.Add(value, o.off), start, o.tail
+	if o.code == opStamped {
+		at := (pos + o.mask) & o.keep
+		if pos = at + 8; pos > end {
+			goto fail
+		}
+		*(*bytes8)(std.Add(base, start)) = bytes8{}
+		*(*bytes8)(std.Add(base, at)), src = *(*bytes8)(src), std.Add(src, 8)
+	} else if o.code == opStringRows {
 		s, at := (*unsafe.Slice)(src), (pos+3)&^3
 		n := uintptr(s.Len)
-		if n > o.shortLen || at+4 > end {
-			return o.slow, cursor{value, base, pos, end}
+		if pos = at + 4; n > o.shortLen || pos > end {
+			goto fail
 		}
-		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		*(*bytes4)(std.Add(base, start)) = bytes4{}
 		if unsafe.Store32(std.Add(base, at), uint32(n)*o.one); n == 0 {
-			return o.next, cursor{value, base, at + 4, end}
+			return o.next, cursor{value, base, pos, end}
 		}
-		src, pos, last = s.Data, at+4, n*o.stride-stringSize
+		src, last = s.Data, n*o.stride-stringSize
 	}
 	for final := std.Add(src, last); ; src = std.Add(src, stringSize) {
-		s, at := *(*string)(src), (pos+3)&^3
-		next := at + uintptr(len(s)) + 5
-		if uintptr(len(s)) > o.bound || next > end || !o.putText(base, pos, at, s) {
-			return o.slow, cursor{undo.value, base, undo.pos, end}
+		n, from, at := uintptr(len(*(*string)(src))), *(*unsafe.Pointer)(src), (pos+3)&^3
+		if n > o.bound || at+n+5 > end {
+			goto fail
 		}
-		if pos = next; src == final {
-			return o.next, cursor{undo.value, base, pos, end}
+		*(*bytes4)(std.Add(base, pos)) = bytes4{}
+		o.frameText(std.Add(base, at), n)
+		if pos = at + n + 5; moveText(std.Add(base, at+4), from, n) != 0 {
+			goto fail
+		}
+		if src == final {
+			return o.next, cursor{value, base, pos, end}
 		}
 	}
+fail:
+	return o.slow, cursor{value, base, start, end}
 }
-
-// stash is what a loop needs only when it ends. Its array keeps the compiler from giving
-// it any registers.
-type stash struct {
-	_     [2]struct{}
-	value unsafe.Pointer
-	pos   uintptr
-}
-
-func (s *stash) keep(value unsafe.Pointer, pos uintptr) { s.value, s.pos = value, pos }
 
 // readStrings reads for all the string ops. Each string is kept if equal to the input, or is a
 // known name, or is cut from the slab.
 //
 //go:nosplit
-func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decoder) (*op, cursor) {
-	dst, pos, last := std.Add(value, o.off), start, o.tail
+func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	// What the loop seldom needs is in arrays, which the compiler gives no registers.
+	pointers, numbers := [...]unsafe.Pointer{value, unsafe.Pointer(d)}, [...]uintptr{pos, o.tail}
+	const start, last = 0, 1
+	dst := std.Add(value, o.off)
 	if o.code == opStamped {
 		at := (pos + o.mask) & o.keep
 		if pos = at + 8; pos > end {
@@ -112,9 +113,9 @@ func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decod
 		if s.Len = int(n); n == 0 {
 			return o.next, cursor{value, base, pos, end}
 		}
-		dst, last = s.Data, n*o.stride-stringSize
+		dst, numbers[last] = s.Data, n*o.stride-stringSize
 	}
-	for ; ; dst, last = std.Add(dst, stringSize), last-stringSize {
+	for {
 		at := (pos+3)&^3 + 4
 		if at >= end {
 			goto fail
@@ -127,12 +128,12 @@ func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decod
 		var text unsafe.Pointer
 		if n == uintptr(len(*(*string)(dst))) {
 			switch old := *(*unsafe.Pointer)(dst); {
-			case n == 0:
-				goto held
 			case n-8 <= 8:
 				if differs(from, old, 0)|differs(from, old, n-8) == 0 {
 					goto held
 				}
+			case n == 0:
+				goto held
 			case n-4 < 4:
 				if halfDiffers(from, old, 0)|halfDiffers(from, old, n-4) == 0 {
 					goto held
@@ -142,7 +143,7 @@ func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decod
 				for i := n; i > 8; i -= 8 {
 					faults |= differs(from, old, i-8)
 				}
-				if faults == 0 && (n <= shortText || !d.zeroCopy && unsafe.Owned(old, n)) {
+				if faults == 0 && (n <= shortText || !(*decoder)(pointers[1]).zeroCopy && unsafe.Owned(old, n)) {
 					goto held
 				}
 			default:
@@ -165,56 +166,49 @@ func readStrings(o *op, value, base unsafe.Pointer, start, end uintptr, d *decod
 					}
 				}
 			}
-			if d.slab != nil && d.slab.Room >= shortText+8 {
-				if text = d.slab.Take(n); moveShortText(text, from, n) == 0 {
+			if slab := (*decoder)(pointers[1]).slab; slab != nil && slab.Room >= shortText+8 {
+				if text = slab.Take(n); moveShortText(text, from, n) == 0 {
 					goto found
 				}
+				slab.Room += n
+				goto fail
 			}
 		} else if n == 0 {
 			goto found
-		} else if n > shortText && d.slab != nil && d.slab.Room >= n && !d.zeroCopy {
-			if text = d.slab.Take(n); moveLongText(text, from, n) == 0 {
+		} else if d := (*decoder)(pointers[1]); n > shortText && d.slab != nil && d.slab.Room >= n && !d.zeroCopy {
+			if text = d.slab.Take(n); moveLongText(text, from, n)&highBits == 0 {
 				unsafe.Own(text, n)
 				goto found
 			}
-		}
-	call:
-		if !d.newText(o, (*string)(dst), from, n, pos > 8) {
+			d.slab.Room += n
 			goto fail
 		}
-		goto held
+	call:
+		if pos -= n + 5; (*decoder)(pointers[1]).provide(o, from, n, pos) {
+			continue
+		}
+		goto fail
 	found:
 		*(*string)(dst) = unsafe.String(text, int(n))
 	held:
-		if last == 0 {
-			return o.next, cursor{value, base, pos, end}
+		if numbers[last] == 0 {
+			return o.next, cursor{pointers[0], base, pos, end}
 		}
+		dst, numbers[last] = std.Add(dst, stringSize), numbers[last]-stringSize
 	}
 fail:
-	return o.slow, cursor{value, base, start, end}
+	return o.slow, cursor{pointers[0], base, numbers[start], end}
 }
 
-// newText completes readStrings for n bytes that need a call, unless they hold a NUL.
-// Spanned tells that the spans of short text are in the buffer.
-func (d *decoder) newText(o *op, held *string, from unsafe.Pointer, n uintptr, spanned bool) bool {
-	isName := n <= shortText && spanned && o.names.table.Load() != nil
-	if !isName && (n <= shortText || !d.zeroCopy) {
-		if to := d.take(n, 0); moveText(to, from, n) {
-			unsafe.Own(to, n)
-			*held = unsafe.String(to, int(n))
-			return true
-		}
-	}
-	text := unsafe.Bytes(from, int(n))
-	if bytes.IndexByte(text, 0) >= 0 {
+// provide makes readStrings able to take n bytes of text whose length word is at a position,
+// or else returns false.
+func (d *decoder) provide(o *op, text unsafe.Pointer, n, at uintptr) bool {
+	switch {
+	case at+n < 4, n > shortText && d.zeroCopy:
 		return false
+	case n <= shortText && o.names.table.Load() != nil:
+		return o.names.learn(text, n)
 	}
-	if isName {
-		if known := o.names.learn(from, n); known != nil {
-			*held = unsafe.String(unsafe.Pointer(known), int(n))
-			return true
-		}
-	}
-	d.setInputText(held, text)
+	d.reserve(max(n, shortText+8), 0)
 	return true
 }

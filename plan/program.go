@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -214,6 +214,8 @@ func (o *op) absorb(next *op, aligned bool) bool {
 		return false
 	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools && o.off+8 == next.off:
 		o.code, o.bound, o.names, o.tail = opStamped, next.bound, next.names, 0
+	case o.code == opStamped && o.bound == next.bound && o.off+8+o.tail+stringSize == next.off:
+		o.tail += stringSize
 	case (o.code == opString || o.code == opStrings) && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
 		o.code, o.tail = opStrings, o.tail+stringSize
 	default:
@@ -231,9 +233,12 @@ func (ops program) linked(next *op) program {
 		if o.next, o.keep, o.one = next, ^o.mask, 1; o.swap {
 			o.turn, o.one = 8, 1<<24
 		}
+		o.beforeSequence = next != nil && next.code >= opBulk && next.code <= opSequence
 		starts := make([]*op, len(o.inner))
 		for j, inner := range o.inner {
-			starts[j] = cmp.Or(inner.linked(next).first(), next)
+			if starts[j] = next; len(inner) > 0 {
+				starts[j] = inner.linked(next).first()
+			}
 			o.content = starts[j]
 		}
 		for j := range o.branches {
@@ -248,10 +253,20 @@ func (ops program) linked(next *op) program {
 	return ops
 }
 
-// first returns the first op, or nil if there is nothing to do.
+// nothing stands for an empty program.
+var nothing = &op{
+	write: func(_ *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+		return nil, cursor{value, base, pos, end}
+	},
+	read: func(_ *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+		return nil, cursor{value, base, pos, end}
+	},
+}
+
+// first returns the op to start with.
 func (ops program) first() *op {
 	if len(ops) == 0 {
-		return nil
+		return nothing
 	}
 	return &ops[0]
 }
@@ -371,7 +386,7 @@ func (c *compiler) sequenceOp(o *op) {
 	o.code, o.maxLen, o.stride, o.size = opSequence, wire.Limit(n.bound), n.stride, uintptr(n.elem.minSize)
 	o.content = n.elem.ops.first()
 	if dense := n.elem.dense; dense.size > 0 {
-		if o.code, o.mask, o.width = opBulk, uintptr(dense.align-1), uint8(dense.width); o.width == 0 {
+		if o.code, o.mask, o.width = opBulk, uintptr(dense.align-1), uint8(dense.width); !o.swap {
 			o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
 		}
 	} else if n.elem.steady != nil {

@@ -90,17 +90,18 @@ func (s *Shortcut) Decode(d *Decoding, data []byte, v unsafe.Pointer, o *Options
 		d.Origin, d.Format = wire.HeaderSize, s.format
 		body := std.Add(unsafe.Base(data), wire.HeaderSize)
 		c := unsafe.HideOf(d).execute(s.start, cursor{unsafe.Hide(v), body, 0, uintptr(len(data) - wire.HeaderSize)})
+		d.release()
 		return c.end - c.pos
 	})
 }
 
-// IsDone reports whether Decode has succeeded, and needs no Finish.
-func (d *Decoding) IsDone(left uintptr) bool { return left <= 3 && d.slab == nil && d.Err == nil }
+// IsDone reports whether Decode has succeeded.
+func (d *Decoding) IsDone(left uintptr) bool { return left <= 3 && d.Err == nil }
 
-// Finish completes Decode.
+// Finish completes a Decode that is not done: it has failed, or left some bytes.
 func (s *Shortcut) Finish(d *Decoding, left uintptr) error {
-	if d.release(); d.Err == nil {
-		if d.Pos, d.End = len(d.Buf)-int(left), len(d.Buf); left <= 3 || d.checkTrailing(s.root) {
+	if d.Err == nil {
+		if d.Pos, d.End = len(d.Buf)-int(left), len(d.Buf); d.checkTrailing(s.root) {
 			return nil
 		}
 	}

@@ -20,29 +20,22 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// moveText copies n bytes, and reports whether they left no doubt.
-func moveText(dst, src unsafe.Pointer, n uintptr) bool {
-	return inlineValue(func() bool {
+// moveText copies n bytes, and returns their doubt.
+func moveText(dst, src unsafe.Pointer, n uintptr) uint64 {
+	return inlineValue(func() (doubt uint64) {
 		switch {
 		case n-8 <= 8:
-			if (moveWord(dst, src, 0)|moveWord(dst, src, n-8))&highBits == 0 {
-				return true
-			}
-		case n-4 < 4:
-			if (moveHalf(dst, src, 0)|moveHalf(dst, src, n-4))&(highBits>>32) == 0 {
-				return true
-			}
+			doubt = moveWord(dst, src, 0) | moveWord(dst, src, n-8)
 		case n == 0:
-			return true
+		case n-4 < 4:
+			doubt = uint64(moveHalf(dst, src, 0) | moveHalf(dst, src, n-4))
 		case n > 16:
-			if moveLongText(dst, src, n) == 0 {
-				return true
-			}
-		case (moveByte(dst, src, 0)|moveByte(dst, src, n/2)|moveByte(dst, src, n-1))&(highBits>>56) == 0:
-			return true
+			doubt = moveLongText(dst, src, n)
+		default:
+			doubt = uint64(moveByte(dst, src, 0) | moveByte(dst, src, n/2) | moveByte(dst, src, n-1))
 		}
-		return false
-	})
+		return doubt
+	}) & highBits
 }
 
 // moveWord copies 8 bytes at an offset, and returns their doubt.
@@ -110,5 +103,5 @@ func moveLongText(dst, src unsafe.Pointer, n uintptr) (doubt uint64) {
 			doubt |= moveWord(dst, src, n-8) | moveWord(dst, src, n-16)
 		}
 	})
-	return doubt & highBits
+	return doubt
 }

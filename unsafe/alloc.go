@@ -39,9 +39,9 @@ type Slab struct {
 
 const (
 	// ChunkSize is the size of a slab's chunk.
-	ChunkSize = 4096
+	ChunkSize = 6912
 	// MaxPiece is the largest piece that a slab hands out.
-	MaxPiece = ChunkSize / 8
+	MaxPiece = 512
 )
 
 // Slabs holds slabs between calls, with the room that is left in them.
