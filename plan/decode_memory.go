@@ -122,7 +122,9 @@ func (d *decoder) setText(held *string, text []byte) {
 // canReuse reports whether count elements may be written to the memory that s holds:
 // it has room, and is part of neither an earlier packet nor this one.
 func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
-	return count <= s.Cap && unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) && !d.overlaps(s.Data, uintptr(count)*n.stride)
+	return inlineValue(func() bool {
+		return count <= s.Cap && !d.overlaps(s.Data, uintptr(count)*n.stride) && unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride)
+	})
 }
 
 // overlaps reports whether any of the size bytes at p, at least 1, are in the input.

@@ -177,11 +177,13 @@ func (f *Fixed) sizeOf(count int) int {
 
 // copy moves size bytes of such blocks between memory and the wire.
 func (b block) copy(dst, src unsafe.Pointer, size int) {
-	if b.width == 0 {
-		unsafe.CopyBulk(dst, src, size)
-	} else {
-		unsafe.Swap(dst, src, size, b.width)
-	}
+	inline(func() {
+		if b.width == 0 {
+			unsafe.CopyBulk(dst, src, size)
+		} else {
+			unsafe.Swap(dst, src, size, b.width)
+		}
+	})
 }
 
 // Verbatim reports whether a payload is exactly a value's memory, with nothing to check.

@@ -330,7 +330,7 @@ func (o *op) setBlockCode() {
 		o.code, o.tail = opCopy32, size-16
 	case size <= 64:
 		o.code, o.tail = opCopy64, size-32
-	case size <= 2*longBlock:
+	case size <= longBlock/2:
 		o.code, o.tail = opCopyLoop, size-64
 	default:
 		o.code = opCopy

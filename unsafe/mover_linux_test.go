@@ -1,6 +1,7 @@
 package unsafe
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
@@ -37,6 +38,13 @@ func TestKernelsStayBetweenGuardPages(t *testing.T) {
 	for _, atEnd := range []bool{false, true} {
 		places := map[bool]func([]byte) ([]byte, Pointer){false: fence(t, atEnd), true: fence(t, atEnd)}
 		checkMovers(t, 2, func(b []byte, isDst bool) ([]byte, Pointer) { return places[isDst](b) })
+		for size := 1; size < 700; size++ {
+			in, src := places[false](noise(size, 3))
+			out, dst := places[true](make([]byte, size))
+			if CopyBulk(dst, src, size); !bytes.Equal(out, in) {
+				t.Fatalf("CopyBulk of % x: got % x", in, out)
+			}
+		}
 		for _, width := range []int{2, 4, 8, 16} {
 			for size := width; size < 400; size += width {
 				in, src := places[false](noise(size, 3))

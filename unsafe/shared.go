@@ -27,3 +27,15 @@ func SharedBytes[T any](v *T) []byte {
 type SharedMemory struct {
 	Bytes []byte
 }
+
+// SharedCopy copies between slices that do not overlap, as many bytes as the shorter has.
+func SharedCopy(dst, src []byte) {
+	if n := min(len(dst), len(src)); n >= minBulk {
+		CopyBulk(Base(dst), Base(src), n)
+	} else {
+		copy(dst, src)
+	}
+}
+
+// minBulk is where CopyBulk starts to repay its call.
+const minBulk = 256

@@ -6,7 +6,7 @@ import (
 )
 
 func TestSharedCopy(t *testing.T) {
-	for _, size := range []int{0, 1, 16<<10 - 1, 16 << 10, 100_003} {
+	for _, size := range []int{0, 1, 255, 256, 257, 16<<10 - 1, 16 << 10, 32 << 10, 32<<10 + 1, 100_003} {
 		for _, spare := range []int{0, 1} {
 			src, got, want := noise(size+1+spare, 1)[1:], noise(size+8, 2), noise(size+8, 2)
 			SharedCopy(got[3:3+size], src)
