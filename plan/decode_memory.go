@@ -69,10 +69,12 @@ func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
 
 // reserve makes room in the slab for size bytes that end aligned to mask+1.
 func (d *decoder) reserve(size, mask uintptr) {
-	if d.slab == nil {
-		d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
-	}
-	d.slab.Reserve(size, mask)
+	inline(func() {
+		if d.slab == nil {
+			d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
+		}
+		d.slab.Reserve(size, mask)
+	})
 }
 
 // release ends a call's use of the slab.

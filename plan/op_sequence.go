@@ -7,53 +7,57 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
+// writeShortBulk goes on with any sequences that follow, since they tend to come in runs.
 func writeShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
-	if n := uintptr(s.Len); n == 0 {
-		if at+4 <= end {
-			*(*bytes4)(std.Add(base, pos)) = bytes4{}
-			for { // Empty sequences tend to come in runs.
-				*(*bytes4)(std.Add(base, at)) = bytes4{}
-				more := o.beforeSequence
-				if at, o = at+4, o.next; !more || (*unsafe.Slice)(std.Add(value, o.off)).Len > 0 || at+4 > end {
-					return o, cursor{value, base, at, end}
-				}
+	for {
+		s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
+		if n := uintptr(s.Len); n == 0 {
+			if at+4 > end {
+				return o.slow, cursor{value, base, pos, end}
 			}
+			*(*bytes4)(std.Add(base, pos)) = bytes4{}
+			*(*bytes4)(std.Add(base, at)) = bytes4{}
+			pos = at + 4
+		} else if o.code != opBulk {
+			return o, cursor{value, base, pos, end}
+		} else if start, size := (at+4+o.mask)&o.keep, n*o.stride; n <= o.shortLen && start+size <= end {
+			from := s.Data
+			*(*bytes4)(std.Add(base, pos)) = bytes4{}
+			*(*bytes4)(std.Add(base, start-4)) = bytes4{} // the padding, or else the length's place
+			unsafe.Store32(std.Add(base, at), uint32(n))
+			pos = start + size
+			copyShort(std.Add(base, start), from, size)
+		} else {
+			return o.slow, cursor{value, base, pos, end}
 		}
-	} else if start, size := (at+4+o.mask)&o.keep, n*o.stride; n <= o.shortLen && start+size <= end {
-		from := s.Data
-		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		*(*bytes4)(std.Add(base, start-4)) = bytes4{} // the padding, or else the length's place
-		unsafe.Store32(std.Add(base, at), uint32(n))
-		copyShort(std.Add(base, start), from, size)
-		return o.next, cursor{value, base, start + size, end}
+		if !o.beforeSequence {
+			return o.next, cursor{value, base, pos, end}
+		}
+		o = o.next
 	}
-	return o.slow, cursor{value, base, pos, end}
 }
 
 func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
-	if at+4 > end || unsafe.AnyBorrowed() && !o.owns(s) {
-		return o.slow, cursor{value, base, pos, end}
-	}
-	n := uintptr(unsafe.Load32(std.Add(base, at)))
-	for n == 0 { // Empty sequences tend to come in runs.
-		more := o.beforeSequence
-		if s.Len, at, o = 0, at+4, o.next; !more || at+4 > end || unsafe.Load32(std.Add(base, at)) != 0 {
-			return o, cursor{value, base, at, end}
+	for {
+		s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
+		if at+4 > end || unsafe.AnyBorrowed() && !o.owns(s) {
+			return o.slow, cursor{value, base, pos, end}
 		}
-		if s = (*unsafe.Slice)(std.Add(value, o.off)); s.Len > 0 && o.code == opSequence || unsafe.AnyBorrowed() && !o.owns(s) {
-			return o, cursor{value, base, at, end}
-		}
-	}
-	if n <= uintptr(s.Cap) && n <= o.shortLen && uintptr(s.Data)-d.guarded > d.guardedSize {
-		if start, size := (at+4+o.mask)&o.keep, n*o.stride; start+size <= end {
-			s.Len = int(n)
+		if n := uintptr(unsafe.Load32(std.Add(base, at))); n == 0 && (o.code != opSequence || s.Len == 0) {
+			s.Len, pos = 0, at+4
+		} else if o.code != opBulk {
+			return o, cursor{value, base, pos, end}
+		} else if start, size := (at+4+o.mask)&o.keep, n*o.stride; n <= uintptr(s.Cap) && n <= o.shortLen && start+size <= end && uintptr(s.Data)-d.guarded > d.guardedSize {
+			s.Len, pos = int(n), start+size
 			copyShort(s.Data, std.Add(base, start), size)
-			return o.next, cursor{value, base, start + size, end}
+		} else {
+			return o.slow, cursor{value, base, pos, end}
 		}
+		if !o.beforeSequence {
+			return o.next, cursor{value, base, pos, end}
+		}
+		o = o.next
 	}
-	return o.slow, cursor{value, base, pos, end}
 }
 
 // owns reports whether the memory of s is surely not borrowed from a packet.

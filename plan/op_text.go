@@ -152,6 +152,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 				}
 			}
 		}
+	again:
 		if n-1 < shortText && pos > 8 { // so that the spans are in the buffer
 			if table := o.names.table.Load(); table != nil {
 				key := keyOf(from, n)
@@ -184,8 +185,8 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 			goto fail
 		}
 	call:
-		if pos -= n + 5; (*decoder)(pointers[1]).provide(o, from, n, pos) {
-			continue
+		if (*decoder)(pointers[1]).provide(o, from, n, pos) {
+			goto again
 		}
 		goto fail
 	found:
@@ -200,11 +201,11 @@ fail:
 	return o.slow, cursor{pointers[0], base, numbers[start], end}
 }
 
-// provide makes readStrings able to take n bytes of text whose length word is at a position,
+// provide makes readStrings able to take n bytes of text that end at a position,
 // or else returns false.
-func (d *decoder) provide(o *op, text unsafe.Pointer, n, at uintptr) bool {
+func (d *decoder) provide(o *op, text unsafe.Pointer, n, end uintptr) bool {
 	switch {
-	case at+n < 4, n > shortText && d.zeroCopy:
+	case end <= 8, n > shortText && d.zeroCopy:
 		return false
 	case n <= shortText && o.names.table.Load() != nil:
 		return o.names.learn(text, n)
