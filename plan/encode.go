@@ -13,13 +13,7 @@ type encoder struct {
 	wire.Output
 	maxDepth int32
 	path     trail
-	ancestry
-}
-
-// ancestry sums up the recursive values that enclose the one being written.
-type ancestry struct {
-	depth, hops int32
-	checkpoint  visit
+	ancestry *ancestry // on the stack of the innermost descend
 }
 
 // Append appends v's payload to dst. On an error it returns dst as given.

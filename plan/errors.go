@@ -27,12 +27,18 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// trail collects an error's path, innermost step first, as the calls return.
-type trail []string
+// trail collects an error's path, innermost step first, as the calls return. It is one
+// word, since every call has to clear one.
+type trail struct{ outermost *step }
+
+type step struct {
+	name  string
+	inner *step
+}
 
 // in adds a member and returns false, for the failing caller to return.
 func (t *trail) in(name string) bool {
-	*t = append(*t, name)
+	t.outermost = &step{name, t.outermost}
 	return false
 }
 
@@ -43,17 +49,22 @@ func indexStep(index int) string { return "[" + strconv.Itoa(index) + "]" }
 
 // under returns the path from the root.
 func (t trail) under(root string) string {
-	return joinPath(root, shortPath(len(t), func(i int) string { return t[len(t)-1-i] }))
+	var names []string
+	for s := t.outermost; s != nil; s = s.inner {
+		names = append(names, s.name)
+	}
+	return joinPath(root, shortPath(names))
 }
 
-// shortPath joins count steps, leaving out the middle of a very long path.
-func shortPath(count int, step func(i int) string) (path string) {
+// shortPath joins steps, leaving out the middle of a very long path.
+func shortPath(steps []string) (path string) {
 	const kept = 16
+	count := len(steps)
 	for i := 0; i < count; i++ {
 		if i == kept && count > 4*kept {
 			path, i = joinPath(path, fmt.Sprintf("(%d more)", count-2*kept)), count-kept
 		}
-		path = joinPath(path, step(i))
+		path = joinPath(path, steps[i])
 	}
 	return path
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"sync/atomic"
 	std "unsafe"
 
@@ -31,10 +30,11 @@ type nameKey struct{ a, b, c, d uint64 }
 // keyOf returns the key of 1 to shortText bytes. It may read 7 bytes before them.
 func keyOf(text unsafe.Pointer, n uintptr) nameKey {
 	return inlineValue(func() nameKey {
-		own := spans.own[uint8(n)]
+		s := &spans[uint8(n)]
+		own := s.own
 		return nameKey{
-			unsafe.Load64(std.Add(text, spans.first[uint8(n)])) & own, unsafe.Load64(std.Add(text, spans.second[uint8(n)])) & own,
-			unsafe.Load64(std.Add(text, spans.third[uint8(n)])) & own, unsafe.Load64(std.Add(text, n-8)) & own,
+			unsafe.Load64(std.Add(text, s.first)) & own, unsafe.Load64(std.Add(text, s.second)) & own,
+			unsafe.Load64(std.Add(text, s.third)) & own, unsafe.Load64(std.Add(text, n-8)) & own,
 		}
 	})
 }
@@ -67,20 +67,17 @@ func (k nameKey) firstSlot() uint8 {
 	return uint8((k.a + 2*k.b + 4*k.c + 8*k.d) * odd >> 56)
 }
 
-// learn adds size bytes of text, or finds that there are too many names. It returns false if
-// they hold a NUL. Racing callers may each add them.
-func (n *names) learn(text unsafe.Pointer, size uintptr) bool {
-	if slices.Contains(unsafe.Bytes(text, int(size)), 0) {
-		return false
-	}
+// learn adds size bytes of text, which hold no NUL, or finds that there are too many names.
+// Racing callers may each add them.
+func (n *names) learn(text unsafe.Pointer, size uintptr) {
 	t := n.table.Load()
 	if t == nil || n.count.Add(1) > maxNames || t == &noNames && n.tables.Add(1) > maxNameTables {
 		n.table.Store(nil)
-		return true
+		return
 	}
 	if t == &noNames {
 		if t = new(nameTable); !n.table.CompareAndSwap(&noNames, t) {
-			return true
+			return
 		}
 	}
 	entry := &name{key: keyOf(text, size), size: size}
@@ -88,5 +85,4 @@ func (n *names) learn(text unsafe.Pointer, size uintptr) bool {
 	for i := entry.key.firstSlot(); !t[i].CompareAndSwap(nil, entry); {
 		i++
 	}
-	return true
 }

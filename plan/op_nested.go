@@ -49,19 +49,21 @@ func writeDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, e *enco
 	*(*bytes4)(c.wire(pos)) = bytes4{}
 	unsafe.Store32(c.wire(at), o.header)
 	c = e.execute(o.content, cursor{c.field(o), base, start, end})
-	switch length := c.pos - start; {
-	case e.Err != nil:
-		return e.failedIn(o)
-	case !o.hasLength:
-	case e.Dropped == 0 && length < 1<<30: // the usual case of EndLength
-		o.putWord(c.wire(start-4), uint32(length))
-	default:
-		e.moveTo(c)
-		if e.EndLength(dropped + int(start) + e.Origin&7); e.Err != nil {
-			return e.failedIn(o)
+	if length := c.pos - start; e.Err == nil && e.Dropped == 0 && length < 1<<30 { // the usual case of EndLength
+		if o.hasLength {
+			o.putWord(c.wire(start-4), uint32(length))
+		}
+		return o.next, c.on(value)
+	}
+	if e.Err == nil {
+		if e.moveTo(c); o.hasLength {
+			e.EndLength(dropped + int(start) + e.Origin&7)
 		}
 	}
-	return o.next, c.on(value)
+	if e.Err != nil {
+		return e.failedIn(o)
+	}
+	return o.next, e.cursor(value)
 }
 
 func readDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -185,10 +186,13 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 			goto fail
 		}
 	call:
-		if (*decoder)(pointers[1]).provide(o, from, n, pos) {
+		switch (*decoder)(pointers[1]).provide(o, from, n, pos) {
+		case provided:
 			goto again
+		case refused:
+			goto fail
 		}
-		goto fail
+		text = from
 	found:
 		*(*string)(dst) = unsafe.String(text, int(n))
 	held:
@@ -201,15 +205,30 @@ fail:
 	return o.slow, cursor{pointers[0], base, numbers[start], end}
 }
 
-// provide makes readStrings able to take n bytes of text that end at a position,
-// or else returns false.
-func (d *decoder) provide(o *op, text unsafe.Pointer, n, end uintptr) bool {
+// outcome is what provide has done.
+type outcome uint8
+
+const (
+	provided outcome = iota // a name, or room in the slab
+	borrowed                // the text may stay in the packet
+	refused
+)
+
+// provide makes the calls that readStrings needs for n bytes of text that end at a position.
+func (d *decoder) provide(o *op, text unsafe.Pointer, n, end uintptr) outcome {
+	isName, borrows := n <= shortText && o.names.table.Load() != nil, n > shortText && d.zeroCopy
 	switch {
-	case end <= 8, n > shortText && d.zeroCopy:
-		return false
-	case n <= shortText && o.names.table.Load() != nil:
-		return o.names.learn(text, n)
+	case end <= 8:
+		return refused
+	case !isName && !borrows:
+		d.reserve(max(n, shortText+8), 0)
+	case bytes.IndexByte(unsafe.Bytes(text, int(n)), 0) >= 0:
+		return refused
+	case isName:
+		o.names.learn(text, n)
+	default:
+		unsafe.Borrow(text, n)
+		return borrowed
 	}
-	d.reserve(max(n, shortText+8), 0)
-	return true
+	return provided
 }

@@ -78,6 +78,12 @@ func Resolve(opts []Option) Options {
 
 // Apply applies opts to o.
 func (o *Options) Apply(opts []Option) {
+	if len(opts) > 0 {
+		o.apply(opts)
+	}
+}
+
+func (o *Options) apply(opts []Option) {
 	for _, opt := range opts {
 		kind := opt & 0x1f
 		o.flags |= 1 << kind

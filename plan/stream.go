@@ -127,7 +127,7 @@ func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
 		}
 		ok := i < last && d.part(m.inline, at) || i == last && d.unterminated(m.inline, at)
 		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) && d.couldStartPayload(start) {
-			d.Err, d.path = nil, nil
+			d.Err, d.path = nil, trail{}
 			ok = d.Fail(start, wire.Errorf(wire.ErrAmbiguous,
 				"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
 					"use cdr.ExactStream if the writer has this same type, or else XCDR2 or your own framing"))

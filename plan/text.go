@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	std "unsafe"
 
 	"github.com/cdr/cdr/unsafe"
@@ -29,6 +30,8 @@ func moveText(dst, src unsafe.Pointer, n uintptr) uint64 {
 		case n == 0:
 		case n-4 < 4:
 			doubt = uint64(moveHalf(dst, src, 0) | moveHalf(dst, src, n-4))
+		case n-17 < 16:
+			doubt = moveWord(dst, src, 0) | moveWord(dst, src, 8) | moveWord(dst, src, n-16) | moveWord(dst, src, n-8)
 		case n > 16:
 			doubt = moveLongText(dst, src, n)
 		default:
@@ -71,29 +74,32 @@ func fewBytes(p unsafe.Pointer, n uintptr) uint32 {
 	return uint32(*(*byte)(p)) | uint32(*(*byte)(std.Add(p, n/2)))<<8 | uint32(*(*byte)(std.Add(p, n-1)))<<16
 }
 
-// spans covers short text with four words, by its length and with no branch. The words overlap,
+// span covers short text with four words, with no branch on its length. The words overlap,
 // and the last ends with the text. If that has under 8 bytes, they all start before it.
-var spans = func() (t struct {
-	first, second, third [longText + 2]int
-	// own masks the bytes of a word that are the text's, and high is its share of highBits.
-	own, high [longText + 2]uint64
-}) {
+type span struct {
+	first, second, third uintptr // offsets, which wrap when negative
+	own                  uint64  // masks the bytes of a word that are the text's
+}
+
+// spans is indexed by the text's length.
+var spans = func() (table [math.MaxUint8 + 1]span) {
 	for n := range shortText + 1 {
-		t.first[n], t.second[n], t.third[n] = min(n-8, 0), min(n-8, 8), min(n-8, 16)
-		copy(unsafe.Bytes(unsafe.Of(&t.own[n]), 8)[max(8-n, 0):], "\xff\xff\xff\xff\xff\xff\xff\xff")
-		t.high[n] = t.own[n] & highBits
+		s := &table[n]
+		s.first, s.second, s.third = uintptr(min(n-8, 0)), uintptr(min(n-8, 8)), uintptr(min(n-8, 16))
+		copy(unsafe.Bytes(unsafe.Of(&s.own), 8)[max(8-n, 0):], "\xff\xff\xff\xff\xff\xff\xff\xff")
 	}
-	return t
+	return table
 }()
 
 // moveShortText is moveText for 1 to shortText bytes, with no branch. It may touch 7 bytes
 // before each place.
 func moveShortText(dst, src unsafe.Pointer, n uintptr) (doubt uint64) {
 	inline(func() {
-		doubt = moveWord(dst, src, uintptr(spans.first[uint8(n)])) | moveWord(dst, src, uintptr(spans.second[uint8(n)])) |
-			moveWord(dst, src, uintptr(spans.third[uint8(n)])) | moveWord(dst, src, n-8)
+		s := &spans[uint8(n)]
+		doubt = moveWord(dst, src, s.first) | moveWord(dst, src, s.second) | moveWord(dst, src, s.third) | moveWord(dst, src, n-8)
+		doubt &= s.own
 	})
-	return doubt & spans.high[uint8(n)]
+	return doubt & highBits
 }
 
 // moveLongText copies more than 16 bytes, and returns their doubt.

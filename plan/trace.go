@@ -85,7 +85,7 @@ func (d *decoder) trace(s Span) {
 }
 
 func (t *tracer) span(s Span) {
-	s.Path = shortPath(len(t.path), func(i int) string { return t.path[i] })
+	s.Path = shortPath(t.path)
 	t.emit(s)
 }
 
