@@ -3,6 +3,7 @@ package cdr_test
 import (
 	"bytes"
 	"os"
+	"reflect"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,7 +29,16 @@ func TestBuffersAtAGuardPage(t *testing.T) {
 	page := guarded(t)
 	values := []any{sampleMixed(), make([]cell, 9), make([]bool, 37), [5]cell{}, make([]uint16, 33), []float64{}}
 	for n := range 40 {
-		values = append(values, []string{"warm", strings.Repeat("x", n)})
+		values = append(values, []string{"warm", strings.Repeat("x", n)}, strings.Repeat("x", n))
+	}
+	// A block of each size ends the payload, after padding.
+	for _, number := range []any{uint8(0), uint16(0), uint32(0), uint64(0)} {
+		for _, n := range []int{1, 2, 3, 4, 5, 9, 17, 33, 65} {
+			values = append(values, reflect.New(reflect.StructOf([]reflect.StructField{
+				{Name: "Text", Type: reflect.TypeFor[string]()},
+				{Name: "Block", Type: reflect.ArrayOf(n, reflect.TypeOf(number))},
+			})).Elem().Interface())
+		}
 	}
 	for _, v := range values {
 		for _, opts := range [][]cdr.Option{nil, {cdr.BigEndian}, {cdr.XCDR2, cdr.ZeroCopy}, {cdr.NoHeader}} {

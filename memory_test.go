@@ -345,3 +345,78 @@ func TestReuseAfterFilteringInPlace(t *testing.T) {
 		}
 	}
 }
+
+// mover moves the stack of the goroutine that encodes or decodes it.
+type mover struct{ N uint8 }
+
+func (m *mover) MarshalCDR(w *cdr.Writer) error {
+	growStack(4000)
+	w.Uint8(m.N)
+	return nil
+}
+
+func (m *mover) UnmarshalCDR(r *cdr.Reader) error {
+	growStack(4000)
+	m.N = r.Uint8()
+	return nil
+}
+
+func TestTheStackMayMoveDuringACall(t *testing.T) {
+	type row struct {
+		Mover mover
+		Name  string `cdr:"bound=4"`
+	}
+	type table struct {
+		Rows []row
+		Last uint16
+	}
+	good := table{[]row{{mover{1}, "a"}, {mover{2}, "b"}}, 3}
+	payload := bytesOf("00010000 02000000 01000000 02000000 6100 0200 02000000 6200 0300")
+	tests := map[string]func(t *testing.T){
+		"encode": func(t *testing.T) {
+			local := good
+			if got, err := cdr.Append(make([]byte, 0, 100), &local); err != nil || !bytes.Equal(got, payload) {
+				t.Errorf("got %x, %v", got, err)
+			}
+		},
+		"decode": func(t *testing.T) {
+			var local table
+			if err := cdr.Unmarshal(payload, &local); err != nil || diff(good, local) != "" {
+				t.Errorf("got %v, %v", local, err)
+			}
+		},
+		"encode error": func(t *testing.T) {
+			_, err := cdr.Marshal(table{Rows: []row{{}, {Name: "too long"}}})
+			wantError(t, err, cdr.ErrBound, "table.Rows[1].Name")
+		},
+		"decode error": func(t *testing.T) {
+			var local table
+			wantError(t, cdr.Unmarshal(payload[:len(payload)-1], &local, cdr.MaxDepth(9)), cdr.ErrTruncated, "table.Last")
+		},
+	}
+	for name, test := range tests {
+		for range 3 { // on a new stack each time, and by the shortcuts that a first call sets up
+			t.Run(name, test)
+		}
+	}
+}
+
+func TestAFailedDecodeShowsNoEarlierMessage(t *testing.T) {
+	type flagged struct {
+		On bool
+		N  uint32
+	}
+	type list struct{ Items []flagged }
+	type secret struct{ Text string }
+	for i := range 300 {
+		// Refused text is left in memory that the next decode is given.
+		refused := marshal(t, secret{fmt.Sprint(i, strings.Repeat("s", 100))})
+		refused[len(refused)-2] = 0
+		wantError(t, cdr.Unmarshal(refused, new(secret)), cdr.ErrInvalid, "NUL")
+		var got list
+		wantError(t, cdr.Unmarshal(bytesOf("00010000 03000000 01000000 07000000 01000000 080000"), &got), cdr.ErrTruncated, "Items")
+		if d := diff([]flagged{{true, 7}, {On: true}, {}}, got.Items); d != "" {
+			t.Fatalf("(-want +got):\n%s", d)
+		}
+	}
+}

@@ -20,7 +20,6 @@ func writeOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encod
 	return o.next, c.movedTo(pos + 1)
 }
 
-//go:nosplit
 func readOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
 	if pos < end {
@@ -57,7 +56,6 @@ func writeSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder
 	return o.slow, c
 }
 
-//go:nosplit
 func readSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
 	if at+o.size <= end {

@@ -246,7 +246,7 @@ func (ops program) linked(next *op) program {
 		}
 		quick, general := o.functions()
 		twins[i] = *o
-		twins[i].write, twins[i].read = general.write, general.read
+		twins[i].write, twins[i].read, twins[i].slow = general.write, general.read, o
 		o.write, o.read, o.slow = quick.write, quick.read, &twins[i]
 		next = o
 	}
@@ -349,14 +349,13 @@ func (c *compiler) leafOp(leaves []leaf) op {
 		o.setBlockCode()
 		return o
 	}
-	switch {
+	switch wordMask := uintptr(c.format.Alignment(4) - 1); {
 	case n.kind == kindBool:
 		o.code, o.size, o.hasBools = opCopy1, 1, true
-	case c.format.Encoding == wire.Packed: // the other ops align a word to 4 bytes
 	case n.isEnum32():
-		o.code, o.size, o.mask, o.bound = opEnum32, 4, 3, uintptr(n.greatest())
+		o.code, o.size, o.mask, o.bound = opEnum32, 4, wordMask, uintptr(n.greatest())
 	case n.kind == kindTime && n.layout.Repr == Time && n.typ.Kind == xtypes.Struct:
-		o.code, o.size, o.mask = opTime, 8, 3
+		o.code, o.size, o.mask = opTime, 8, wordMask
 	case n.kind == kindString:
 		o.code, o.bound, o.names = opString, uintptr(min(wire.Limit(n.bound), longText)), c.newNames()
 	case n.kind == kindPointer:

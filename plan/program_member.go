@@ -24,7 +24,7 @@ func (c *compiler) delimit(o *op) {
 	}
 	o.code, o.content, o.hasLength, o.skipsRest = opDelimited, n.body.first(), true, n.extensibility == xtypes.Appendable
 	if n.kind == kindUnion { // whose writer may lack the case; see decoder.union
-		o.shortLen = n.body[0].size + 1
+		o.minLen = uint32(n.body[0].size) + 1
 	}
 }
 

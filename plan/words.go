@@ -44,7 +44,7 @@ func (o *op) label(p unsafe.Pointer) uint {
 // present reports whether the value at p has the op's member.
 func (o *op) present(p unsafe.Pointer) bool { return o.presence.of(p, o.off, o.flag) }
 
-// longBlock is the most bytes that are quicker to move in place than with a call.
+// longBlock is the most bytes of a sequence that are quicker to move in place than with a call.
 const longBlock = unsafe.MaxPiece
 
 // shortSwap is the same for bytes in the other order.

@@ -38,7 +38,8 @@ type Slab struct {
 }
 
 const (
-	// ChunkSize is the size of a slab's chunk.
+	// ChunkSize is the size of a slab's chunk. The runtime has seven of this size to a span,
+	// against two of 4 KiB, and fetching and sweeping spans is much of a chunk's cost.
 	ChunkSize = 6912
 	// MaxPiece is the largest piece that a slab hands out.
 	MaxPiece = 512

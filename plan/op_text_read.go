@@ -7,93 +7,14 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// This file holds the string ops. They leave long text to the walker, and any with a doubt.
-
-// frameText writes the length word and the NUL of n bytes of text at the address to.
-func (o *op) frameText(to unsafe.Pointer, n uintptr) {
-	*(*byte)(std.Add(to, n+4)) = 0
-	unsafe.Store32(to, uint32(n+1)*o.one)
-}
-
-func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	s, at := *(*string)(std.Add(value, o.off)), (pos+3)&^3
-	n, from := uintptr(len(s)), unsafe.StringBase(s)
-	if next := at + n + 5; n <= o.bound && next <= end {
-		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		if o.frameText(std.Add(base, at), n); moveText(std.Add(base, at+4), from, n) == 0 {
-			return o.next, cursor{value, base, next, end}
-		}
-	}
-	return o.slow, cursor{value, base, pos, end}
-}
-
-func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	src, at := (*stamped)(std.Add(value, o.off)), (pos+o.mask)&o.keep
-	n, from := uintptr(len(src.text)), unsafe.StringBase(src.text)
-	if next := at + n + 13; n <= o.bound && next <= end {
-		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		*(*bytes8)(std.Add(base, at)) = src.stamp
-		if o.frameText(std.Add(base, at+8), n); moveText(std.Add(base, at+12), from, n) == 0 {
-			return o.next, cursor{value, base, next, end}
-		}
-	}
-	return o.slow, cursor{value, base, pos, end}
-}
-
-// stamped is the value of opStamped.
-type stamped struct {
-	stamp bytes8
-	text  string
-}
-
-// writeStrings writes the ops of several strings.
-func writeStrings(o *op, value, base unsafe.Pointer, start, end uintptr, _ *encoder) (*op, cursor) {
-	src, pos, last := std.Add(value, o.off), start, o.tail
-	if o.code == opStamped {
-		at := (pos + o.mask) & o.keep
-		if pos = at + 8; pos > end {
-			goto fail
-		}
-		*(*bytes8)(std.Add(base, start)) = bytes8{}
-		*(*bytes8)(std.Add(base, at)), src = *(*bytes8)(src), std.Add(src, 8)
-	} else if o.code == opStringRows {
-		s, at := (*unsafe.Slice)(src), (pos+3)&^3
-		n := uintptr(s.Len)
-		if pos = at + 4; n > o.shortLen || pos > end {
-			goto fail
-		}
-		*(*bytes4)(std.Add(base, start)) = bytes4{}
-		if unsafe.Store32(std.Add(base, at), uint32(n)*o.one); n == 0 {
-			return o.next, cursor{value, base, pos, end}
-		}
-		src, last = s.Data, n*o.stride-stringSize
-	}
-	for final := std.Add(src, last); ; src = std.Add(src, stringSize) {
-		n, from, at := uintptr(len(*(*string)(src))), *(*unsafe.Pointer)(src), (pos+3)&^3
-		if n > o.bound || at+n+5 > end {
-			goto fail
-		}
-		*(*bytes4)(std.Add(base, pos)) = bytes4{}
-		o.frameText(std.Add(base, at), n)
-		if pos = at + n + 5; moveText(std.Add(base, at+4), from, n) != 0 {
-			goto fail
-		}
-		if src == final {
-			return o.next, cursor{value, base, pos, end}
-		}
-	}
-fail:
-	return o.slow, cursor{value, base, start, end}
-}
-
 // readStrings reads for all the string ops. Each string is kept if equal to the input, or is a
-// known name, or is cut from the slab.
-//
-//go:nosplit
+// known name, or is cut from the slab. It is one function, with gotos, because the compiler
+// keeps its state in registers only as long as the usual paths make no call.
 func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	// What the loop seldom needs is in arrays, which the compiler gives no registers.
-	pointers, numbers := [...]unsafe.Pointer{value, unsafe.Pointer(d)}, [...]uintptr{pos, o.tail}
-	const start, last = 0, 1
+	const whole, state, start, last = 0, 1, 0, 1
+	pointers := [...]unsafe.Pointer{whole: value, state: unsafe.Pointer(d)}
+	numbers := [...]uintptr{start: pos, last: o.tail}
 	dst := std.Add(value, o.off)
 	if o.code == opStamped {
 		at := (pos + o.mask) & o.keep
@@ -144,7 +65,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 				for i := n; i > 8; i -= 8 {
 					faults |= differs(from, old, i-8)
 				}
-				if faults == 0 && (n <= shortText || !(*decoder)(pointers[1]).zeroCopy && unsafe.Owned(old, n)) {
+				if faults == 0 && (n <= shortText || !(*decoder)(pointers[state]).zeroCopy && unsafe.Owned(old, n)) {
 					goto held
 				}
 			default:
@@ -168,7 +89,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 					}
 				}
 			}
-			if slab := (*decoder)(pointers[1]).slab; slab != nil && slab.Room >= shortText+8 {
+			if slab := (*decoder)(pointers[state]).slab; slab != nil && slab.Room >= shortText+8 {
 				if text = slab.Take(n); moveShortText(text, from, n) == 0 {
 					goto found
 				}
@@ -177,7 +98,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 			}
 		} else if n == 0 {
 			goto found
-		} else if d := (*decoder)(pointers[1]); n > shortText && d.slab != nil && d.slab.Room >= n && !d.zeroCopy {
+		} else if d := (*decoder)(pointers[state]); n > shortText && d.slab != nil && d.slab.Room >= n && !d.zeroCopy {
 			if text = d.slab.Take(n); moveLongText(text, from, n)&highBits == 0 {
 				unsafe.Own(text, n)
 				goto found
@@ -186,7 +107,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 			goto fail
 		}
 	call:
-		switch (*decoder)(pointers[1]).provide(o, from, n, pos) {
+		switch (*decoder)(pointers[state]).provide(o, from, n, pos) {
 		case provided:
 			goto again
 		case refused:
@@ -197,12 +118,12 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 		*(*string)(dst) = unsafe.String(text, int(n))
 	held:
 		if numbers[last] == 0 {
-			return o.next, cursor{pointers[0], base, pos, end}
+			return o.next, cursor{pointers[whole], base, pos, end}
 		}
 		dst, numbers[last] = std.Add(dst, stringSize), numbers[last]-stringSize
 	}
 fail:
-	return o.slow, cursor{pointers[0], base, numbers[start], end}
+	return o.slow, cursor{pointers[whole], base, numbers[start], end}
 }
 
 // outcome is what provide has done.
