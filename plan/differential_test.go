@@ -31,7 +31,7 @@ var forms = [][]plan.Option{
 	{plan.XCDR2, plan.ZeroCopy},
 }
 
-// readers decodes one type both by its op loops and by the plain walker.
+// readers decodes one type both by its ops and by the plain walker.
 type readers struct {
 	storage *plan.Storage
 	// reused takes every payload, so what an earlier one left in it would show.
@@ -45,13 +45,13 @@ func (r readers) compare(t *testing.T, payload []byte, form []plan.Option) bool 
 	walked := r.storage.Trace(payload, fresh, &o, func(plan.Span) {})
 	ran := r.storage.Unmarshal(payload, r.reused, &o)
 	if !sameFault(walked, ran) {
-		t.Fatalf("options %v, payload %x:\nwalker:   %v\nop loops: %v", form, payload, walked, ran)
+		t.Fatalf("options %v, payload %x:\nwalker:   %v\nops: %v", form, payload, walked, ran)
 	}
 	if walked != nil {
 		return false
 	}
 	if diff := cmp.Diff(r.encoded(t, fresh), r.encoded(t, r.reused)); diff != "" {
-		t.Fatalf("options %v, payload %x (-walker +op loops):\n%s", form, payload, diff)
+		t.Fatalf("options %v, payload %x (-walker +ops):\n%s", form, payload, diff)
 	}
 	return true
 }
@@ -67,7 +67,7 @@ func (r readers) encoded(t *testing.T, v plan.Ref) []byte {
 	return payload
 }
 
-// sameFault reports whether the walker and the op loops gave the same error, or none.
+// sameFault reports whether the walker and the ops gave the same error, or none.
 func sameFault(walked, ran error) bool {
 	want, ok := errors.AsType[*plan.Error](walked)
 	got, alsoOK := errors.AsType[*plan.Error](ran)
@@ -144,7 +144,7 @@ func mutated(r *rand.Rand, payload []byte) []byte {
 	return changed
 }
 
-func TestOpLoopsAgreeWithWalker(t *testing.T) {
+func TestOpsAgreeWithWalker(t *testing.T) {
 	const mutations = 12
 	seeds := uint64(80)
 	if testing.Short() {
@@ -172,8 +172,8 @@ func TestOpLoopsAgreeWithWalker(t *testing.T) {
 	}
 }
 
-// FuzzOpLoopsAgreeWithWalker lays a patch over a valid payload, and cuts off its end.
-func FuzzOpLoopsAgreeWithWalker(f *testing.F) {
+// FuzzOpsAgreeWithWalker lays a patch over a valid payload, and cuts off its end.
+func FuzzOpsAgreeWithWalker(f *testing.F) {
 	for i := range uint8(len(forms)) {
 		f.Add(uint64(i)<<32+uint64(i), i, uint16(4*i), []byte{i}, i%3)
 	}

@@ -45,7 +45,7 @@ type nameTable [2 * maxNames]atomic.Pointer[name]
 // noNames stands for a table that is not allocated yet.
 var noNames nameTable
 
-// names is what one op remembers.
+// names is what one op remembers, for all its strings: one for each would cost every string time.
 type names struct {
 	table  atomic.Pointer[nameTable] // nil once there are too many
 	count  atomic.Int32
