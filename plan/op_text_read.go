@@ -16,13 +16,14 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 	pointers := [...]unsafe.Pointer{whole: value, state: unsafe.Pointer(d)}
 	numbers := [...]uintptr{start: pos, last: o.tail}
 	dst := std.Add(value, o.off)
-	if o.code == opStamped {
+	switch o.code {
+	case opStamped:
 		at := (pos + o.mask) & o.keep
 		if pos = at + 8; pos > end {
 			goto fail
 		}
 		*(*bytes8)(dst), dst = *(*bytes8)(std.Add(base, at)), std.Add(dst, 8)
-	} else if o.code == opStringRows {
+	case opStringRows:
 		// Strings hold pointers, so the slice cannot be part of a packet.
 		s, at := (*unsafe.Slice)(dst), (pos+3)&^3
 		if pos = at + 4; pos > end {

@@ -48,14 +48,15 @@ type stamped struct {
 // writeStrings writes the ops of several strings.
 func writeStrings(o *op, value, base unsafe.Pointer, start, end uintptr, _ *encoder) (*op, cursor) {
 	src, pos, last := std.Add(value, o.off), start, o.tail
-	if o.code == opStamped {
+	switch o.code {
+	case opStamped:
 		at := (pos + o.mask) & o.keep
 		if pos = at + 8; pos > end {
 			goto fail
 		}
 		*(*bytes8)(std.Add(base, start)) = bytes8{}
 		*(*bytes8)(std.Add(base, at)), src = *(*bytes8)(src), std.Add(src, 8)
-	} else if o.code == opStringRows {
+	case opStringRows:
 		s, at := (*unsafe.Slice)(src), (pos+3)&^3
 		n := uintptr(s.Len)
 		if pos = at + 4; n > o.shortLen || pos > end {
