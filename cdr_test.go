@@ -292,6 +292,9 @@ func TestBadInput(t *testing.T) {
 		{"lone surrogate", "00010000 02000000 3dd8", struct {
 			S string `cdr:"as=wstring"`
 		}{}, cdr.ErrInvalid, "0xd83d"},
+		{"one wide unit that is two in UTF-16", "00010000 01000000 00f60100", struct {
+			S string `cdr:"as=wstring-ros,bound=1"`
+		}{}, cdr.ErrBound, "wstring length 2 exceeds bound 1"},
 		{"time past its range", "00010000 ffffff7f ffffffff", time.Time{}, cdr.ErrInvalid, "at byte 8"},
 		{"map key twice", "00010000 02000000 0101 0100", map[int8]bool{}, cdr.ErrInvalid, "[1] at byte 10"},
 		{"Unmarshaler's error", "00010000 00 00 0080", struct {

@@ -100,6 +100,7 @@ func (in *Input) AppendWText(dst []byte, bound uint32, ros bool) []byte {
 	}
 	at := in.Pos - 4
 	units := in.Bytes(unitSize * in.checkCount("wstring", length/uint64(perUnit), bound, unitSize))
+	count := 0 // in UTF-16, since one unit of 4 bytes may hold what takes two there
 	for i := 0; i < len(units); i += unitSize {
 		r := rune(in.get(units[i : i+unitSize]))
 		if next := i + unitSize; utf16.IsSurrogate(r) && next < len(units) {
@@ -111,7 +112,8 @@ func (in *Input) AppendWText(dst []byte, bound uint32, ros bool) []byte {
 			in.Fail(at, Errorf(ErrInvalid, "wstring has the invalid unit %#x at index %d", uint32(r), i/unitSize))
 			break
 		}
-		dst = utf8.AppendRune(dst, r)
+		dst, count = utf8.AppendRune(dst, r), count+utf16.RuneLen(r)
 	}
+	in.Within(at, "wstring", count, bound)
 	return dst
 }
