@@ -308,3 +308,53 @@ func TestLateOptionalsKeepUnserializedState(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderPayloadIntoAHeldPointer(t *testing.T) {
+	type older struct {
+		_ struct{} `cdr:"appendable"`
+		A uint8
+	}
+	type newer struct {
+		older
+		P *int32
+	}
+	for _, encoding := range options(cdr.XCDR1, cdr.XCDR2) {
+		got := newer{P: new(int32(9))}
+		unmarshal(t, marshal(t, older{A: 7}, encoding, cdr.RTPSPadding), &got)
+		if got.A != 7 || *got.P != 0 {
+			t.Errorf("encoding %d: got %d and %d, want 7 and 0", encoding, got.A, *got.P)
+		}
+	}
+}
+
+func TestVersionsOfOneLengthWithOtherNesting(t *testing.T) {
+	type short struct {
+		_ struct{} `cdr:"appendable"`
+		A int32
+	}
+	type long struct {
+		short
+		B int32
+	}
+	type longInside struct {
+		_     struct{} `cdr:"appendable"`
+		Inner long
+	}
+	type longOutside struct {
+		_     struct{} `cdr:"appendable"`
+		Inner short
+		X     int32
+	}
+	type message[T any] struct {
+		Outer T
+		Last  int32
+	}
+	var inside message[longInside]
+	var outside message[longOutside]
+	unmarshal(t, marshal(t, message[longInside]{longInside{Inner: long{short{A: 1}, 2}}, 77}), &outside)
+	unmarshal(t, marshal(t, message[longOutside]{longOutside{Inner: short{A: 1}, X: 2}, 77}), &inside)
+	got := []int32{outside.Outer.Inner.A, outside.Outer.X, outside.Last, inside.Outer.Inner.A, inside.Outer.Inner.B, inside.Last}
+	if d := diff([]int32{1, 0, 77, 1, 0, 77}, got); d != "" {
+		t.Errorf("(-want +got):\n%s", d)
+	}
+}

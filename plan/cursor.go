@@ -12,7 +12,8 @@ import (
 // address in the value comes from the layout that the op was compiled for.
 type cursor struct {
 	value unsafe.Pointer
-	// base is a place in the buffer from which alignment counts, and so do pos and end.
+	// base is Origin&7 bytes into the buffer, so that alignment can count from it. So do pos
+	// and end, which therefore still hold when the buffer has moved.
 	base     unsafe.Pointer
 	pos, end uintptr
 }

@@ -208,15 +208,16 @@ func TestEncodingDoesNotDependOnCapacity(t *testing.T) {
 				t.Fatal(err)
 			}
 			for capacity := len(want) + 8; capacity >= 0; capacity -= 1 + len(want)/64 {
-				buf := bytes.Repeat([]byte{untouched}, 1+capacity)
-				got, err := storage.Append(buf[:1:len(buf)], v, &o)
+				prefix := capacity % 25 // of each alignment, and past the first 8 bytes
+				buf := bytes.Repeat([]byte{untouched}, prefix+capacity)
+				got, err := storage.Append(buf[:prefix:len(buf)], v, &o)
 				if err != nil {
 					t.Fatal(err)
 				}
-				if diff := cmp.Diff(want, got[1:]); diff != "" {
+				if diff := cmp.Diff(append(bytes.Repeat([]byte{untouched}, prefix), want...), got); diff != "" {
 					t.Fatalf("seed %d, options %v, capacity %d (-want +got):\n%s", seed, form, capacity, diff)
 				}
-				if around := slices.Delete(buf, 1, min(len(got), len(buf))); bytes.Count(around, []byte{untouched}) != len(around) {
+				if around := slices.Delete(buf, prefix, min(len(got), len(buf))); bytes.Count(around, []byte{untouched}) != len(around) {
 					t.Fatalf("seed %d, options %v, capacity %d: bytes around the payload became %x", seed, form, capacity, around)
 				}
 			}

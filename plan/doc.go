@@ -2,8 +2,8 @@
 // and a wire format into a plan, and runs plans over raw memory. Programs use it
 // through packages cdr, binary and dynamic; its API may change in any release.
 //
-// A plan is a graph of nodes, one for each type, and the engine has two tiers over
-// it. The walker (encode_walk.go, decode_walk.go) handles any node through package
+// A plan is a graph of nodes, one for each type, and the engine has two ways to
+// run it. The walker (encode_walk.go, decode_walk.go) handles any node through package
 // wire, and is the only place that reports errors, grows buffers or waits for a
 // stream. Each node also has a program of ops (program.go): small functions (op_*.go)
 // that hand each other a cursor. An op is only a shortcut for walking its leaves: when

@@ -24,7 +24,7 @@ func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encode
 func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
 	target := *(*unsafe.Pointer)(c.field(o))
-	if target == nil {
+	if target == nil || end-pos < 4 { // where an appendable struct may have ended
 		return o.slow, c
 	}
 	if c = d.execute(o.content, c.on(target)); d.Err == nil {

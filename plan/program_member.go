@@ -28,10 +28,11 @@ func (c *compiler) delimit(o *op) {
 	}
 }
 
-// fixedSize returns the bytes that ops take after a DHEADER, if that is always the same and small.
+// fixedSize returns the bytes that ops take after a DHEADER, if that is always the same and
+// small. An inner DHEADER rules it out: the writer's may differ, and must then meet the outer's end.
 func (ops program) fixedSize() (size uintptr, ok bool) {
 	for i := range ops {
-		if o := &ops[i]; o.code > opConstant || size+o.size > math.MaxUint16 {
+		if o := &ops[i]; o.code >= opConstant || size+o.size > math.MaxUint16 {
 			return 0, false
 		}
 		size = (size+ops[i].mask)&^ops[i].mask + ops[i].size

@@ -62,7 +62,10 @@ func (s *Shortcut) Encode(e *Encoding, dst []byte, v unsafe.Pointer, o *Options,
 	return inlineValue(func() []byte {
 		e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), len(dst)+wire.HeaderSize
 		e.Format, e.Overflow, e.maxDepth = s.format, full, o.maxDepth
-		c := unsafe.HideOf(e).execute(s.start, cursor{unsafe.Hide(v), s.begin(dst), 0, uintptr(cap(dst) - len(dst) - wire.HeaderSize)})
+		s.begin(dst)
+		shift := e.Origin & 7 // as in window, whose checks Fits has made
+		c := cursor{unsafe.Hide(v), std.Add(unsafe.Base(dst), shift), uintptr(e.Origin - shift), uintptr(cap(dst) - shift)}
+		c = unsafe.HideOf(e).execute(s.start, c)
 		return unsafe.Extend(e.Buf, int(c.pos-c.end))
 	})
 }

@@ -102,7 +102,7 @@ type Maker struct {
 
 // Maker returns a Maker whose allocations input pays for.
 func (s *Storage) Maker(input []byte, o *Options) *Maker {
-	return &Maker{s, decoder{Input: wire.Input{Buf: input}, options: unsafe.HideOf(o)}}
+	return &Maker{s, decoder{Input: wire.Input{Buf: input}, options: o}}
 }
 
 // SetDefault gives v its type's default value.

@@ -9,7 +9,6 @@ import "golang.org/x/sys/cpu"
 var hasFastStringMove = cpu.X86.HasERMS && cpu.X86.HasAVXVNNI
 
 const (
-	minWideCopy   = 256
 	maxWideCopy   = 32 << 10
 	minStringMove = 16 << 10
 )
@@ -17,7 +16,7 @@ const (
 // CopyBulk is Copy for ranges that do not overlap and may be long.
 func CopyBulk(dst, src Pointer, n int) {
 	switch {
-	case uint(n-minWideCopy) <= maxWideCopy-minWideCopy && hasPermutes:
+	case uint(n-minBulkCopy) <= maxWideCopy-minBulkCopy && hasPermutes:
 		wideCopy(dst, src, n)
 	case n >= minStringMove && hasFastStringMove:
 		stringMove(dst, src, n)

@@ -30,12 +30,9 @@ type SharedMemory struct {
 
 // SharedCopy copies between slices that do not overlap, as many bytes as the shorter has.
 func SharedCopy(dst, src []byte) {
-	if n := min(len(dst), len(src)); n >= minBulk {
+	if n := min(len(dst), len(src)); n >= minBulkCopy {
 		CopyBulk(Base(dst), Base(src), n)
 	} else {
 		copy(dst, src)
 	}
 }
-
-// minBulk is where CopyBulk starts to repay its call.
-const minBulk = 256

@@ -50,6 +50,9 @@ func StringBase(s string) Pointer { return Pointer(unsafe.StringData(s)) }
 // Copy copies n bytes, at least 1, which may overlap.
 func Copy(dst, src Pointer, n int) { copy((*[maxBytes]byte)(dst)[:n:n], (*[maxBytes]byte)(src)[:n:n]) }
 
+// minBulkCopy is where CopyBulk starts to beat Copy.
+const minBulkCopy = 256
+
 // maxBytes exceeds any allocation. Slicing such an array is cheaper than unsafe.Slice.
 const maxBytes = 1<<(31+17*(bits.UintSize/64)) - 1
 
