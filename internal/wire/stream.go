@@ -30,7 +30,10 @@ func (s *Stream) Consume(n int) {
 // Fill reads until n bytes are buffered.
 func (s *Stream) Fill(n int) error {
 	const (
-		firstSize     = 4096
+		firstSize = 4096
+		// A reader that keeps filling the buffer gets this much, since a payload that
+		// straddles two reads is slower to decode.
+		busySize      = 64 << 10
 		maxEmptyReads = 100 // as bufio
 	)
 	for empty := 0; len(s.Buffered()) < n; {
@@ -39,8 +42,8 @@ func (s *Stream) Fill(n int) error {
 			return err
 		}
 		if held := s.Buffered(); len(s.buf) == cap(s.buf) {
-			if len(held) >= cap(s.buf)/2 {
-				s.buf = make([]byte, 0, max(firstSize, len(held)+min(len(held), s.Limit)))
+			if len(held) >= cap(s.buf)/2 || cap(s.buf) < busySize {
+				s.buf = make([]byte, 0, max(firstSize, min(2*cap(s.buf), busySize), len(held)+min(len(held), s.Limit)))
 			}
 			s.buf, s.start = append(s.buf[:0], held...), 0
 		}
