@@ -2,6 +2,7 @@ package unsafe
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -35,6 +36,9 @@ const blockSize = 4096
 // minBatchedRecords is about where batches start to repay setting up their steps.
 const minBatchedRecords = 16
 
+// maxWastefulRow is about where batches beat a row that leaves much of each vector unused.
+const maxWastefulRow = 64
+
 // moverForm names the shortcut that suits a Mover.
 type moverForm uint8
 
@@ -58,6 +62,9 @@ type Mover struct {
 	// set, converts batchLen at a time, and wastes less of each vector.
 	single, batch        shuffler
 	batchLen, maxSingles int
+	// row converts as many records as fit one permute, and takes up to maxRow in one call.
+	row    shuffler
+	maxRow int
 	// rest holds the moves that single leaves out.
 	rest     []Move
 	blockLen int
@@ -111,6 +118,12 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 		lone, _ := newShuffler(shuffleKernel, moves, dstStride, srcStride)
 		m.single.steps, m.single.loadSize = lone.steps, lone.loadSize
 		m.shufflesOne = true
+	}
+	if n := permuteSize / max(1, dstStride, srcStride); m.form == permuteForm && n > 0 {
+		m.row, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
+		if m.maxRow = math.MaxInt; n*max(dstStride, srcStride) < permuteSize*7/8 {
+			m.maxRow = maxWastefulRow
+		}
 	}
 	m.maxSingles = m.blockLen
 	if n := batchLen(k, dstStride, srcStride); n > 1 {
@@ -194,6 +207,8 @@ func (m *Mover) Move(dst, src Pointer, n int) bool {
 		}
 	case m.shufflesOne && n == 1:
 		return shuffleVector(&m.single, dst, src, 1)
+	case uint(n-1) < uint(m.maxRow):
+		return permuteRow(&m.row, dst, src, size, n*m.single.srcStride)
 	case m.form == permuteForm && uint(n-1) < uint(m.maxSingles):
 		return permuteVector(&m.single, dst, src, n)
 	case m.form == shuffleForm && uint(n-1) < uint(m.maxSingles):

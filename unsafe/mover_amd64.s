@@ -122,6 +122,22 @@ store1:
 	VPEXTRB $0, X0, (DX)
 	JMP     stored
 
+// LOAD_PERMUTE prepares PERMUTE for the permute at R8. Z19 keeps the largest value of each byte.
+#define LOAD_PERMUTE \
+	KMOVQ     permute_load(R8), K1;   \
+	KMOVQ     permute_store(R8), K2;  \
+	VMOVDQU64 permute_pick(R8), Z17;  \
+	VMOVDQU64 permute_clamp(R8), Z18; \
+	VPXORQ    Z19, Z19, Z19
+
+// PERMUTE converts the bytes at AX to those at DX.
+#define PERMUTE \
+	VMOVDQU8.Z (AX), K1, Z16; \
+	VPERMB     Z16, Z17, Z16; \
+	VPMAXUB    Z16, Z19, Z19; \
+	VPMINUB    Z18, Z16, Z16; \
+	VMOVDQU8   Z16, K2, (DX)
+
 // func permuteVector(s *shuffler, dst, src Pointer, n int) bool
 //
 // Masked bytes are never touched, and cannot fault. Registers from Z16 up need
@@ -142,18 +158,10 @@ step:
 	MOVQ      permute_dst(R8), DX
 	ADDQ      SI, AX
 	ADDQ      DI, DX
-	KMOVQ     permute_load(R8), K1
-	KMOVQ     permute_store(R8), K2
-	VMOVDQU64 permute_pick(R8), Z17
-	VMOVDQU64 permute_clamp(R8), Z18
-	VPXORQ    Z19, Z19, Z19          // the largest value of each byte
+	LOAD_PERMUTE
 
 record:
-	VMOVDQU8.Z (AX), K1, Z16
-	VPERMB     Z16, Z17, Z16
-	VPMAXUB    Z16, Z19, Z19
-	VPMINUB    Z18, Z16, Z16
-	VMOVDQU8   Z16, K2, (DX)
+	PERMUTE
 	NEXT(record)
 
 	VPCMPUB $6, permute_legal(R8), Z19, K1 // greater than
@@ -164,4 +172,44 @@ record:
 	JNZ     step
 	TESTQ   R13, R13
 	SETEQ   ret+32(FP)
+	RET
+
+// func permuteRow(s *shuffler, dst, src Pointer, dstSize, srcSize int) bool
+TEXT ·permuteRow(SB), NOSPLIT, $0-41
+	MOVQ s+0(FP), R12
+	MOVQ dst+8(FP), DX
+	MOVQ src+16(FP), AX
+	MOVQ dstSize+24(FP), DI
+	MOVQ srcSize+32(FP), SI
+	MOVQ shuffler_permutes(R12), R8
+	MOVQ shuffler_dstStride(R12), R10
+	MOVQ shuffler_srcStride(R12), R11
+	LOAD_PERMUTE
+	ADDQ AX, SI                       // the ends
+	ADDQ DX, DI
+	MOVQ DI, CX
+	SUBQ R10, CX                      // from here on, a batch is the last
+	JMP  test
+
+	PCALIGN $32
+
+batch:
+	PERMUTE
+	ADDQ R11, AX
+	ADDQ R10, DX
+
+test:
+	CMPQ DX, CX
+	JB   batch
+
+	SUBQ     AX, SI
+	SUBQ     DX, DI
+	BZHIQ    SI, permute_load(R8), SI
+	BZHIQ    DI, permute_store(R8), DI
+	KMOVQ    SI, K1
+	KMOVQ    DI, K2
+	PERMUTE
+	VPCMPUB  $6, permute_legal(R8), Z19, K1 // greater than
+	KORTESTQ K1, K1
+	SETEQ    ret+40(FP)
 	RET

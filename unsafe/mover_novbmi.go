@@ -5,3 +5,5 @@ package unsafe
 const hasPermutes = false
 
 func permuteVector(*shuffler, Pointer, Pointer, int) bool { panic("unsafe: no AVX-512 kernel") }
+
+func permuteRow(*shuffler, Pointer, Pointer, int, int) bool { panic("unsafe: no AVX-512 kernel") }
