@@ -63,7 +63,7 @@ type op struct {
 	hasLength bool
 	hasBools  bool // of a block
 
-	flag uintptr // in memory, of a ByFlag member's bool or a discriminator
+	flag uintptr // in memory, of a ByFlag member's bool, a discriminator or opStamped's 8 bytes
 	// firstBool and lastBool bound the bytes of a block that are bools.
 	firstBool, lastBool uintptr
 	// content is the first op of what this one encloses or leads to.

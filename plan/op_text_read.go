@@ -22,7 +22,7 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 		if pos = at + 8; pos > end {
 			goto fail
 		}
-		*(*bytes8)(dst), dst = *(*bytes8)(std.Add(base, at)), std.Add(dst, 8)
+		*(*bytes8)(std.Add(value, o.flag)) = *(*bytes8)(std.Add(base, at))
 	case opStringRows:
 		// Strings hold pointers, so the slice cannot be part of a packet.
 		s, at := (*unsafe.Slice)(dst), (pos+3)&^3

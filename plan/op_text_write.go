@@ -27,22 +27,16 @@ func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder
 }
 
 func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	src, at := (*stamped)(std.Add(value, o.off)), (pos+o.mask)&o.keep
-	n, from := uintptr(len(src.text)), unsafe.StringBase(src.text)
+	s, at := *(*string)(std.Add(value, o.off)), (pos+o.mask)&o.keep
+	n, from := uintptr(len(s)), unsafe.StringBase(s)
 	if next := at + n + 13; n <= o.bound && next <= end {
 		*(*bytes8)(std.Add(base, pos)) = bytes8{}
-		*(*bytes8)(std.Add(base, at)) = src.stamp
+		*(*bytes8)(std.Add(base, at)) = *(*bytes8)(std.Add(value, o.flag))
 		if o.frameText(std.Add(base, at+8), n); moveText(std.Add(base, at+12), from, n) == 0 {
 			return o.next, cursor{value, base, next, end}
 		}
 	}
 	return o.slow, cursor{value, base, pos, end}
-}
-
-// stamped is the value of opStamped.
-type stamped struct {
-	stamp bytes8
-	text  string
 }
 
 // writeStrings writes the ops of several strings.
@@ -55,7 +49,7 @@ func writeStrings(o *op, value, base unsafe.Pointer, start, end uintptr, _ *enco
 			goto fail
 		}
 		*(*bytes8)(std.Add(base, start)) = bytes8{}
-		*(*bytes8)(std.Add(base, at)), src = *(*bytes8)(src), std.Add(src, 8)
+		*(*bytes8)(std.Add(base, at)) = *(*bytes8)(std.Add(value, o.flag))
 	case opStringRows:
 		s, at := (*unsafe.Slice)(src), (pos+3)&^3
 		n := uintptr(s.Len)

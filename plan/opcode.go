@@ -24,7 +24,7 @@ const (
 	opConstant // a DHEADER that is the same for every value
 
 	opString
-	opStamped // 8 bytes and a string, as in most messages' header
+	opStamped // 8 bytes and then strings, as in most messages' header
 	opStrings // strings that follow each other in memory and have one bound
 
 	opBulk       // a sequence of dense elements

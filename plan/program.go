@@ -212,12 +212,12 @@ func (o *op) absorb(next *op, aligned bool) bool {
 		o.setBlockCode()
 	case next.code != opString:
 		return false
-	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools && o.off+8 == next.off:
-		o.code, o.bound, o.names, o.tail = opStamped, next.bound, next.names, 0
-	case o.code == opStamped && o.bound == next.bound && o.off+8+o.tail+stringSize == next.off:
-		o.tail += stringSize
-	case (o.code == opString || o.code == opStrings) && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
-		o.code, o.tail = opStrings, o.tail+stringSize
+	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools:
+		o.code, o.flag, o.off, o.tail, o.bound, o.names = opStamped, o.off, next.off, 0, next.bound, next.names
+	case o.code >= opString && o.code <= opStrings && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
+		if o.tail += stringSize; o.code == opString {
+			o.code = opStrings
+		}
 	default:
 		return false
 	}
