@@ -81,18 +81,18 @@ func Size(v any, opts ...Option) (int, error) {
 // valid Go, but part old and part new.
 func Unmarshal(data []byte, v any, opts ...Option) error {
 	if s, value := shortcuts.Load(unsafe.TypeKey(v)), unsafe.DataWord(v); s != nil && value != nil && len(opts) == 0 {
-		if s.Leads(data) {
-			if !s.IsWhole(data) {
-				var d plan.Decoding
-				if left := s.Decode(&d, data, value, &plan.Defaults); !d.IsDone(left) {
-					return s.Finish(&d, left)
-				}
-				return nil
-			}
+		switch {
+		case !s.Leads(data):
+			return s.Plan().Unmarshal(data, value, &plan.Defaults)
+		case s.IsWhole(data):
 			s.DecodeFlat(data, value)
-			return nil
+		default:
+			var d plan.Decoding
+			if left := s.Decode(&d, data, value, &plan.Defaults); !d.IsDone(left) {
+				return s.Finish(&d, left)
+			}
 		}
-		return s.Plan().Unmarshal(data, value, &plan.Defaults)
+		return nil
 	}
 	return unmarshalAny(data, v, opts)
 }

@@ -134,9 +134,14 @@ func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
 	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
 }
 
+// isOwned reports whether the memory of s is surely not borrowed from a packet.
+func isOwned(s *unsafe.Slice, stride uintptr) bool {
+	return s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*stride)
+}
+
 // empty truncates a slice. It keeps the capacity, unless that is in a packet.
 func empty(n *node, s *unsafe.Slice) {
-	if s.Cap > 0 && !unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride) {
+	if !isOwned(s, n.stride) {
 		*s = unsafe.Slice{}
 	} else {
 		reslice(n, s, 0)

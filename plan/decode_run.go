@@ -66,8 +66,8 @@ func readLeaves(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 	return nil, d.cursor(value)
 }
 
-// leaves also returns false, with no error, when it has read
-// the rest of a struct whose members are not those of the reader's type.
+// leaves also returns false, with no error, when it has read the rest of a struct whose
+// members are not those of the reader's type.
 func (d *decoder) leaves(leaves []leaf, p unsafe.Pointer) bool {
 	for i := range leaves {
 		switch l := &leaves[i]; {

@@ -13,7 +13,7 @@ type encoder struct {
 	wire.Output
 	maxDepth int32
 	path     trail
-	ancestry *ancestry // on the stack of the innermost descend
+	ancestry
 }
 
 // Append appends v's payload to dst. On an error it returns dst as given.

@@ -86,23 +86,18 @@ type ancestry struct {
 // descend writes a value that may contain itself. It finds a cycle as Brent's algorithm
 // does, long before the depth limit would, by which time a cycle could have filled memory.
 func (e *encoder) descend(n *node, p unsafe.Pointer) (ok bool) {
-	var a ancestry
 	outer := e.ancestry
-	if outer != nil {
-		a = *outer
-	}
 	if here, indirect := visitOf(n, p); indirect {
-		if here == a.checkpoint {
+		if here == e.checkpoint {
 			return e.Fail(wire.ErrCycle)
 		}
-		if a.hops++; a.hops&(a.hops-1) == 0 {
-			a.checkpoint = here
+		if e.hops++; e.hops&(e.hops-1) == 0 {
+			e.checkpoint = here
 		}
 	}
-	e.ancestry = unsafe.HideOf(&a) // e is on the same stack
 	if n.kind == kindPointer {
 		ok = e.pointer(n, p)
-	} else if a.depth++; a.depth > e.maxDepth {
+	} else if e.depth++; e.depth > e.maxDepth {
 		e.Fail(tooDeep(e.maxDepth))
 	} else {
 		ok = e.composite(n, p)

@@ -80,7 +80,7 @@ type node struct {
 
 	leaves []leaf  // what a value amounts to, with nested structs flattened
 	ops    program // a whole value
-	body   program // what lies between a struct's or sequence's framing
+	body   program // what lies between a struct's, union's or sequence's framing
 	// evolving is body for a struct whose input may end early.
 	evolving program
 	dense    block  // set when values in a row are the same bytes in memory and on the wire

@@ -19,8 +19,8 @@ func (o *op) place(pos uintptr) (at, next uintptr) {
 
 // block runs an op of o.size bytes, if they are there, by calling move with their address.
 func (o *op) block(c cursor, move func(at unsafe.Pointer)) (*op, cursor) {
-	at := (c.pos + o.mask) & o.keep
-	if next := at + o.size; next <= c.end {
+	at, next := o.place(c.pos)
+	if next <= c.end {
 		move(std.Add(c.base, at))
 		c.pos = next
 		return o.next, c
@@ -226,7 +226,7 @@ func readGoTime(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder)
 // writeConstant checks that there is room for all that the DHEADER covers too, like readConstant.
 func writeConstant(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
-	if at := c.word(); at+o.size <= end {
+	if at, next := o.place(pos); next <= end {
 		*(*bytes4)(c.wire(pos)) = bytes4{}
 		unsafe.Store32(c.wire(at), o.header)
 		return o.content, c.movedTo(at + 4)
@@ -236,7 +236,7 @@ func writeConstant(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encod
 
 func readConstant(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
-	if at := c.word(); at+o.size <= end && unsafe.Load32(c.wire(at)) == o.header {
+	if at, next := o.place(pos); next <= end && unsafe.Load32(c.wire(at)) == o.header {
 		return o.content, c.movedTo(at + 4)
 	}
 	return o.slow, c

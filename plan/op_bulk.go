@@ -42,7 +42,7 @@ func writeShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *enco
 func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	for {
 		s, at := (*unsafe.Slice)(std.Add(value, o.off)), (pos+3)&^3
-		if at+4 > end || unsafe.AnyBorrowed() && !o.owns(s) {
+		if at+4 > end || unsafe.AnyBorrowed() && !isOwned(s, o.stride) {
 			return o.slow, cursor{value, base, pos, end}
 		}
 		if n := uintptr(unsafe.Load32(std.Add(base, at))); n == 0 && (o.code != opSequence || s.Len == 0) {
@@ -61,11 +61,6 @@ func readShortBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 		}
 		o = o.next
 	}
-}
-
-// owns reports whether the memory of s is surely not borrowed from a packet.
-func (o *op) owns(s *unsafe.Slice) bool {
-	return s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*o.stride)
 }
 
 func writeBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
@@ -110,10 +105,7 @@ func readNewBulk(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 	if n-1 >= o.shortLen || start+size > end {
 		return readBulk(o, value, base, pos, end, d)
 	}
-	if d.slab == nil || d.slab.Room&^7 < size {
-		d.reserve(size, 7)
-	}
-	d.slab.Room &^= o.node.elemMask
+	d.reserve(size, o.node.elemMask)
 	to := d.slab.Take(size)
 	copyShort(to, std.Add(base, start), size)
 	*s = unsafe.Slice{Data: to, Len: int(n), Cap: int(n)}

@@ -46,24 +46,26 @@ func (o *op) mark(p unsafe.Pointer, present bool) {
 }
 
 func writeSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
+	c := cursor{value, base, pos, end}
+	at, next := o.place(pos)
 	discriminator := std.Add(value, o.flag)
-	if label := o.label(discriminator); at+o.size <= end && label < uint(len(o.branches)) && o.branches[label].member >= 0 {
+	if label := o.label(discriminator); next <= end && label < uint(len(o.branches)) && o.branches[label].member >= 0 {
 		zeroNumber(c.wire(pos), o.width)
 		copyNumber(c.wire(at), discriminator, o.width)
-		return o.branches[label].first, c.movedTo(at + o.size)
+		return o.branches[label].first, c.movedTo(next)
 	}
 	return o.slow, c
 }
 
 func readSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	c, at := cursor{value, base, pos, end}, (pos+o.mask)&o.keep
-	if at+o.size <= end {
+	c := cursor{value, base, pos, end}
+	at, next := o.place(pos)
+	if next <= end {
 		if label := o.label(c.wire(at)); label < uint(len(o.branches)) && o.branches[label].member >= 0 {
 			b := o.branches[label]
 			copyNumber(std.Add(value, o.flag), c.wire(at), o.width)
 			o.clears.apply(c.field(o), b.member)
-			return b.first, c.movedTo(at + o.size)
+			return b.first, c.movedTo(next)
 		}
 	}
 	return o.slow, c

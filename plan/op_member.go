@@ -81,7 +81,7 @@ func readScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *d
 			copyNumber(dst, from, o.width)
 			c.pos = at + o.size
 		case o.presence == ByFlag && !o.isParameter && (at+4 > end || !wire.SameID(o.word(c.wire(at)), o.id)):
-			*(*bool)(std.Add(value, o.flag)) = false
+			o.mark(value, false)
 			zeroNumber(dst, o.width)
 		default:
 			return o.slow, c

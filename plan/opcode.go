@@ -23,9 +23,8 @@ const (
 	opTime     // a time.Time as seconds and nanoseconds
 	opConstant // a DHEADER that is the same for every value
 
-	opString
-	opStamped // 8 bytes and then strings, as in most messages' header
-	opStrings // strings that follow each other in memory and have one bound
+	opString  // strings that follow each other in memory, up to tail, and have one bound
+	opStamped // 8 bytes and then such strings, as in most messages' header
 
 	opBulk       // a sequence of dense elements
 	opStringRows // a sequence whose elements are only strings
@@ -40,6 +39,9 @@ const (
 	opScalarMember // a mutable member that is a number, bool or enum in host order
 	opWalk         // the walker's business from the start
 )
+
+// isText reports whether o's value ends in strings that are not in a sequence.
+func (o *op) isText() bool { return o.code == opString || o.code == opStamped }
 
 // functions is the two directions of one way to do an op.
 type functions struct {
@@ -66,7 +68,6 @@ var quickFunctions = [...]functions{
 	opConstant:     {writeConstant, readConstant},
 	opString:       {writeString, readStrings},
 	opStamped:      {writeStamped, readStrings},
-	opStrings:      {writeStrings, readStrings},
 	opBulk:         {writeShortBulk, readShortBulk},
 	opStringRows:   {writeStrings, readStrings},
 	opSteady:       {writeSteady, readSteady},
@@ -86,8 +87,8 @@ func (o *op) functions() (quick, general functions) {
 	switch {
 	case o.code == opBulk:
 		general = functions{writeBulk, readNewBulk}
-	case o.code == opStamped && o.tail > 0:
-		quick = quickFunctions[opStrings]
+	case o.isText() && o.tail > 0:
+		quick.write = writeStrings
 	case o.code == opStringRows:
 		general = functions{writeSequence, readNewRows}
 	case o.code == opScalarMember && !o.isParameter:

@@ -33,10 +33,8 @@ const maxFlattened = 64
 // maxFlattenedPath does the same for the bytes of a leaf's path, which each parent copies.
 const maxFlattenedPath = 256
 
-// flattens reports whether n's leaves may join its parent's.
-func (n *node) flattens() bool {
-	return n.ops.weight(maxFlattened) <= maxFlattened
-}
+// flattens reports whether ops, or their leaves, may join their parent's.
+func (ops program) flattens() bool { return ops.weight(maxFlattened) <= maxFlattened }
 
 // weight counts the leaves of ops and of their inner programs, stopping once past a limit.
 // A long path alone is past it.
@@ -69,7 +67,7 @@ func (c *compiler) program(n *node) {
 		n.body = c.mutableProgram(n)
 	case n.kind == kindUnion && n.delimited && !c.traced && !n.recursive:
 		if o, ok := c.unionOp(n.undelimited()); ok {
-			n.body = program{o}.linked(nil)
+			n.body = c.linked(program{o}, nil)
 		}
 	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
 		if c.collect(n.elem); n.kind == kindSequence && n.delimited && n.bare == nil {
@@ -109,7 +107,7 @@ func (c *compiler) memberLeaves(n *node, evolving bool) []leaf {
 		// An XCDR1 member is missing if it does not fit whole in the final padding,
 		// which the op for a first part could not tell.
 		if !m.inline.recursive && (!evolving || n.delimited) {
-			if c.program(m.inline); m.inline.flattens() {
+			if c.program(m.inline); m.inline.ops.flattens() {
 				parts = m.inline.leaves
 			}
 		}
@@ -188,7 +186,7 @@ func (c *compiler) ops(leaves []leaf, at phase) program {
 			ops = append(ops, o)
 		}
 	}
-	return ops.linked(nil)
+	return c.linked(ops, nil)
 }
 
 // absorb makes o do the work of the next op too, if it can. Aligned tells that next is a
@@ -213,11 +211,9 @@ func (o *op) absorb(next *op, aligned bool) bool {
 	case next.code != opString:
 		return false
 	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools:
-		o.code, o.flag, o.off, o.tail, o.bound, o.names = opStamped, o.off, next.off, 0, next.bound, next.names
-	case o.code >= opString && o.code <= opStrings && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
-		if o.tail += stringSize; o.code == opString {
-			o.code = opStrings
-		}
+		o.code, o.flag, o.off, o.tail, o.bound = opStamped, o.off, next.off, 0, next.bound
+	case o.isText() && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
+		o.tail += stringSize
 	default:
 		return false
 	}
@@ -226,7 +222,7 @@ func (o *op) absorb(next *op, aligned bool) bool {
 }
 
 // linked completes ops, so that they run in order and go on with next.
-func (ops program) linked(next *op) program {
+func (c *compiler) linked(ops program, next *op) program {
 	twins := make([]op, len(ops))
 	for i := len(ops) - 1; i >= 0; i-- {
 		o := &ops[i]
@@ -234,10 +230,13 @@ func (ops program) linked(next *op) program {
 			o.turn, o.one = 8, 1<<24
 		}
 		o.beforeSequence = next != nil && next.code >= opBulk && next.code <= opSequence
+		if o.isText() || o.code == opStringRows {
+			o.names = c.newNames()
+		}
 		starts := make([]*op, len(o.inner))
 		for j, inner := range o.inner {
 			if starts[j] = next; len(inner) > 0 {
-				starts[j] = inner.linked(next).first()
+				starts[j] = c.linked(inner, next).first()
 			}
 			o.content = starts[j]
 		}
@@ -280,7 +279,7 @@ func (ops program) only() *op {
 }
 
 // placed returns a copy of ops, to be linked, for a value at an offset and a path.
-func (c *compiler) placed(ops program, off uintptr, path string) program {
+func (ops program) placed(off uintptr, path string) program {
 	ops = slices.Clone(ops)
 	for i := range ops {
 		o := &ops[i]
@@ -290,10 +289,7 @@ func (c *compiler) placed(ops program, off uintptr, path string) program {
 			o.leaves[j] = leaf{node: l.node, off: l.off + off, path: joinPath(path, l.path)}
 		}
 		for j, inner := range o.inner {
-			o.inner[j] = c.placed(inner, off, path)
-		}
-		if o.names != nil {
-			o.names = c.newNames()
+			o.inner[j] = inner.placed(off, path)
 		}
 	}
 	return ops
@@ -302,8 +298,8 @@ func (c *compiler) placed(ops program, off uintptr, path string) program {
 // contentOf returns the ops for a value of n at an offset and a path, to be linked.
 func (c *compiler) contentOf(n *node, off uintptr, path string) program {
 	if !n.recursive {
-		if c.program(n); n.flattens() {
-			return c.placed(n.ops, off, path)
+		if c.program(n); n.ops.flattens() {
+			return n.ops.placed(off, path)
 		}
 	}
 	return program{{code: opWalk, leaves: []leaf{{node: n, off: off, path: path}}}}
@@ -357,7 +353,7 @@ func (c *compiler) leafOp(leaves []leaf) op {
 	case n.kind == kindTime && n.layout.Repr == Time && n.typ.Kind == xtypes.Struct:
 		o.code, o.size, o.mask = opTime, 8, wordMask
 	case n.kind == kindString:
-		o.code, o.bound, o.names = opString, uintptr(min(wire.Limit(n.bound), longText)), c.newNames()
+		o.code, o.bound = opString, uintptr(min(wire.Limit(n.bound), longText))
 	case n.kind == kindPointer:
 		c.program(n.elem)
 		o.code, o.content = opPointer, n.elem.ops.first()
@@ -390,9 +386,8 @@ func (c *compiler) sequenceOp(o *op) {
 		}
 	} else if n.elem.steady != nil {
 		o.code = opSteady
-	} else if row := n.elem.ops.only(); row != nil && (row.code == opString || row.code == opStrings) &&
-		row.off == 0 && row.tail+stringSize == o.stride {
-		o.code, o.bound, o.names = opStringRows, row.bound, c.newNames()
+	} else if row := n.elem.ops.only(); row != nil && row.code == opString && row.off == 0 && row.tail+stringSize == o.stride {
+		o.code, o.bound = opStringRows, row.bound
 		o.shortLen = min(uintptr(o.maxLen), shortRow*stringSize/o.stride)
 	}
 }

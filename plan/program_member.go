@@ -17,8 +17,8 @@ func (c *compiler) delimit(o *op) {
 		return
 	}
 	o.size, o.mask = 4, 3
-	if size, ok := n.body.fixedSize(); ok && n.body.weight(maxFlattened) <= maxFlattened {
-		o.code, o.size, o.inner = opConstant, 4+size, []program{c.placed(n.body, o.off, o.leaves[0].path)}
+	if size, ok := n.body.fixedSize(); ok && n.body.flattens() {
+		o.code, o.size, o.inner = opConstant, 4+size, []program{n.body.placed(o.off, o.leaves[0].path)}
 		o.putWord(unsafe.Of(&o.header), uint32(size))
 		return
 	}
@@ -35,7 +35,7 @@ func (ops program) fixedSize() (size uintptr, ok bool) {
 		if o := &ops[i]; o.code >= opConstant || size+o.size > math.MaxUint16 {
 			return 0, false
 		}
-		size = (size+ops[i].mask)&^ops[i].mask + ops[i].size
+		_, size = ops[i].place(size)
 	}
 	return size, true
 }
@@ -73,7 +73,7 @@ func (c *compiler) mutableProgram(n *node) program {
 			o.size, o.mask = o.size+uintptr(scalar.size), uintptr(o.header^unsafe.Load32(unsafe.Base(flipped)))
 			ops = append(ops, o)
 		} else if n.delimited {
-			o.content, o.hasLength = c.contentOf(m.node, 0, "").linked(nil).first(), o.size > 4
+			o.content, o.hasLength = c.linked(c.contentOf(m.node, 0, ""), nil).first(), o.size > 4
 			ops = append(ops, o)
 		} else {
 			ops = append(ops, op{code: opWalk, leaves: o.leaves})
@@ -82,7 +82,7 @@ func (c *compiler) mutableProgram(n *node) program {
 	if !n.delimited { // one more op finds the sentinel
 		ops = append(ops, op{code: opWalk, leaves: []leaf{{owner: n, member: len(n.members)}}})
 	}
-	return ops.linked(nil)
+	return c.linked(ops, nil)
 }
 
 // headerOf returns a member's header, at least 4 bytes, with the length of a scalar.

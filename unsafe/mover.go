@@ -121,9 +121,11 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 	}
 	if n := permuteSize / max(1, dstStride, srcStride); m.form == permuteForm && n > 0 {
 		m.row, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
-		if m.maxRow = math.MaxInt; n*max(dstStride, srcStride) < permuteSize*7/8 {
-			m.maxRow = maxWastefulRow
+		if n*max(dstStride, srcStride) >= permuteSize*7/8 {
+			m.maxRow = math.MaxInt
+			return m // which needs no batches
 		}
+		m.maxRow = maxWastefulRow
 	}
 	m.maxSingles = m.blockLen
 	if n := batchLen(k, dstStride, srcStride); n > 1 {
