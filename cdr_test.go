@@ -33,7 +33,7 @@ func (o overriding) MarshalCDR(w *cdr.Writer) error { w.Uint8(o.Extra); return n
 func (o *overriding) UnmarshalCDR(r *cdr.Reader) error { o.Extra = r.Uint8(); return nil }
 
 // The bytes here follow from DDS-XTypes 1.3 and ROS 2. Those of real peers are checked in
-// internal/vectors/structs and interop.
+// internal/testkit/structs and interop.
 func TestWire(t *testing.T) {
 	type empty struct{}
 	type idlEmpty struct {

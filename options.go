@@ -1,6 +1,9 @@
 package cdr
 
-import "github.com/cdr/cdr/plan"
+import (
+	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/xtypes"
+)
 
 // Option changes how a call encodes or decodes. Later options win, and one that does not
 // concern the call is ignored, so one list can serve both directions.
@@ -28,6 +31,12 @@ const (
 	// FastDDS reads and writes Fast-CDR's side of each [Difference], and makes XCDR1 the
 	// default encoding.
 	FastDDS = plan.FastDDS
+	// Cyclone names the standard's side of each [Difference].
+	Cyclone = plan.Cyclone
+	// Cyclone010 is Cyclone DDS 0.10.
+	Cyclone010 = plan.Cyclone010
+	// Connext is RTI Connext with its default compliance mask.
+	Connext = plan.Connext
 
 	// RTPSPadding pads a payload to a multiple of 4 bytes and announces that in its header,
 	// as RTPS does. It tells a [Decoder] that every payload is padded, announced or not.
@@ -67,3 +76,8 @@ func MaxExpansion(factor int) Option { return plan.MaxExpansion.With(factor) }
 // MaxEmptyElements limits how many sequence elements that take no bytes, such as empty IDL
 // structs, one payload may hold. The default is 1,048,576.
 func MaxEmptyElements(count int) Option { return plan.MaxEmptyElements.With(count) }
+
+// Dialect returns the option that names d, for programs that choose one at run time.
+func Dialect(d xtypes.Dialect) Option {
+	return [...]Option{xtypes.Cyclone: Cyclone, xtypes.Cyclone010: Cyclone010, xtypes.FastDDS: FastDDS, xtypes.Connext: Connext}[d]
+}

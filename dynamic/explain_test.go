@@ -12,7 +12,7 @@ import (
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 )
 
 // checkSpans checks that Explain covers a payload exactly, and agrees with decoding.

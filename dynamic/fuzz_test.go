@@ -10,7 +10,7 @@ import (
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 )
 
 // checkStable checks that v survives a payload, and its JSON the way back. JSON is

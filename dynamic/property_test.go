@@ -11,7 +11,7 @@ import (
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cdr/cdr/dynamic"
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
 	"github.com/cdr/cdr/xtypes"

@@ -1,6 +1,10 @@
 package plan
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/cdr/cdr/unsafe"
+)
 
 // Layout says how values of an XTypes type lie in memory. Layouts form a graph
 // parallel to the type's, without its typedefs. The engine trusts a layout: a
@@ -23,6 +27,26 @@ type Layout struct {
 	// Partial marks a Record with state that Fields leaves out and decoding must
 	// keep. Otherwise, the gaps of a pointer-free element may be overwritten.
 	Partial bool
+	// Conversion leads from a Converted layout to its Elem and back.
+	Conversion *Conversion
+}
+
+// Conversion is a pair of functions between a Go type and the one that it travels as.
+type Conversion struct {
+	toWire, fromWire func(to, from unsafe.Pointer) error
+}
+
+// NewConversion returns the Conversion by which a T travels as a W.
+func NewConversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) *Conversion {
+	return &Conversion{convertWith(toWire), convertWith(fromWire)}
+}
+
+// convertWith returns f for addresses, which a Converted layout vouches are of its types.
+func convertWith[From, To any](f func(From) (To, error)) func(to, from unsafe.Pointer) error {
+	return func(to, from unsafe.Pointer) (err error) {
+		*(*To)(to), err = f(*(*From)(from))
+		return err
+	}
 }
 
 // Repr is the form that a value has in memory.
@@ -58,6 +82,13 @@ const (
 	Duration
 	// Custom is an opaque type whose pointer has MarshalCDR or UnmarshalCDR.
 	Custom
+	// AsText is a string in a Go type whose pointer has MarshalText or AppendText, and UnmarshalText.
+	AsText
+	// AsBinary is a sequence of octets in a Go type whose pointer has MarshalBinary or
+	// AppendBinary, and UnmarshalBinary.
+	AsBinary
+	// Converted is a Go type that travels as the one that Elem lays out.
+	Converted
 	// Blank takes no memory: a primitive or an array of them, written as zeros and
 	// skipped when read.
 	Blank

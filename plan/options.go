@@ -19,6 +19,9 @@ const (
 	LittleEndian
 	BigEndian
 	FastDDS
+	Cyclone
+	Cyclone010
+	Connext
 	NoHeader
 	ZeroCopy
 	RTPSPadding

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
 

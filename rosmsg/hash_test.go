@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 	"github.com/cdr/cdr/rosmsg"
 	"github.com/cdr/cdr/xtypes"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
 

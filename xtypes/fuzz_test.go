@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/randtype"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/xtypes"
 )
 

@@ -24,6 +24,10 @@ type Type struct {
 	Extensibility Extensibility // struct, union, enum, bitmask, bitset
 	Nested        bool          // struct, union: @nested, not a topic's type
 	AutoIDHash    bool          // struct, union: @autoid(HASH)
+	// Dialect is the vendor whose bytes a payload with this struct or union in it has, unless
+	// a call names another.
+	Dialect        Dialect
+	Representation Representation // struct, union: @data_representation
 
 	Bound uint32   // string, wstring, sequence, map; 0 is unbounded
 	Dims  []uint32 // array, outermost first; Elem is never directly an array

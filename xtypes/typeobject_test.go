@@ -12,9 +12,9 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/randtype"
-	"github.com/cdr/cdr/internal/vectors"
-	"github.com/cdr/cdr/internal/vectors/structs"
+	"github.com/cdr/cdr/internal/testkit/randtype"
+	"github.com/cdr/cdr/internal/testkit/structs"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 	"github.com/cdr/cdr/xtypes"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/randtype"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/randtype"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 	"github.com/cdr/cdr/xtypes"
 )
 

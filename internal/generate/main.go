@@ -16,7 +16,7 @@ import (
 
 	"github.com/cdr/cdr/gen"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 	"github.com/cdr/cdr/rosmsg"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -48,7 +48,7 @@ func generate() (map[string][]byte, error) {
 		return nil, err
 	}
 	for dir, pattern := range map[string]string{
-		"internal/vectors/structs": "testdata/vectors/*.idl",
+		"internal/testkit/structs": "testdata/vectors/*.idl",
 		"gen/internal/sample":      "gen/internal/sample/*.idl",
 	} {
 		schema, err := parseAll(root, pattern)

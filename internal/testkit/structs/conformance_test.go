@@ -14,7 +14,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/idl"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 	"github.com/cdr/cdr/ros2"
 	"github.com/cdr/cdr/xtypes"
 )

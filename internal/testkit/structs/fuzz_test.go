@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/cdr/cdr"
-	"github.com/cdr/cdr/internal/vectors"
+	"github.com/cdr/cdr/internal/testkit/vectors"
 )
 
 // FuzzUnmarshal decodes into the generated structs. The outcome must not depend on
