@@ -56,6 +56,7 @@ type Constant struct {
 	Name  string // scoped
 	Type  *Type
 	Value Value
+	Doc   string // see [Type.Doc]
 }
 
 // Lookup returns the type with a scoped name, written with "::" or "/", or nil.

@@ -20,6 +20,9 @@ type Type struct {
 	// Name is the scoped name of a declared type, such as "vehicle::State".
 	// Primitives, strings and collections have none.
 	Name string
+	// Doc is the definition's comment, without comment marks, in lines joined by "\n". Like
+	// every Doc, it is for people: no TypeObject, hash or payload depends on it.
+	Doc string
 
 	Extensibility Extensibility // struct, union, enum, bitmask, bitset
 	Nested        bool          // struct, union: @nested, not a topic's type
@@ -67,6 +70,7 @@ type Member struct {
 	Default  *Value // the declared default, or nil
 	Min, Max *Value // @min, @max, @range: descriptive, not enforced
 	Unit     string
+	Doc      string // see [Type.Doc]
 
 	Labels      []int64 // union: the case labels, as in [Value.Int]
 	DefaultCase bool    // union: selected when no label matches
@@ -76,7 +80,8 @@ type Member struct {
 type Literal struct {
 	Name    string
 	Value   int32
-	Default bool // @default_literal, as declared
+	Default bool   // @default_literal, as declared
+	Doc     string // see [Type.Doc]
 }
 
 // Bitfield is a field of a bitset. One without a name only takes up space.
