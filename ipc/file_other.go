@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // No file is ever opened here, since checkName refuses every name.
@@ -22,7 +22,7 @@ func openOwned(string, int, fs.FileMode, int) (*file, error) { return nil, error
 func openFIFO(string, int, int) (*file, error)               { return nil, errors.ErrUnsupported }
 func makeFIFO(string) error                                  { return errors.ErrUnsupported }
 func allocate(*os.File, int64) error                         { return errors.ErrUnsupported }
-func bootClock() time.Duration                               { return time.Duration(unsafe.Monotonic()) }
+func bootClock() time.Duration                               { return time.Duration(shm.Monotonic()) }
 
 func (*file) tryLock(int64) error         { return errors.ErrUnsupported }
 func (*file) unlock(int64)                {}

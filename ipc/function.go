@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 const (
@@ -90,7 +90,7 @@ type function struct {
 	path     string
 	config   *config
 	locks    *file
-	memory   *unsafe.SharedMemory
+	memory   *shm.Memory
 	requests *file // nil until its user opens it
 	replies  *file
 }
@@ -119,10 +119,10 @@ func (f *function) open(path string, c *config) (err error) {
 	if err := allocate(f.locks.File, ledgerSize); err != nil {
 		return err
 	}
-	if f.memory, err = unsafe.MapShared(f.locks.File, ledgerSize); err != nil {
+	if f.memory, err = shm.Map(f.locks.File, ledgerSize); err != nil {
 		return err
 	}
-	f.ledger = unsafe.SharedValue[ledger](f.memory.Bytes)
+	f.ledger = shm.Value[ledger](f.memory.Bytes)
 	f.replies, err = openFIFO(path+replySuffix, os.O_RDWR, c.owner)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 const (
@@ -76,12 +76,12 @@ func initialize(f *os.File, size int, version string) error {
 	if err := allocate(f, headerSize+buffers*int64(size)); err != nil {
 		return err
 	}
-	memory, err := unsafe.MapShared(f, headerSize)
+	memory, err := shm.Map(f, headerSize)
 	if err != nil {
 		return err
 	}
 	clear(memory.Bytes)
-	h := unsafe.SharedValue[header](memory.Bytes)
+	h := shm.Value[header](memory.Bytes)
 	copy(h.version[:], version)
 	h.flags.Store(uint64(firstFlags))
 	h.created.Store(1)
@@ -126,10 +126,10 @@ func (s *store) attach(size int) error {
 	} else if info.Size() != int64(length) {
 		return wrongLength(info.Size(), int64(size))
 	}
-	if s.memory, err = unsafe.MapShared(s.file.File, length); err != nil {
+	if s.memory, err = shm.Map(s.file.File, length); err != nil {
 		return err
 	}
-	s.header = unsafe.SharedValue[header](s.memory.Bytes)
+	s.header = shm.Value[header](s.memory.Bytes)
 	switch created := s.created.Load(); {
 	case created == 0:
 		return errors.Join(errUnfinished, s.memory.Detach())

@@ -3,7 +3,7 @@ package ipc
 import (
 	"runtime"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // Most reads and writes of a small value find that nobody holds a buffer, and then the
@@ -28,7 +28,7 @@ func (v *Variable[T]) openLanes() {
 	for buffer := range uint(buffers) {
 		h := hold{s.keptSeat, buffer}
 		v.lanes[buffer] = lane[T]{
-			value: unsafe.SharedValue[T](s.data[buffer]), // a verbatim T has no pointers
+			value: shm.Value[T](s.data[buffer]), // a verbatim T has no pointers
 			read:  h.delta(uint(toRead)),
 			write: h.delta(uint(toWrite)),
 		}

@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // Stamp is the time of a write. Later writes have greater stamps, and the zero Stamp
@@ -42,12 +42,12 @@ var (
 )
 
 func sinceBoot() time.Duration {
-	before := time.Duration(unsafe.Monotonic())
+	before := time.Duration(shm.Monotonic())
 	if int64(before) < offsetUntil.Load() {
 		return before + time.Duration(offset.Load())
 	}
 	boot := bootClock()
-	after := time.Duration(unsafe.Monotonic())
+	after := time.Duration(shm.Monotonic())
 	if known := time.Duration(offset.Load()); known < boot-after || known > boot-before {
 		offset.Store(int64(boot - after))
 	}

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // header starts a variable's file. The fields from label to owners lie in bytes that
@@ -57,7 +57,7 @@ type store struct {
 	id        uint64 // the byte of file that is locked for as long as the store lives
 	timeout   time.Duration
 	file      *file
-	memory    *unsafe.SharedMemory
+	memory    *shm.Memory
 	repairing sync.Mutex
 	relieved  atomic.Uint64 // the Stamp of the last call of relieve that did its work
 }

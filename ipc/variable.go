@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // Variable is a named value that processes share. Every read gives one whole write,
@@ -72,7 +72,7 @@ func (v *Variable[T]) write(value *T) error {
 		return failed("write", v.name, err)
 	}
 	if v.format.verbatim {
-		unsafe.SharedCopy(s.data[h.buffer%buffers], unsafe.SharedBytes(value))
+		shm.Copy(s.data[h.buffer%buffers], shm.Bytes(value))
 	} else if err := v.encode(h, value); err != nil {
 		return failed("write", v.name, err)
 	}
@@ -121,7 +121,7 @@ func (v *Variable[T]) read(after Stamp, value *T) (Stamp, error) {
 	case !v.format.verbatim:
 		return stamp, v.decode(h, value)
 	}
-	unsafe.SharedCopy(unsafe.SharedBytes(value), s.data[h.buffer%buffers])
+	shm.Copy(shm.Bytes(value), s.data[h.buffer%buffers])
 	s.endRead(h)
 	return stamp, nil
 }
@@ -162,7 +162,7 @@ func (v *Variable[T]) Age() (age time.Duration, err error) {
 func (v *Variable[T]) Borrow(use func(value *T, stamp Stamp) error) error {
 	return v.borrow(func(record []byte, stamp Stamp) error {
 		if v.format.verbatim {
-			if value := unsafe.SharedValue[T](record); value != nil {
+			if value := shm.Value[T](record); value != nil {
 				return use(value, stamp)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 const (
@@ -57,7 +57,7 @@ func (b *bell) sleepUnless(done func() bool) bool {
 	if done() {
 		return true
 	}
-	unsafe.SharedWait(&b.word, armed, pollInterval)
+	shm.Wait(&b.word, armed, pollInterval)
 	return false
 }
 
@@ -66,6 +66,6 @@ func (b *bell) armed() bool { return b.word.Load()%2 == 1 }
 
 func (b *bell) ring() {
 	if w := b.word.Load(); w%2 == 1 && b.word.CompareAndSwap(w, w+1) {
-		unsafe.SharedWake(&b.word)
+		shm.Wake(&b.word)
 	}
 }

@@ -1,4 +1,4 @@
-package unsafe
+package shm
 
 import (
 	"math"
@@ -11,26 +11,26 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const sharedAccess = unix.PROT_READ | unix.PROT_WRITE
+const access = unix.PROT_READ | unix.PROT_WRITE
 
-// MapShared maps the first size bytes of f for reading and writing.
-func MapShared(f *os.File, size int) (*SharedMemory, error) {
-	data, err := unix.Mmap(int(f.Fd()), 0, size, sharedAccess, unix.MAP_SHARED)
+// Map maps the first size bytes of f for reading and writing.
+func Map(f *os.File, size int) (*Memory, error) {
+	data, err := unix.Mmap(int(f.Fd()), 0, size, access, unix.MAP_SHARED)
 	runtime.KeepAlive(f)
 	if err != nil {
 		return nil, os.NewSyscallError("mmap", err)
 	}
-	m := &SharedMemory{Bytes: data}
+	m := &Memory{Bytes: data}
 	runtime.AddCleanup(m, func(data []byte) { _ = unix.Munmap(data) }, data)
 	return m, nil
 }
 
 // Detach lets go of the file and leaves private zeros at the same addresses, so that
 // a goroutine that is still looking neither faults nor touches the file.
-func (m *SharedMemory) Detach() error {
-	// MAP_FIXED replaces only the range that MapShared made and m still owns.
+func (m *Memory) Detach() error {
+	// MAP_FIXED replaces only the range that Map made and m still owns.
 	_, err := unix.MmapPtr(-1, 0, unsafe.Pointer(unsafe.SliceData(m.Bytes)), uintptr(len(m.Bytes)),
-		sharedAccess, unix.MAP_FIXED|unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+		access, unix.MAP_FIXED|unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
 	runtime.KeepAlive(m)
 	return os.NewSyscallError("mmap", err)
 }
@@ -41,17 +41,17 @@ const (
 	futexWake = 1
 )
 
-// SharedWait sleeps while word holds old, until [SharedWake] or the timeout. It may
+// Wait sleeps while word holds old, until [Wake] or the timeout. It may
 // return early.
-func SharedWait(word *atomic.Uint32, old uint32, timeout time.Duration) {
+func Wait(word *atomic.Uint32, old uint32, timeout time.Duration) {
 	limit := unix.NsecToTimespec(int64(timeout))
 	// Both pointers are converted in the call, which keeps them alive and in place.
 	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait,
 		uintptr(old), uintptr(unsafe.Pointer(&limit)), 0, 0)
 }
 
-// SharedWake ends every [SharedWait] on word, in any process.
-func SharedWake(word *atomic.Uint32) {
+// Wake ends every [Wait] on word, in any process.
+func Wake(word *atomic.Uint32) {
 	// The pointer is converted in the call, which keeps it alive and in place.
 	_, _, _ = unix.Syscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, math.MaxInt32)
 }

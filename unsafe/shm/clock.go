@@ -1,4 +1,4 @@
-package unsafe
+package shm
 
 import _ "unsafe" // for go:linkname
 
