@@ -94,8 +94,20 @@ func (r *record) readTypeTag(t reflect.Type) (err error) {
 	if r.tag.has("autoid") && !typ.AutoIDHash && r.tag.words["autoid"] != "sequential" {
 		return errors.New("write autoid=hash or autoid=sequential")
 	}
-	return nil
+	if r.tag.has("dialect") {
+		typ.Dialect, err = xtypes.ParseDialect(r.tag.words["dialect"])
+	}
+	for _, name := range xtypes.SplitList(r.tag.words["representation"], '|') {
+		encoding, ok := representations[strings.ToLower(strings.TrimSpace(name))]
+		if !ok {
+			return fmt.Errorf("unknown representation %q; write xcdr1, xcdr2 or xcdr1|xcdr2", name)
+		}
+		typ.Representation |= encoding
+	}
+	return err
 }
+
+var representations = map[string]xtypes.Representation{"xcdr1": xtypes.XCDR1, "xcdr2": xtypes.XCDR2}
 
 func (r *record) extensibilities() []xtypes.Extensibility {
 	all := []xtypes.Extensibility{xtypes.Final, xtypes.Appendable, xtypes.Mutable}

@@ -28,7 +28,7 @@ type vocabulary map[string]argument
 var (
 	typeWords = vocabulary{
 		"final": never, "appendable": never, "mutable": never, "union": never, "empty": never, "nested": never,
-		"name": always, "autoid": always,
+		"name": always, "autoid": always, "dialect": always, "representation": always,
 	}
 	typedefWords = vocabulary{"bound": always, "as": always, "size": always}
 	memberWords  = vocabulary{

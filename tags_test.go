@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // withTag returns a struct type whose one field, Field, has the type of v and a tag.
@@ -37,6 +38,35 @@ func TestMemberTypes(t *testing.T) {
 		if err != nil || typ.Members[0].Type.String() != tt.want {
 			t.Errorf("%T `%s` = %v, %v; want %s", tt.value, tt.tag, typ, err, tt.want)
 		}
+	}
+}
+
+func TestTypeWords(t *testing.T) {
+	tests := []struct {
+		tag            string
+		dialect        xtypes.Dialect
+		representation xtypes.Representation
+		fault          string
+	}{
+		{tag: "final"},
+		{tag: "dialect=fastdds", dialect: xtypes.FastDDS},
+		{tag: "dialect=Cyclone-0.10,representation=xcdr1", dialect: xtypes.Cyclone010, representation: xtypes.XCDR1},
+		{tag: "representation=XCDR2", representation: xtypes.XCDR2},
+		{tag: "representation=xcdr1 | xcdr2", representation: xtypes.XCDR1 | xtypes.XCDR2},
+		{tag: "dialect=rti", fault: "connext"},
+		{tag: "representation=xml", fault: "xcdr1|xcdr2"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.tag, func(t *testing.T) {
+			typ, err := cdr.TypeOf(reflect.StructOf([]reflect.StructField{
+				{Name: "_", PkgPath: "cdr_test", Type: reflect.TypeFor[struct{}](), Tag: reflect.StructTag("cdr:" + strconv.Quote(tt.tag))},
+			}))
+			if tt.fault != "" {
+				wantError(t, err, cdr.ErrType, tt.fault)
+			} else if err != nil || typ.Dialect != tt.dialect || typ.Representation != tt.representation {
+				t.Errorf("got %+v, %v", typ, err)
+			}
+		})
 	}
 }
 

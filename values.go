@@ -10,19 +10,6 @@ import (
 	"github.com/cdr/cdr/plan"
 )
 
-// Optional is an optional member that needs no allocation. When absent, it decodes to
-// the zero Optional.
-type Optional[T any] struct {
-	Value T
-	Valid bool
-}
-
-// Some returns an Optional that holds v.
-func Some[T any](v T) Optional[T] { return Optional[T]{v, true} }
-
-// Get returns the value and whether it is present.
-func (o Optional[T]) Get() (T, bool) { return o.Value, o.Valid }
-
 // Marshaler is a type that writes its own bytes, with the method
 //
 //	MarshalCDR(w *cdr.Writer) error
