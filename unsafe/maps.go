@@ -1,100 +1,121 @@
 package unsafe
 
 import (
+	"math/bits"
 	"reflect"
 	"sync"
-
-	"github.com/modern-go/reflect2"
 )
 
-// MapType reads and fills Go maps of one type. A map is passed as its one word,
-// and must be on the heap.
+// maxPooledRows is the size in bytes of the largest rows that are kept for another call.
+const maxPooledRows = 4 << 20
+
+// MapType copies the entries of Go maps of one type to and from rows. A map is passed as
+// its one word, and must be on the heap. A MapType is safe for concurrent use.
 type MapType struct {
-	typ   reflect.Type
-	raw   *reflect2.UnsafeMapType
-	spare sync.Pool // of *Entries
+	entry   reflect.Type
+	stride  int
+	keyKind reflect.Kind
+	access  mapAccess
+	// spare[i] holds rows with room for 1<<i entries, so that small maps never keep
+	// the rows of a large one alive.
+	spare []sync.Pool
+}
+
+// Rows is Len entries on the heap, back to back, of the type [MapType.Entry].
+type Rows struct {
+	Data Pointer
+	Len  int
+
+	Order []int // of [MapType.Entries]
+	of    *MapType
+
+	used, room int // entries to clear, and entries allocated
+	// What Sorted works in. Outside it, both hold only zeros.
+	unsorted Pointer
+	ranks    []rank
 }
 
 // MapTypeOf prepares the map type t.
 func MapTypeOf(t reflect.Type) *MapType {
-	return &MapType{typ: t, raw: reflect2.Type2(t).(*reflect2.UnsafeMapType)}
+	entry := reflect.StructOf([]reflect.StructField{{Name: "Key", Type: t.Key()}, {Name: "Value", Type: t.Elem()}})
+	stride := int(entry.Size())
+	return &MapType{
+		entry:   entry,
+		stride:  stride,
+		keyKind: t.Key().Kind(),
+		access:  accessFor(t, entry),
+		spare:   make([]sync.Pool, bits.Len(uint(maxPooledRows/max(stride, 1)))),
+	}
 }
 
-// value views the word m as a map, which is pointer-shaped.
-func (t *MapType) value(m Pointer) reflect.Value {
-	return reflect.ValueOf(t.raw.UnsafeIndirect(Pointer(&m)))
-}
+// Entry returns the type struct{ Key K; Value V }.
+func (t *MapType) Entry() reflect.Type { return t.entry }
 
-// Len returns the number of entries of m.
-func (t *MapType) Len(m Pointer) int { return t.value(m).Len() }
+// Len returns the number of entries of m, which may be nil.
+func (t *MapType) Len(m Pointer) int {
+	return len(asMap[int, int](m)) // maps of all types keep their length in one place
+}
 
 // Emptied clears m and returns it, or a new map with room for n entries if m is nil.
 func (t *MapType) Emptied(m Pointer, n int) Pointer {
-	if m == nil && n > 0 {
-		return reflect.MakeMapWithSize(t.typ, n).UnsafePointer()
+	if m == nil && n == 0 {
+		return nil
 	}
-	t.value(m).Clear()
-	return m
+	return t.access.emptied(m, n)
 }
 
-// Set copies a key and a value into m.
-func (t *MapType) Set(m, key, value Pointer) { t.raw.UnsafeSetIndex(Pointer(&m), key, value) }
-
-// Entries is scratch space for the keys and values of a map, zero when handed out.
-type Entries struct {
-	keys, values reflect.Value
-	// Order numbers the entries, for the caller to sort.
-	Order []int
+// Insert copies n entries into m, in order, and returns n. It stops at the first whose
+// key m already has and returns its index; that key may then have either value.
+func (t *MapType) Insert(m, entries Pointer, n int) (inserted int) {
+	return t.access.insert(m, entries, n)
 }
 
-// Key returns the address of key i.
-func (e *Entries) Key(i int) Pointer { return e.keys.Index(i).Addr().UnsafePointer() }
-
-// Value returns the address of value i.
-func (e *Entries) Value(i int) Pointer { return e.values.Index(i).Addr().UnsafePointer() }
-
-// Clear zeroes the entries.
-func (e *Entries) Clear() {
-	e.keys.Clear()
-	e.values.Clear()
+// Sorted returns a copy of m's entries. Keys that are integers, bools or strings come in
+// Go's order, and others in any. Give the rows back with [MapType.Release].
+func (t *MapType) Sorted(m Pointer) *Rows {
+	n := t.Len(m)
+	r := t.Scratch(n)
+	if n == 0 {
+		return r
+	}
+	if n == 1 || !isOrdered(t.keyKind) {
+		t.access.collect(r.Data, m, n)
+		return r
+	}
+	if r.unsorted == nil {
+		r.unsorted, r.ranks = t.access.allocate(r.room), make([]rank, 2*r.room)
+	}
+	t.access.collect(r.unsorted, m, n)
+	order, spare := r.ranks[:n], r.ranks[n:2*n]
+	keyColumn{r.unsorted, t.stride}.sort(t.keyKind, order, spare)
+	t.access.gather(r.Data, r.unsorted, order)
+	t.access.zero(r.unsorted, n)
+	clear(r.ranks[:2*n])
+	return r
 }
 
 // Scratch returns n zero entries. Give them back with [MapType.Release].
-func (t *MapType) Scratch(n int) *Entries {
-	e, _ := t.spare.Get().(*Entries)
-	if e == nil {
-		e = &Entries{
-			keys:   reflect.New(reflect.SliceOf(t.typ.Key())).Elem(),
-			values: reflect.New(reflect.SliceOf(t.typ.Elem())).Elem(),
-		}
+func (t *MapType) Scratch(n int) *Rows {
+	var r *Rows
+	room := n
+	if class := sizeClass(n); class < len(t.spare) {
+		r, _ = t.spare[class].Get().(*Rows)
+		room = 1 << class
 	}
-	for _, list := range [...]reflect.Value{e.keys, e.values} {
-		list.SetLen(0)
-		list.Grow(n)
-		list.SetLen(n)
+	if r == nil {
+		r = &Rows{Data: t.access.allocate(room), room: room, of: t}
 	}
-	e.Order = e.Order[:0]
-	for i := range n {
-		e.Order = append(e.Order, i)
-	}
-	return e
+	r.Len, r.used = n, n
+	return r
 }
 
-// Entries returns a copy of m's entries. Give them back with [MapType.Release].
-func (t *MapType) Entries(m Pointer) *Entries {
-	v := t.value(m)
-	e := t.Scratch(v.Len())
-	var next reflect.MapIter
-	next.Reset(v)
-	for i := 0; i < len(e.Order) && next.Next(); i++ {
-		e.keys.Index(i).SetIterKey(&next)
-		e.values.Index(i).SetIterValue(&next)
+// Release zeroes rows that t handed out, and keeps them for another call unless they are large.
+func (t *MapType) Release(r *Rows) {
+	t.access.zero(r.Data, r.used)
+	if class := sizeClass(r.room); class < len(t.spare) {
+		t.spare[class].Put(r)
 	}
-	return e
 }
 
-// Release takes back scratch entries.
-func (t *MapType) Release(e *Entries) {
-	e.Clear()
-	t.spare.Put(e)
-}
+// sizeClass returns the least i for which 1<<i is n or more.
+func sizeClass(n int) int { return bits.Len(uint(max(n, 1) - 1)) }

@@ -14,6 +14,9 @@ type Move struct {
 	// Swap is 0, or the width of the elements to reverse: 2, 4, 8 or 16.
 	Swap int
 	Bool BoolRule
+	// Check, if it is set, takes the place of Swap and Bool. The move then converts integers
+	// that lie back to back, and Size counts the bytes of the destination.
+	Check *Check
 }
 
 // BoolRule says what a Move does with bytes above 1.
@@ -94,7 +97,7 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 		single:   shuffler{dstStride: dstStride, srcStride: srcStride},
 		blockLen: max(1, blockSize/max(1, dstStride, srcStride)),
 	}
-	if len(moves) == 1 && moves[0].Size == dstStride && moves[0].Src == 0 && dstStride == srcStride {
+	if len(moves) == 1 && moves[0].Check == nil && moves[0].Size == dstStride && moves[0].Src == 0 && dstStride == srcStride {
 		switch only := moves[0]; {
 		case only.Swap != 0:
 			m.form, m.swap = swapForm, only.Swap
@@ -128,7 +131,7 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 		m.maxRow = maxWastefulRow
 	}
 	m.maxSingles = m.blockLen
-	if n := batchLen(k, dstStride, srcStride); n > 1 {
+	if n := batchLen(k, dstStride, srcStride); n > 1 && len(m.rest) == 0 {
 		m.batch, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
 		m.batchLen, m.maxSingles = n, max(2*n-1, minBatchedRecords)
 		m.blockLen -= m.blockLen % n
@@ -151,7 +154,7 @@ func mergeMoves(moves []Move) []Move {
 		if len(merged) > 0 {
 			last := &merged[len(merged)-1]
 			if last.Dst+last.Size == next.Dst && last.Src+last.Size == next.Src &&
-				last.Swap == next.Swap && last.Bool == next.Bool {
+				last.Swap == next.Swap && last.Bool == next.Bool && last.Check == nil && next.Check == nil {
 				last.Size += next.Size
 				continue
 			}
@@ -182,7 +185,8 @@ func fillGaps(moves []Move, dstStride int) []Move {
 // its ranges may overlap.
 func (m *Mover) IsCopy() bool { return m.form == copyForm }
 
-// Move converts n records, and reports whether every StrictBool was 0 or 1.
+// Move converts n records, and reports whether every StrictBool was 0 or 1 and every
+// checked integer valid. After an invalid integer, the records at dst may hold anything.
 // Behind each pointer must lie n whole strides, at any alignment, and the two
 // ranges must not overlap. No byte that is written may be part of a pointer.
 func (m *Mover) Move(dst, src Pointer, n int) bool {

@@ -20,6 +20,8 @@ func movePortable(moves []Move, dst, src Pointer, n, dstStride, srcStride int) b
 		}
 		s := unsafe.Add(src, m.Src)
 		switch {
+		case m.Check != nil:
+			ok = convertColumn(m, d, s, n, dstStride, srcStride) && ok
 		case m.Bool != NotBool:
 			var seen uint64
 			for i := range n {

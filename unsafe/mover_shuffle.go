@@ -90,7 +90,7 @@ func newShuffler(k kernel, moves []Move, dstStride, srcStride int) (s shuffler, 
 	}
 	var bytes []origin
 	for _, m := range moves {
-		if m.Size > maxShuffledMove {
+		if m.Size > maxShuffledMove || m.Check != nil {
 			rest = append(rest, m)
 			continue
 		}

@@ -34,6 +34,10 @@ func (c conversion) byHand(dst, src []byte, n int) (ok bool) {
 	for i := range n {
 		for _, m := range c.moves {
 			out := dst[i*c.dstStride+m.Dst:][:m.Size]
+			if m.Check != nil {
+				ok = convertByHand(m.Check, out, src[i*c.srcStride+m.Src:]) && ok
+				continue
+			}
 			copy(out, src[i*c.srcStride+m.Src:])
 			for element := range slices.Chunk(out, max(m.Swap, 1)) {
 				slices.Reverse(element)
@@ -48,16 +52,21 @@ func (c conversion) byHand(dst, src []byte, n int) (ok bool) {
 	return ok
 }
 
-// input returns n source records. At most one of their strict bools is illegal.
+// input returns n source records. At most one of their strict bools or integers is illegal.
 func (c conversion) input(r *rand.Rand, n int) []byte {
 	src := noise(n*c.srcStride, byte(r.Uint32()))
-	var strict []*byte
+	var spoilers []func()
 	for i := range n {
 		for _, m := range c.moves {
+			for j := 0; m.Check != nil && j < m.Size/m.Check.To.Size; j++ {
+				b := src[i*c.srcStride+m.Src+j*m.Check.From.Size:]
+				putByHand(m.Check.From, b, validValue(r, m.Check))
+				spoilers = append(spoilers, func() { putByHand(m.Check.From, b, doubtfulValue(r, m.Check)) })
+			}
 			for j := 0; j < m.Size && m.Bool != NotBool; j++ {
 				b := &src[i*c.srcStride+m.Src+j]
 				if m.Bool == StrictBool {
-					strict = append(strict, b)
+					spoilers = append(spoilers, func() { *b = 2 << r.IntN(7) })
 				}
 				if m.Bool == StrictBool || r.IntN(2) == 0 {
 					*b &= 1
@@ -65,8 +74,8 @@ func (c conversion) input(r *rand.Rand, n int) []byte {
 			}
 		}
 	}
-	if len(strict) > 0 && r.IntN(2) == 0 {
-		*strict[r.IntN(len(strict))] = 2 << r.IntN(7)
+	if len(spoilers) > 0 && r.IntN(2) == 0 {
+		spoilers[r.IntN(len(spoilers))]()
 	}
 	return src
 }
@@ -75,18 +84,26 @@ func randomConversion(r *rand.Rand) conversion {
 	c := conversion{keepGaps: r.IntN(2) == 0}
 	maxGap := []int{0, 0, 3, 8, 40, 200}[r.IntN(6)]
 	gap := func() int { return r.IntN(2) * r.IntN(maxGap+1) }
+	checked := r.IntN(3) * 2 // in five moves
 	for range r.IntN(1 + 1<<r.IntN(5)) {
 		m := Move{Size: []int{1, 1, 1, 1, 1, 2, 3, r.IntN(12), r.IntN(150)}[r.IntN(9)]}
-		switch width := 1 << r.IntN(5); r.IntN(4) {
-		case 0:
+		count := m.Size
+		switch width, kind := 1<<r.IntN(5), r.IntN(4); {
+		case r.IntN(5) < checked:
+			m.Check = randomCheck(r)
+			m.Size *= m.Check.To.Size
+		case kind == 0:
 			m.Bool = []BoolRule{StrictBool, LooseBool}[r.IntN(2)]
-		case 1:
+		case kind == 1:
 			m.Size *= width
 		default:
 			m.Size, m.Swap = m.Size*width, width&^1
 		}
 		m.Src = c.srcStride + gap()
 		c.srcStride = m.Src + m.Size
+		if m.Check != nil {
+			c.srcStride = m.Src + count*m.Check.From.Size
+		}
 		c.moves = append(c.moves, m)
 	}
 	shuffle := func() { r.Shuffle(len(c.moves), func(i, j int) { c.moves[i], c.moves[j] = c.moves[j], c.moves[i] }) }
@@ -118,10 +135,11 @@ func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]
 			input, background := c.input(r, n), noise(n*c.dstStride, 0)
 			want := slices.Clone(background)
 			wantOK := c.byHand(want, input, n)
+			unspecified := !wantOK && slices.ContainsFunc(c.moves, func(m Move) bool { return m.Check != nil })
 			for i, m := range movers {
 				_, src := place(input, false)
 				got, dst := place(background, true)
-				if ok := m.Move(dst, src, n); ok != wantOK || !bytes.Equal(want, got) {
+				if ok := m.Move(dst, src, n); ok != wantOK || !unspecified && !bytes.Equal(want, got) {
 					t.Fatalf("kernel %d on %+v, %d records: got %v, want %v\n%s", i, c, n, ok, wantOK, cmp.Diff(want, got))
 				}
 			}
