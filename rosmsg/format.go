@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/cdr/cdr/xtypes"
 )
@@ -162,8 +162,8 @@ func formatValue(t *xtypes.Type, v xtypes.Value) (text string, err error) {
 		return "[" + strings.Join(items, ", ") + "]", nil
 	case !isText(t):
 		return t.FormatValue(v), nil
-	case strings.ContainsFunc(v.Text, func(c rune) bool { return unicode.IsControl(c) && c != '\t' }) || strings.HasSuffix(v.Text, `\`):
-		return "", fmt.Errorf("quoted text cannot hold a line break or another control character, or end in a backslash, as %s does", strconv.Quote(v.Text))
+	case !utf8.ValidString(v.Text):
+		return "", fmt.Errorf("%q is not UTF-8, as .msg text is", v.Text)
 	}
-	return `"` + strings.ReplaceAll(v.Text, `"`, `\"`) + `"`, nil
+	return strconv.Quote(v.Text), nil
 }

@@ -130,7 +130,6 @@ func TestWhatROSCannotSay(t *testing.T) {
 		{idl: "struct T { char a; };", want: "only IDL can declare a char", hashes: true},
 		{idl: "struct T { @key long a; };", want: "it is a key", hashes: true},
 		{idl: "@appendable struct T { long a; };", want: "final, not appendable", hashes: true},
-		{idl: `struct T { @default("a\nb") string a; };`, want: "line break", hashes: true},
 	}
 	for _, test := range tests {
 		typ, err := rosmsg.ParseRecord("p::msg::T", "omgidl", "module p { module msg { "+test.idl+" }; };")

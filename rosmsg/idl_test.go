@@ -53,7 +53,7 @@ module p { module srv { struct S_Request { int64 a; int64 b; }; struct S_Respons
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, ignoreDocs); diff != "" {
 			t.Errorf("%s (-msg +idl):\n%s", test.name, diff)
 		}
 	}
@@ -65,6 +65,7 @@ func TestRecordErrors(t *testing.T) {
 		{"p/Missing", "ros2idl", rosIDL, "does not define p/msg/Missing"},
 		{"p/T", "ros2idl", strings.Replace(rosIDL, "octet y", "octet", 1), "p/msg/Other.idl:2:"},
 		{"Missing", "omgidl", "struct A { long a; };", `does not define "Missing"`},
+		{"p/T", "unknown", "\n", "has no definition"},
 		{"a b", "ros2msg", "", "not a type name"},
 	} {
 		if _, err := rosmsg.ParseRecord(test.name, test.encoding, test.text); err == nil || !strings.Contains(err.Error(), test.want) {

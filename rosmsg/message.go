@@ -12,7 +12,11 @@ import (
 // message is a definition whose references are not yet resolved.
 type message struct {
 	fields, constants []declaration
+	comments          []string
+	fromIDL           *xtypes.Type // has what only IDL can say of it, or is nil
 }
+
+func (m *message) isEmpty() bool { return len(m.fields)+len(m.constants) == 0 }
 
 // isDerived reports whether ROS 2 makes m from a service or an action, so that no text spells it.
 func (m *message) isDerived() bool { return len(m.fields) > 0 && m.fields[0].at.number == 0 }
@@ -26,7 +30,12 @@ type declaration struct {
 	typ   *xtypes.Type
 	ref   typeName
 	value *xtypes.Value
+
+	comments []string // each with its "#"
+	indented *message // what the lines indented below a field of type ref declare
 }
+
+func (d *declaration) isSpelledOut() bool { return d.indented != nil && !d.indented.isEmpty() }
 
 // primitive is a built-in type of .msg text, with its number in type descriptions.
 type primitive struct {
@@ -60,42 +69,6 @@ var kindsByName = func() map[string]xtypes.Kind {
 var ros1Types = map[string]typeName{
 	"time":     {"builtin_interfaces", "msg", "Time"},
 	"duration": {"builtin_interfaces", "msg", "Duration"},
-}
-
-// parseMessages returns the one message of a .msg text, the two of a service or
-// the three of an action.
-func parseMessages(s *section) ([]*message, error) {
-	messages := []*message{{}}
-	declared := map[string]bool{}
-	for c := range s.lines() {
-		if c.atEnd() {
-			continue
-		}
-		if c.word() == "---" {
-			if len(messages) == 3 {
-				return nil, c.errorf("too many \"---\": a service has one and an action two")
-			}
-			if c.accept("---"); !c.atEnd() {
-				return nil, c.errorf("unexpected text after \"---\"")
-			}
-			messages, declared = append(messages, &message{}), map[string]bool{}
-			continue
-		}
-		d, constant, err := parseDeclaration(&c)
-		if err != nil {
-			return nil, err
-		}
-		if declared[d.name] {
-			return nil, d.at.errorf("%s is declared twice", d.name)
-		}
-		declared[d.name] = true
-		if m := messages[len(messages)-1]; constant {
-			m.constants = append(m.constants, d)
-		} else {
-			m.fields = append(m.fields, d)
-		}
-	}
-	return messages, nil
 }
 
 func parseDeclaration(c *cursor) (d declaration, constant bool, err error) {
@@ -176,6 +149,15 @@ func parseSize(c *cursor) (uint32, error) {
 }
 
 func isText(t *xtypes.Type) bool { return t.Kind == xtypes.String || t.Kind == xtypes.WString }
+
+// overlaps reports whether two definitions have a field's name in common, or both have no field.
+func (m *message) overlaps(other *message) bool {
+	names := map[string]bool{}
+	for _, f := range m.fields {
+		names[f.name] = true
+	}
+	return len(m.fields)+len(other.fields) == 0 || slices.ContainsFunc(other.fields, func(f declaration) bool { return names[f.name] })
+}
 
 // sameFields reports whether two definitions from package pkg describe the same bytes.
 func (m *message) sameFields(other *message, pkg string) bool {

@@ -127,7 +127,9 @@ func (n typeName) String() string {
 
 func (n typeName) scoped() string { return strings.ReplaceAll(n.String(), "/", "::") }
 
-func isFolder(name string) bool { return name == "msg" || name == "srv" || name == "action" }
+var interfaceFolders = []string{"msg", "srv", "action"}
+
+func isFolder(name string) bool { return slices.Contains(interfaceFolders, name) }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 

@@ -13,8 +13,18 @@ import (
 // resolver links messages into types. It takes each from the given text, the
 // search folders or the standard definitions, in that order.
 type resolver struct {
-	dirs     []string
-	packages map[string]string // by folder
+	dirs        []string // from SearchDirs
+	prefixes    []string // of the sourced installation
+	homeDir     string   // the folder of the root's file
+	homePackage string   // the folder of that file's package
+	beside      []string // folders of that file's neighbours
+
+	manifests  map[string]string              // package names by folder
+	workspaces map[string]map[string][]string // see packagesBelow
+	listings   map[string]map[string][]string // see filesBelow
+
+	idlSections map[string][]byte // of the texts read so far, by idlPath
+
 	maxSize  int
 	rootPkg  string
 	unnamed  bool // the root's name is a guess from its file's
@@ -26,7 +36,8 @@ type resolver struct {
 
 func newResolver(opts []Option) *resolver {
 	r := &resolver{
-		maxSize: DefaultMaxSize, packages: map[string]string{},
+		maxSize: DefaultMaxSize, idlSections: map[string][]byte{},
+		manifests: map[string]string{}, workspaces: map[string]map[string][]string{}, listings: map[string]map[string][]string{},
 		messages: map[typeName]*message{}, byBase: map[string][]typeName{}, built: map[typeName]*xtypes.Type{},
 	}
 	for _, opt := range opts {
@@ -71,7 +82,7 @@ func (r *resolver) load(name typeName, file, text string) (owner typeName, err e
 		return owner, err
 	}
 	// A section that has the name is the definition, whatever precedes it.
-	blank := len(first) == 1 && len(first[0].fields)+len(first[0].constants) == 0
+	blank := len(first) == 1 && first[0].isEmpty()
 	for _, o := range owners {
 		guess := typeName{o.pkg, o.folder, name.base}
 		if guess.owner() == o && (guess == name || blank && (name.pkg == "" || name.pkg == o.pkg)) {
@@ -95,10 +106,20 @@ func (r *resolver) checkSize(file string, size int64) error {
 }
 
 func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) {
-	for _, s := range sections {
-		name, err := s.typeName()
-		if err != nil {
+	names := make([]typeName, len(sections))
+	for i, s := range sections {
+		if names[i], err = s.typeName(); err != nil {
 			return nil, err
+		}
+		if s.isIDL {
+			r.idlSections[idlPath(names[i])] = []byte(s.body)
+		}
+	}
+	for i, s := range sections {
+		// For a message that exists only as IDL, rosbag2 leaves an empty MSG section too.
+		name := names[i]
+		if s.isIDL || r.idlSections[idlPath(name)] != nil && strings.TrimSpace(s.body) == "" {
+			continue
 		}
 		parts, err := parseMessages(&s)
 		if err != nil {
@@ -126,8 +147,25 @@ func (r *resolver) add(name typeName, parts []*message, at cursor) (owner typeNa
 		} else if !known.sameFields(d.message, d.name.pkg) {
 			return owner, at.errorf("%v is defined twice, with different fields", d.name)
 		}
+		if err := r.addIndented(d); err != nil {
+			return owner, err
+		}
 	}
 	return owner, nil
+}
+
+// addIndented defines the messages that are spelled out below the fields of d.
+func (r *resolver) addIndented(d definition) error {
+	for _, f := range d.fields {
+		if !f.isSpelledOut() {
+			continue
+		}
+		name := f.ref.in(d.name.pkg)
+		if _, err := r.add(name, []*message{f.indented}, f.at); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // finish builds owner and returns the schema with root, which is part of it.
@@ -159,21 +197,30 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 	if t := r.built[name]; t != nil {
 		return t, nil
 	}
-	t := &xtypes.Type{Kind: xtypes.Struct, Name: name.scoped()}
+	t := &xtypes.Type{Kind: xtypes.Struct, Name: name.scoped(), Doc: docOf(m.comments)}
+	if m.fromIDL != nil {
+		*t = *m.fromIDL
+		t.Members = nil
+	}
 	r.built[name] = t
 	for i, f := range m.fields {
 		typ, err := r.typeOf(f, name.pkg, depth)
 		if err != nil {
 			return nil, err
 		}
-		t.Members = append(t.Members, xtypes.Member{Name: f.name, Type: typ, ID: uint32(i), Default: f.value})
+		member := xtypes.Member{Name: f.name, ID: uint32(i), Default: f.value, Doc: docOf(f.comments)}
+		if m.fromIDL != nil {
+			member = m.fromIDL.Members[i]
+		}
+		member.Type = typ
+		t.Members = append(t.Members, member)
 	}
 	if len(t.Members) == 0 {
 		t.Members = []xtypes.Member{xtypes.Placeholder()}
 	}
 	for _, c := range m.constants {
 		r.schema.Constants = append(r.schema.Constants,
-			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: c.typ, Value: *c.value})
+			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: c.typ, Value: *c.value, Doc: docOf(c.comments)})
 	}
 	r.schema.Types = append(r.schema.Types, t)
 	return t, nil
@@ -199,6 +246,9 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 	}
 	t := r.built[name]
 	if t == nil {
+		if f.isSpelledOut() && r.contradicts(name, f.indented) {
+			return nil, f.at.errorf("the lines indented below %s are not the fields of %v; remove their indentation", f.name, name)
+		}
 		m, err := r.find(name)
 		if err != nil {
 			return nil, err

@@ -8,7 +8,9 @@ package rosmsg
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,10 +55,39 @@ func MaxSize(bytes int) Option {
 }
 
 // SearchDirs names folders that hold the definitions which the text lacks. Each
-// may be a package, its msg folder, a folder of packages or an install prefix.
-// They are searched in order, before the standard definitions.
+// may be a package, its msg folder, a workspace or an install prefix. They are
+// searched in order, before the standard definitions.
 func SearchDirs(dirs ...string) Option {
-	return func(r *resolver) { r.dirs = append(r.dirs, dirs...) }
+	return func(r *resolver) { r.dirs = append(r.dirs, absolute(dirs)...) }
+}
+
+// SearchInstalled also searches the sourced ROS 2 installation, as AMENT_PREFIX_PATH
+// lists it, after every other folder and before the standard definitions.
+func SearchInstalled() Option {
+	prefixes := slices.DeleteFunc(filepath.SplitList(os.Getenv("AMENT_PREFIX_PATH")), func(dir string) bool { return dir == "" })
+	return func(r *resolver) { r.prefixes = absolute(prefixes) }
+}
+
+// Find returns a type by its name alone, from the folders that [SearchDirs] and
+// [SearchInstalled] give or else from the standard definitions.
+func Find(name string, opts ...Option) (*Schema, error) {
+	root, err := parseName(name)
+	if err != nil {
+		return nil, fmt.Errorf("rosmsg: %w", err)
+	}
+	r := newResolver(opts)
+	r.rootPkg = root.pkg
+	m, err := r.find(root)
+	switch {
+	case err != nil:
+		return nil, err
+	case m == nil && len(r.searchPath()) == 0:
+		return nil, fmt.Errorf("rosmsg: %v is not a standard type%s", root, suggest(root))
+	case m == nil:
+		return nil, fmt.Errorf("rosmsg: %v is neither a standard type nor in %s%s", root, strings.Join(r.searchPath(), ", "), suggest(root))
+	}
+	r.messages[root] = m
+	return r.finish(root, root)
 }
 
 // Parse reads the .msg, .srv or .action text of the type name, alone or followed
@@ -73,7 +104,7 @@ func Parse(name string, src []byte, opts ...Option) (*Schema, error) {
 
 // ParseFile is [Parse] for a file. What name leaves out, the package or all of
 // it, is taken from a path that ends in pkg/msg/Name.msg, and from the package.xml
-// in pkg. Dependencies are also looked for beside the file and beside its package.
+// in pkg. Dependencies are also looked for in the file's package and beside it.
 func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 	r := newResolver(opts)
 	src, err := r.read(path)
@@ -84,28 +115,24 @@ func ParseFile(path, name string, opts ...Option) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.unnamed = name == ""; r.unnamed {
+	r.unnamed = name == ""
+	if r.unnamed {
 		name = identifierFrom(strings.TrimSuffix(filepath.Base(abs), filepath.Ext(abs)))
 	}
 	root, err := parseName(name)
 	if err != nil {
 		return nil, fmt.Errorf("rosmsg: %w", err)
 	}
-	dir := filepath.Dir(abs)
-	nearby := []string{dir}
-	if pkgDir := filepath.Dir(dir); isFolder(filepath.Base(dir)) {
-		nearby = []string{dir, pkgDir, filepath.Dir(pkgDir)}
-		if pkg := r.packageIn(pkgDir); root.pkg == "" && isIdentifier(pkg) {
-			root.pkg, root.folder = pkg, filepath.Base(dir)
-		}
+	if pkg, folder := r.settle(abs); root.pkg == "" {
+		root.pkg, root.folder = pkg, folder
 	}
-	r.dirs = append(r.dirs, nearby...)
 	return r.parse(root, path, src)
 }
 
 // ParseRecord returns the type of a recording's schema record, as MCAP and
-// rosbag2 store it. The encoding is "ros2msg", "ros2idl" or "omgidl". The record
-// may be untrusted: no file is read unless [SearchDirs] is given.
+// rosbag2 store it. The encoding is "ros2msg", "ros2idl" or "omgidl", or for the
+// text of a service "unknown". The record may be untrusted: no file is read unless
+// [SearchDirs] or [SearchInstalled] is given.
 func ParseRecord(name, encoding, text string, opts ...Option) (*xtypes.Type, error) {
 	r := newResolver(opts)
 	if strings.ContainsFunc(name, func(c rune) bool { return !strconv.IsPrint(c) }) { // errors start with it
@@ -114,7 +141,13 @@ func ParseRecord(name, encoding, text string, opts ...Option) (*xtypes.Type, err
 	if err := r.checkSize(name, int64(len(text))); err != nil {
 		return nil, err
 	}
+	// rosbag2 labels a service by the last of its dependencies.
+	if encoding == "unknown" && strings.TrimSpace(text) != "" || encoding == "ros2idl" && serviceHeading.MatchString(text) {
+		encoding = "ros2msg"
+	}
 	switch encoding {
+	case "unknown":
+		return nil, fmt.Errorf("rosmsg: the recording has no definition of %q", name)
 	case "ros2msg":
 		s, err := Parse(name, []byte(text), opts...)
 		if err != nil {

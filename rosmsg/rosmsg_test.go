@@ -4,8 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,6 +22,8 @@ func TestMain(m *testing.M) {
 }
 
 var separator = "\n" + strings.Repeat("=", 80) + "\n"
+
+var ignoreDocs = cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" }, cmp.Ignore())
 
 func parse(t *testing.T, name, text string) *rosmsg.Schema {
 	t.Helper()
@@ -60,7 +60,8 @@ var fieldTests = []struct{ text, want string }{
 	{"bool a True\nbool b 0\nfloat32 c .1\nfloat64 d -inf", "boolean a = true; boolean b = false; float c = 0.1; double d = -Inf"},
 	{`string a "x # y = z" # c`, "string a = 'x # y = z'"},
 	{`string a it's bare # c`, `string a = 'it\'s bare'`},
-	{`string a "say \"\n\""` + "\n" + `string b 'it\'s'`, `string a = 'say "\\n"'; string b = 'it\'s'`},
+	{`string a "say \"\\n\""` + "\n" + `string b 'it\'s'`, `string a = 'say "\\n"'; string b = 'it\'s'`},
+	{"@optional\nint8 a\n@optional string b x\n@optional # c\nint8 c", "int8 a; string b = 'x'; int8 c"},
 	{`string[] d ["a,b", 'c]', bare ,]`, "sequence<string> d = ['a,b','c]','bare']"},
 	{"int32[] e []\nfloat64[2] f [ 1, 2e3 ]", "sequence<int32> e = []; double[2] f = [1,2000]"},
 	{"std_msgs/Empty a\nstd_msgs/msg/Empty[2] b\ntime c", "std_msgs::msg::Empty a; std_msgs::msg::Empty[2] b; builtin_interfaces::msg::Time c"},
@@ -104,9 +105,11 @@ func TestFileVariantsGiveOneResult(t *testing.T) {
 		"comments":       "# 速度 \xe9\n" + strings.ReplaceAll(clean, "---", "--- # ответ"),
 		"no last break":  strings.TrimSpace(clean),
 		"headed service": separator + "SRV: p/srv/S\n" + clean,
+		"glued":          strings.Replace(clean, "\n=", "=", 1),
+		"glued comment":  strings.Replace(clean, "\n=", " # c =", 1),
 		"repeated":       clean + separator + "MSG: p/msg/B\nint8 x",
 	} {
-		if diff := cmp.Diff(want, parse(t, "p/srv/S", text)); diff != "" {
+		if diff := cmp.Diff(want, parse(t, "p/srv/S", text), ignoreDocs); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
@@ -170,6 +173,8 @@ var errorTests = []struct{ text, want string }{
 	{"../x/Y a", "1:1: \"../x/Y\" is not a type name"},
 	{strings.Repeat("A", 513) + " a", `1:1: the name "AAA`},
 	{separator + "MSG: q/A\nx/B b" + separator + "MSG: q/A\ny/B b", "6:6: q/msg/A is defined twice"},
+	{"std_msgs/Header h\n  int8 a", "1:1: the lines indented below h are not the fields of std_msgs/msg/Header"},
+	{"A a\n\tint8 x\nA b\n\tint8 y", "3:1: p/msg/A is defined twice"},
 	{"T a", "1:1: struct p::msg::T: contains itself"},
 	{"---\n---\n---", `3:1: too many "---"`},
 	{"i\x00n\x00", "1:1: the text holds a NUL"},
@@ -183,66 +188,6 @@ func TestErrors(t *testing.T) {
 		_, err := rosmsg.Parse("p/T", []byte(test.text))
 		if _, ok := errors.AsType[*rosmsg.Error](err); !ok || !strings.HasPrefix(err.Error(), "p/T:"+test.want) {
 			t.Errorf("%q: got %v, want %s", test.text, err, test.want)
-		}
-	}
-}
-
-func TestParseFileSearchesFolders(t *testing.T) {
-	root := t.TempDir()
-	for path, text := range map[string]string{
-		"src/robot/srv/Move.srv":           "Goal goal\narm/Joint joint\n---\nfar/Goal far\nstd_msgs/Bool ok",
-		"src/robot/msg/Goal.msg":           "int8 own",
-		"src/arm/msg/Joint.msg":            "int8 sibling",
-		"opt/share/far/msg/Goal.msg":       "int8 installed",
-		"opt/share/std_msgs/msg/Bool.msg":  "int8 overridden",
-		"src/px4-main/package.xml":         "<?xml version='1.0'?><package format='3'><name>px4</name></package>",
-		"src/px4-main/srv/Command.srv":     "Command request\n---",
-		"src/px4-main/msg/Command.msg":     "int8 code",
-		"src/no-name/srv/Command.srv":      "Command request\n---",
-		"src/robot/msg/UsesIDL.msg":        "far/Gear gear\nfar/Goal goal",
-		"opt/share/far/msg/Gear.idl":       "#include \"far/msg/Goal.idl\"\nmodule far { module msg { typedef Goal Two[2]; struct Gear { Two goals; }; }; };",
-		"opt/share/far/msg/Goal.idl":       "module far { module msg { struct Goal { int8 installed; }; }; };",
-		"loose/my-schema.txt":              "Part part",
-		"loose/Part.msg":                   "\nint8 broken 300",
-		"loose/service.txt":                separator + "SRV: p/srv/S\n---",
-		"src/robot/msg/Wrong.msg":          "arm/Goal g",
-		"src/robot/action/Dock.action":     "---\n---\nMove_Request nested",
-		"src/robot/msg/ReferToService.msg": "robot/srv/Move_Request request",
-		"src/robot/msg/ReferToMissing.msg": "robot/srv/Other_Request request",
-	} {
-		path = filepath.Join(root, path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	tests := []struct{ path, name, want string }{
-		{"src/robot/srv/Move.srv", "Move_Request", "robot::srv::Move_Request: goal joint own sibling"},
-		{"src/robot/srv/Move.srv", "robot/srv/Move_Response", "robot::srv::Move_Response: far ok installed overridden"},
-		{"src/robot/msg/Goal.msg", "", "robot::msg::Goal: own"},
-		{"src/robot/msg/Goal.msg", "other/Name", "other::msg::Name: own"},
-		{"src/robot/action/Dock.action", "Dock_Feedback", "robot::action::Dock_Feedback: nested goal joint own sibling"},
-		{"src/robot/msg/ReferToService.msg", "", "robot::msg::ReferToService: request goal joint own sibling"},
-		{"src/robot/msg/ReferToMissing.msg", "", "unknown type robot/srv/Other_Request"},
-		{"src/robot/msg/Wrong.msg", "", "Wrong.msg:1:1: unknown type arm/msg/Goal"},
-		{"src/px4-main/srv/Command.srv", "Command_Request", "px4::srv::Command_Request: request code"},
-		{"src/no-name/srv/Command.srv", "", "Command.srv:1:1: Command is also this service or action"},
-		{"src/robot/msg/UsesIDL.msg", "", "robot::msg::UsesIDL: gear goal goals installed"},
-		{"loose/my-schema.txt", "", "Part.msg:2:13: "},
-		{"loose/service.txt", "", "p::srv::S: request_message"},
-	}
-	for _, test := range tests {
-		s, err := rosmsg.ParseFile(filepath.Join(root, test.path), test.name, rosmsg.SearchDirs(filepath.Join(root, "opt")))
-		got := fmt.Sprint(err)
-		if err == nil {
-			got = s.Root.Name + ":"
-			for _, typ := range s.Root.Reachable() {
-				for _, m := range typ.Members {
-					got += " " + m.Name
-				}
-			}
-		}
-		if !strings.Contains(got, test.want) {
-			t.Errorf("%s as %q: got %s, want %s", test.path, test.name, got, test.want)
 		}
 	}
 }
@@ -314,10 +259,11 @@ func TestStandard(t *testing.T) {
 func TestTextCannotSteerATerminal(t *testing.T) {
 	const erase = "\x1b[2J"
 	_, fromName := rosmsg.ParseRecord(erase, "omgidl", "broken")
-	_, fromDefault := rosmsg.Format(parse(t, "p/T", "string s "+erase).Root)
-	for source, err := range map[string]error{"name": fromName, "default": fromDefault} {
-		if err == nil || strings.Contains(err.Error(), erase) {
-			t.Errorf("%s: got %q", source, err)
-		}
+	if fromName == nil || strings.Contains(fromName.Error(), erase) {
+		t.Errorf("name: got %q", fromName)
+	}
+	text, err := rosmsg.Format(parse(t, "p/T", "string s "+erase).Root)
+	if want := `string s "\x1b[2J"` + "\n"; err != nil || text != want {
+		t.Errorf("default: got %q, %v; want %q", text, err, want)
 	}
 }

@@ -2,16 +2,13 @@ package rosmsg
 
 import (
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"syscall"
-
-	"github.com/cdr/cdr/idl"
 )
 
 // find returns the definition of name, or nil.
@@ -19,61 +16,91 @@ func (r *resolver) find(name typeName) (*message, error) {
 	if m := r.messages[name]; m != nil {
 		return m, nil
 	}
+	if r.idlSections[idlPath(name)] != nil {
+		err := r.loadIDLSection(name)
+		return r.messages[name], err
+	}
 	owner := name.owner()
 	owner.folder = cmp.Or(owner.folder, "msg")
-	for _, stem := range r.candidates(owner) {
-		path := stem + "." + owner.folder
-		text, err := r.read(path)
-		if isMissing(err) && name.pkg != "" && owner.folder == "msg" {
-			path = stem + ".idl"
-			text, err = r.readIDL(path, name)
+	for folder := range r.folders(owner) {
+		path, err := r.fileIn(folder, owner)
+		if err != nil {
+			return nil, err
 		}
-		if isMissing(err) {
-			continue
+		if path != "" {
+			err = r.loadFile(name, path)
+			return r.messages[name], err
 		}
-		if err == nil {
-			_, err = r.load(name, path, text)
-		}
-		return r.messages[name], err
 	}
 	return standardMessages()[name], nil
 }
 
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+// contradicts reports whether the folders or the standard definitions have a message
+// of this name that is nothing like m. One changes between releases, but not in every field.
+func (r *resolver) contradicts(name typeName, m *message) bool {
+	apart := *r
+	apart.messages, apart.byBase = map[typeName]*message{}, map[string][]typeName{}
+	known, _ := apart.find(name) // a broken file is no evidence
+	return known != nil && !known.overlaps(m)
 }
 
-// candidates lists the files that may define name, best first, without their extension.
-func (r *resolver) candidates(name typeName) (stems []string) {
-	folder, file := name.folder, name.base
-	for _, dir := range r.dirs {
-		stems = append(stems, filepath.Join(dir, name.pkg, folder, file), filepath.Join(dir, "share", name.pkg, folder, file))
-		if abs, err := filepath.Abs(dir); err == nil {
-			dir = abs
-		}
-		// A folder that does not bear a package's name can only be the root's.
-		if name.pkg == r.rootPkg || r.packageIn(dir) == name.pkg {
-			stems = append(stems, filepath.Join(dir, folder, file), filepath.Join(dir, file))
-		} else if filepath.Base(dir) == folder && r.packageIn(filepath.Dir(dir)) == name.pkg {
-			stems = append(stems, filepath.Join(dir, file))
-		}
+func (r *resolver) loadFile(name typeName, path string) error {
+	if filepath.Ext(path) == ".idl" {
+		return r.loadIDLFile(name, path)
 	}
-	return stems
+	text, err := r.read(path)
+	if err != nil {
+		return err
+	}
+	_, err = r.load(name, path, text)
+	return err
 }
 
-// packageIn returns the name of the package in dir. A checkout's folder often has another.
-func (r *resolver) packageIn(dir string) string {
-	if r.packages[dir] == "" {
-		var manifest struct {
-			Name string `xml:"name"`
-		}
-		if text, err := r.read(filepath.Join(dir, "package.xml")); err == nil {
-			_ = xml.Unmarshal([]byte(text), &manifest) // without a name, the folder's will do
-		}
-		r.packages[dir] = cmp.Or(strings.TrimSpace(manifest.Name), filepath.Base(dir))
+// fileIn returns the file in folder that defines name, or "". Below a package's msg,
+// srv or action folder, it may lie at any depth.
+func (r *resolver) fileIn(folder string, name typeName) (string, error) {
+	files := []string{name.base + "." + name.folder}
+	if name.pkg != "" {
+		files = append(files, name.base+".idl")
 	}
-	return r.packages[dir]
+	for _, file := range files {
+		path := filepath.Join(folder, file)
+		_, err := os.Stat(path)
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return path, err
+		}
+	}
+	if filepath.Base(folder) != name.folder {
+		return "", nil
+	}
+	below := r.filesBelow(folder)
+	for _, file := range files {
+		if paths := below[file]; len(paths) > 1 {
+			return "", fmt.Errorf("rosmsg: %v may be %s or %s", name, paths[0], paths[1])
+		} else if len(paths) == 1 {
+			return paths[0], nil
+		}
+	}
+	return "", nil
 }
+
+// filesBelow returns the paths under folder by file name.
+func (r *resolver) filesBelow(folder string) map[string][]string {
+	if r.listings[folder] == nil {
+		paths := map[string][]string{}
+		_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() { // what cannot be listed defines nothing
+				paths[entry.Name()] = append(paths[entry.Name()], filepath.Join(folder, path))
+			}
+			return nil
+		})
+		r.listings[folder] = paths
+	}
+	return r.listings[folder]
+}
+
+// searchPath lists the folders to search, best first.
+func (r *resolver) searchPath() []string { return slices.Concat(r.dirs, r.beside, r.prefixes) }
 
 func (r *resolver) read(path string) (string, error) {
 	info, err := os.Stat(path)
@@ -85,26 +112,4 @@ func (r *resolver) read(path string) (string, error) {
 	}
 	text, err := os.ReadFile(path)
 	return string(text), err
-}
-
-// readIDL returns the .msg text of a message that its package defines in IDL.
-func (r *resolver) readIDL(path string, name typeName) (string, error) {
-	opts := []idl.Option{r.idlLimit()}
-	for _, dir := range r.dirs {
-		opts = append(opts, idl.IncludeDirs(dir, filepath.Join(dir, "share")))
-	}
-	schema, err := idl.ParseFile(path, opts...)
-	if err != nil {
-		return "", err
-	}
-	t := schema.Lookup(name.scoped())
-	if t == nil {
-		return "", fmt.Errorf("rosmsg: %s does not define %v", path, name)
-	}
-	useROSForms(schema)
-	text, err := format(t, schema.Constants)
-	if err != nil {
-		return "", fmt.Errorf("rosmsg: %s: %w", path, err)
-	}
-	return text, nil
 }

@@ -3,6 +3,7 @@ package rosmsg
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,6 +60,7 @@ func (c *cursor) atEnd() bool {
 type section struct {
 	heading cursor // at the name; its number is that of the line before body
 	name    string
+	isIDL   bool
 	body    string
 }
 
@@ -85,23 +87,43 @@ func splitSections(file, text string) ([]section, error) {
 	sections := []section{{heading: whole.heading}}
 	start, needHeading := 0, false
 	for c, end := range whole.lines() {
+		current := &sections[len(sections)-1]
 		switch trimmed := strings.TrimSpace(c.line); {
 		case strings.Contains(trimmed, "\x00"):
 			return nil, c.errorf("the text holds a NUL byte; save it as UTF-8")
 		case len(trimmed) >= 3 && strings.Trim(trimmed, "=") == "":
 			needHeading = true
-		case !needHeading:
-			sections[len(sections)-1].body = whole.body[start:end]
-		case c.atEnd():
-		case c.accept("MSG:") || c.accept("SRV:") || c.accept("ACTION:") || c.accept("IDL:"):
+		case heading.MatchString(trimmed) && (needHeading || strings.HasSuffix(strings.TrimSpace(current.body), "===")):
+			if !needHeading {
+				current.body = withoutSeparator(current.body)
+			}
+			c.until(func(r rune) bool { return r == ':' })
+			c.accept(":")
 			c.skipSpace()
-			sections = append(sections, section{heading: c, name: c.word()})
+			sections = append(sections, section{heading: c, name: c.word(), isIDL: strings.HasPrefix(trimmed, "IDL")})
 			start, needHeading = end, false
-		default:
+		case !needHeading:
+			current.body = whole.body[start:end]
+		case !c.atEnd():
 			return nil, c.errorf("expected a heading such as \"MSG: pkg/Name\" after the separator")
 		}
 	}
 	return sections, nil
+}
+
+var (
+	heading        = regexp.MustCompile(`^(MSG|SRV|ACTION|IDL):`)
+	serviceHeading = regexp.MustCompile(`^\s*=+\s+(SRV|ACTION):`) // at the start of a text
+)
+
+// withoutSeparator drops the separator that ends the last line of a file which had no
+// final line break.
+func withoutSeparator(body string) string {
+	body = strings.TrimRightFunc(body, unicode.IsSpace)
+	if text, ok := strings.CutSuffix(body, separator); ok {
+		return text
+	}
+	return strings.TrimRight(body, "=")
 }
 
 // word returns the text up to the next space or comment, without taking it.

@@ -2,6 +2,7 @@ package rosmsg
 
 import (
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -62,7 +63,7 @@ func parseScalar(c *cursor, t *xtypes.Type, stops string) (v xtypes.Value, err e
 	text := strings.TrimSpace(c.until(func(r rune) bool { return strings.ContainsRune(stops, r) }))
 	switch {
 	case isText(t):
-		v.Text = text
+		v.Text = unescape(text)
 	case t.Kind.IsFloat():
 		v.Float, err = strconv.ParseFloat(text, 8*t.ScalarSize())
 	case t.Kind != xtypes.Bool:
@@ -89,15 +90,33 @@ func parseInteger(text string, base int, t *xtypes.Type) (int64, error) {
 	return int64(n), err
 }
 
-// parseQuoted reads text in quotes, where a backslash escapes only the quote.
 func parseQuoted(c *cursor) (string, error) {
 	text := c.rest()
-	quote := text[:1]
 	for i := 1; i < len(text); i++ {
-		if text[i] == text[0] && text[i-1] != '\\' {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0]:
 			c.offset += i + 1
-			return strings.ReplaceAll(text[1:i], `\`+quote, quote), nil
+			return unescape(text[1:i]), nil
 		}
 	}
-	return "", c.errorf("the text has no closing %s", quote)
+	return "", c.errorf("the text has no closing %s", text[:1])
+}
+
+// escape matches the escapes of Python, by which ROS 2 reads a string's value.
+var escape = regexp.MustCompile(`\\([\\'"abfnrtv]|[0-7]{1,3}|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
+
+// unescape resolves escapes. Any other backslash stays.
+func unescape(text string) string {
+	return escape.ReplaceAllStringFunc(text, func(match string) string {
+		if code, err := strconv.ParseInt(match[1:], 8, 32); err == nil {
+			return string(rune(code))
+		}
+		// Given as the quote, either kind of quote may be escaped.
+		if r, _, _, err := strconv.UnquoteChar(match, match[1]); err == nil {
+			return string(r)
+		}
+		return match
+	})
 }

@@ -1,0 +1,105 @@
+package rosmsg
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// idlPath returns the path by which ROS 2's IDL includes the definition of name.
+func idlPath(name typeName) string { return name.owner().String() + ".idl" }
+
+// loadIDLSection defines name from the IDL sections of a recorded text.
+func (r *resolver) loadIDLSection(name typeName) error {
+	path := idlPath(name)
+	schema, err := idl.Parse(path, r.idlSections[path], idl.Sources(r.idlSections), r.idlLimit())
+	if err != nil {
+		return err
+	}
+	return r.addIDL(name, path, schema)
+}
+
+// loadIDLFile defines name from a package that has it in IDL alone.
+func (r *resolver) loadIDLFile(name typeName, path string) error {
+	opts := []idl.Option{r.idlLimit()}
+	for _, dir := range r.searchPath() {
+		opts = append(opts, idl.IncludeDirs(dir, filepath.Join(dir, "share")))
+	}
+	schema, err := idl.ParseFile(path, opts...)
+	if err != nil {
+		return err
+	}
+	return r.addIDL(name, path, schema)
+}
+
+// addIDL defines the ROS 2 messages of schema, and what the service or action of
+// name derives from them.
+func (r *resolver) addIDL(name typeName, path string, schema *xtypes.Schema) error {
+	useROSForms(schema)
+	at, messages := cursor{file: path, number: 1}, map[string]*message{}
+	for _, t := range schema.Types {
+		if t.Kind == xtypes.Struct && xtypes.IsROSName(t.Name) {
+			messages[t.Name] = messageOf(t, at)
+		}
+	}
+	for _, c := range schema.Constants {
+		if scope, base, ok := strings.Cut(c.Name, "_Constants::"); ok && messages[scope] != nil {
+			constant := declaration{at: at, name: base, typ: c.Type, value: &c.Value, comments: commentsOf(c.Doc)}
+			messages[scope].constants = append(messages[scope].constants, constant)
+		}
+	}
+	for _, t := range schema.Types {
+		if n, err := nameOf(t); err == nil && messages[t.Name] != nil {
+			if _, err := r.add(n, []*message{messages[t.Name]}, at); err != nil {
+				return err
+			}
+		}
+	}
+	var parts []*message
+	for _, suffix := range partSuffixes[name.folder] {
+		if part := r.messages[name.owner().with(suffix)]; part != nil {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) > 1 && len(parts) == len(partSuffixes[name.folder]) {
+		if _, err := r.add(name, parts, at); err != nil {
+			return err
+		}
+	}
+	if r.messages[name] == nil {
+		return fmt.Errorf("rosmsg: %s does not define %v", path, name)
+	}
+	return nil
+}
+
+// messageOf unlinks t from the messages that it uses, so that each is built once,
+// whichever kind of text defines it.
+func messageOf(t *xtypes.Type, at cursor) *message {
+	m := &message{fromIDL: t}
+	if t.IsPlaceholder() {
+		return m
+	}
+	for _, member := range t.Members {
+		f := declaration{at: at, name: member.Name, typ: member.Type}
+		if ref, err := nameOf(member.Type); err == nil {
+			f.ref, f.typ = ref, nil
+		} else if ref, err := nameOf(member.Type.Elem); err == nil {
+			collection := *member.Type
+			collection.Elem = nil
+			f.ref, f.typ = ref, &collection
+		}
+		m.fields = append(m.fields, f)
+	}
+	return m
+}
+
+// commentsOf is the inverse of docOf.
+func commentsOf(doc string) (comments []string) {
+	for line := range strings.SplitSeq(doc, "\n") {
+		comments = append(comments, "# "+line)
+	}
+	return comments
+}
