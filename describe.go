@@ -1,12 +1,9 @@
 package cdr
 
 import (
-	"cmp"
 	"reflect"
-	"slices"
 
-	"github.com/cdr/cdr/internal/method"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/internal/gotype"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -19,7 +16,7 @@ type Describer interface {
 // Description is an [Enum], a [Bitmask], a [Bitset] or a [Typedef]. An empty Name in one
 // stands for the Go type's name.
 type Description interface {
-	build(b *builder, t reflect.Type) mapping
+	describe() *gotype.Description
 }
 
 // Literal is an enumerator with its value, or a flag with its bit position.
@@ -61,82 +58,18 @@ type Typedef struct {
 	Of reflect.Type
 }
 
-func (d Enum) build(b *builder, t reflect.Type) mapping {
-	return b.described(t, d.Name, &xtypes.Type{
-		Kind: xtypes.Enum, Literals: slices.Clone(d.Literals), BitBound: cmp.Or(d.BitBound, 32), Extensibility: d.Extensibility,
-	})
+func (d Enum) describe() *gotype.Description {
+	return &gotype.Description{Kind: xtypes.Enum, Name: d.Name, Literals: d.Literals, BitBound: d.BitBound, Extensibility: d.Extensibility}
 }
 
-func (d Bitmask) build(b *builder, t reflect.Type) mapping {
-	return b.described(t, d.Name, &xtypes.Type{
-		Kind: xtypes.Bitmask, Literals: slices.Clone(d.Flags), BitBound: cmp.Or(d.BitBound, 32), Extensibility: d.Extensibility,
-	})
+func (d Bitmask) describe() *gotype.Description {
+	return &gotype.Description{Kind: xtypes.Bitmask, Name: d.Name, Literals: d.Flags, BitBound: d.BitBound, Extensibility: d.Extensibility}
 }
 
-func (d Bitset) build(b *builder, t reflect.Type) mapping {
-	bitset := &xtypes.Type{Kind: xtypes.Bitset, Bitfields: slices.Clone(d.Fields), Extensibility: d.Extensibility}
-	if d.Base != nil {
-		bitset.Base = b.build(d.Base, &shape{}).typ
-	}
-	for i := range bitset.Bitfields {
-		f := &bitset.Bitfields[i]
-		f.Holder = cmp.Or(f.Holder, holderOf(f.Bits))
-	}
-	return b.described(t, d.Name, bitset)
+func (d Bitset) describe() *gotype.Description {
+	return &gotype.Description{Kind: xtypes.Bitset, Name: d.Name, Of: reflected(d.Base), Bitfields: d.Fields, Extensibility: d.Extensibility}
 }
 
-func holderOf(bits int) xtypes.Kind {
-	switch {
-	case bits == 1:
-		return xtypes.Bool
-	case bits <= 8:
-		return xtypes.Uint8
-	case bits <= 16:
-		return xtypes.Uint16
-	case bits <= 32:
-		return xtypes.Uint32
-	}
-	return xtypes.Uint64
-}
-
-// described completes an enum, bitmask or bitset.
-func (b *builder) described(t reflect.Type, name string, typ *xtypes.Type) mapping {
-	if !isInteger(t) {
-		return b.fail("%v describes itself as a %v, so it must be an integer type", t, typ.Kind)
-	}
-	typ.Name = scopedName(name, t)
-	return mapping{typ, scalarLayout(t)}
-}
-
-func (d Typedef) build(b *builder, t reflect.Type) mapping {
-	tag, err := parseTag(d.Tag, typedefWords)
-	if err != nil {
-		return b.fail("typedef %v: %v", t, err)
-	}
-	name := scopedName(d.Name, t)
-	tag.shape.ros = xtypes.IsROSName(name)
-	var inner mapping
-	switch {
-	case d.Of == nil:
-		inner = b.underlying(t, tag.shape)
-	case d.Of == t || d.Of.Kind() != t.Kind() || !d.Of.ConvertibleTo(t):
-		return b.fail("typedef %v: Of is %v, which is not a type that it could be declared from", t, d.Of)
-	default:
-		inner = b.build(d.Of, tag.shape)
-	}
-	if err := tag.shape.checkUsed(); err != nil {
-		return b.fail("typedef %v: %v", t, err)
-	}
-	return mapping{&xtypes.Type{Kind: xtypes.Alias, Name: name, Elem: inner.typ}, inner.layout}
-}
-
-// These methods make their type special.
-var (
-	describeMethod  = marker[Describer](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("CDRType") })
-	marshalMethod   = marker[plan.Marshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalCDR") })
-	unmarshalMethod = marker[plan.Unmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalCDR") })
-)
-
-func marker[I any](find func(reflect.Type) (reflect.Method, bool)) method.Method {
-	return method.Method{In: reflect.TypeFor[I](), Find: find}
+func (d Typedef) describe() *gotype.Description {
+	return &gotype.Description{Kind: xtypes.Alias, Name: d.Name, Tag: d.Tag, Of: reflected(d.Of)}
 }
