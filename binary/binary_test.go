@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cdr/cdr/binary"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 // api is one of the two packages.
@@ -269,6 +270,7 @@ func TestDecodeBytesOverThemselves(t *testing.T) {
 // TestAllocations also shows that the calls have plans: encoding/binary allocates
 // in Read and Write.
 func TestAllocations(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	buf := make([]byte, 1<<12)
 	var in bytes.Reader
 	var out bytes.Buffer
@@ -325,33 +327,6 @@ func TestConcurrentStreams(t *testing.T) {
 	group.Wait()
 }
 
-// keeper holds on to what it is given, to show whether two calls share memory.
-type keeper [][]byte
-
-func (k *keeper) Write(p []byte) (int, error) {
-	*k = append(*k, p)
-	return len(p), nil
-}
-
-func TestTinyBuffersAreNeverShared(t *testing.T) {
-	var group sync.WaitGroup
-	for owner := range uint16(8) {
-		group.Go(func() {
-			var got, want keeper
-			for i := range uint16(5000) {
-				value := []any{uint8(i), i, [3]uint16{i, owner, i}, [7]uint16{owner, 6: i}}[i%4]
-				if err := errors.Join(binary.Write(&got, binary.BigEndian, value), std.Write(&want, std.BigEndian, value)); err != nil {
-					t.Error(err)
-				}
-			}
-			if !slices.EqualFunc(want, got, bytes.Equal) {
-				t.Errorf("the buffers of goroutine %d were overwritten", owner)
-			}
-		})
-	}
-	group.Wait()
-}
-
 func TestVarints(t *testing.T) {
 	for _, x := range []int64{0, -1, 300, math.MinInt64, math.MaxInt64} {
 		signed, unsigned := std.AppendVarint(nil, x), std.AppendUvarint(nil, uint64(x))
@@ -369,6 +344,26 @@ func TestVarints(t *testing.T) {
 		ru, errU := binary.ReadUvarint(bytes.NewReader(unsigned))
 		if s != x || rs != x || u != uint64(x) || ru != u || n != len(signed) || m != len(unsigned) || errS != nil || errU != nil {
 			t.Errorf("%d read as %d, %d, %d, %d from %d and %d bytes: %v, %v", x, s, rs, u, ru, n, m, errS, errU)
+		}
+	}
+}
+
+// spy is a stream that notes whether it was ever given anything but zeros to read into.
+type spy struct{ sawData bool }
+
+func (s *spy) Read(buf []byte) (int, error) {
+	s.sawData = s.sawData || bytes.Count(buf, []byte{0}) != len(buf)
+	return len(buf), nil
+}
+
+func TestStreamsSeeNothingOfEarlierCalls(t *testing.T) {
+	for _, size := range []int{1, 5, 100, 5000} {
+		secret, reader := slices.Repeat([]uint16{0x0102}, size), new(spy)
+		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+			err := errors.Join(binary.Write(io.Discard, order, secret), binary.Read(reader, order, make([]uint16, size)))
+			if err != nil || reader.sawData {
+				t.Errorf("%d numbers: the reader saw data: %t, error %v", size, reader.sawData, err)
+			}
 		}
 	}
 }

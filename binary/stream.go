@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"math/bits"
-	"sync"
 
 	"github.com/cdr/cdr/plan"
 )
@@ -43,12 +41,12 @@ func Read(r io.Reader, order ByteOrder, data any) error {
 		return err
 	}
 
-	buf, s := borrow(d.Size)
-	_, err := io.ReadFull(r, buf)
+	buf := borrow(d.Size)
+	_, err := io.ReadFull(r, buf.bytes)
 	if err == nil {
-		c.Decode(buf, d, o)
+		c.Decode(buf.bytes, d, o)
 	}
-	s.giveBack()
+	buf.giveBack()
 	return err
 }
 
@@ -85,51 +83,9 @@ func Write(w io.Writer, order ByteOrder, data any) error {
 		return err
 	}
 
-	buf, s := borrow(d.Size)
-	c.Encode(buf, d, o)
-	_, err := w.Write(buf)
-	s.giveBack()
+	buf := borrow(d.Size)
+	c.Encode(buf.bytes, d, o)
+	_, err := w.Write(buf.bytes)
+	buf.giveBack()
 	return err
-}
-
-const (
-	// A buffer of up to tinySize bytes does not repay a pool.
-	tinySize = 15
-	// Rounding a buffer of more than 1<<maxClass bytes up would waste too much.
-	maxClass = 26
-)
-
-// scratch is a pooled buffer of 1<<class bytes.
-type scratch struct {
-	bytes []byte
-	class int
-}
-
-// pools hold buffers by class, so that short values never keep a long one alive.
-var pools [maxClass + 1]sync.Pool
-
-// borrow returns a buffer of size bytes, and what to give back after its use.
-func borrow(size int) ([]byte, *scratch) {
-	if size <= tinySize {
-		return tiny(size), nil
-	}
-	return borrowPooled(size)
-}
-
-func borrowPooled(size int) ([]byte, *scratch) {
-	class := bits.Len(uint(size - 1))
-	if class > maxClass {
-		return make([]byte, size), nil
-	}
-	s, ok := pools[class].Get().(*scratch)
-	if !ok {
-		s = &scratch{make([]byte, 1<<class), class}
-	}
-	return s.bytes[:size:size], s
-}
-
-func (s *scratch) giveBack() {
-	if s != nil {
-		pools[s.class].Put(s)
-	}
 }

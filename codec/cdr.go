@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -17,10 +18,9 @@ func (c *Codec[T]) useCDR(t reflect.Type, opts []cdr.Option) error {
 	if err := c.useEngine(t, append([]cdr.Option{cdr.FastDDS}, opts...)); err != nil {
 		return err
 	}
-	if model, err := cdr.TypeOf(t, opts...); err == nil && model.Name != "" {
-		if c.typeName, err = rosmsg.DDSName(model); err != nil {
-			c.typeName = model.Name
-		}
+	if model, err := cdr.TypeOf(t, opts...); err == nil {
+		rosName, _ := rosmsg.DDSName(model) // empty for a type that is not of ROS
+		c.typeName = cmp.Or(rosName, model.Name, c.typeName)
 	}
 	return nil
 }
@@ -31,18 +31,31 @@ func (c *Codec[T]) useFixed(t reflect.Type, opts []cdr.Option) (err error) {
 	if err := c.useEngine(t, opts); err != nil {
 		return err
 	}
-	if c.fixedSize, err = c.nativeSize(t, opts); err != nil {
+	c.fixedSize, err = c.nativeSize(t, opts)
+	if err != nil {
 		return err
 	}
 	c.size = func(*T) int { return c.fixedSize }
-	unmarshal := c.unmarshal
+	unmarshal, view := c.unmarshal, c.view
 	c.unmarshal = func(data []byte, v *T) error {
 		if len(data) != c.fixedSize {
-			return fmt.Errorf("%w: got %d bytes, and the type has %d", ErrInvalid, len(data), c.fixedSize)
+			return c.wrongSize(data)
 		}
 		return unmarshal(data, v)
 	}
+	if view != nil {
+		c.view = func(data []byte) (*T, error) {
+			if len(data) != c.fixedSize {
+				return nil, c.wrongSize(data)
+			}
+			return view(data)
+		}
+	}
 	return nil
+}
+
+func (c *Codec[T]) wrongSize(data []byte) error {
+	return fmt.Errorf("%w: got %d bytes, and the type has %d", ErrInvalid, len(data), c.fixedSize)
 }
 
 func (c *Codec[T]) nativeSize(t reflect.Type, opts []cdr.Option) (int, error) {
@@ -56,8 +69,8 @@ func (c *Codec[T]) useEngine(t reflect.Type, opts []cdr.Option) error {
 	size := func(v *T) (int, error) { return cdr.Size(*v, opts...) }
 	if c.indirect {
 		// A cdr.Codec of a pointer would encode a reference, which a C layout cannot hold.
-		var e *cdr.Error
-		if _, err := cdr.Size(reflect.New(t).Interface(), opts...); errors.As(err, &e) && e.Op == "compile" {
+		_, err := cdr.Size(reflect.New(t).Interface(), opts...)
+		if e, ok := errors.AsType[*cdr.Error](err); ok && e.Op == "compile" {
 			return err
 		}
 		c.appendTo = func(dst []byte, v *T) ([]byte, error) { return cdr.Append(dst, *v, opts...) }
@@ -69,6 +82,7 @@ func (c *Codec[T]) useEngine(t reflect.Type, opts []cdr.Option) error {
 			return err
 		}
 		size, c.appendTo, c.fill, c.unmarshal = engine.Size, engine.Append, engine.MarshalTo, engine.Unmarshal
+		c.view = func(data []byte) (*T, error) { return cdr.View[T](data, opts...) }
 	}
 	c.size = func(v *T) int {
 		n, _ := size(v) // encoding then reports the error

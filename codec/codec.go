@@ -8,7 +8,8 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"sync"
+
+	"github.com/cdr/cdr"
 )
 
 var (
@@ -34,6 +35,13 @@ type Codec[T any] struct {
 	appendTo  func(dst []byte, v *T) ([]byte, error)
 	fill      func(buf []byte, v *T) (int, error) // nil unless it beats appendTo
 	unmarshal func(data []byte, v *T) error
+	view      func(data []byte) (*T, error) // nil unless the family has views
+}
+
+// Namer is a message that gives its own [Codec.TypeName].
+type Namer interface {
+	// SerializedType is called once for each [For], on a zero value.
+	SerializedType() string
 }
 
 // Family returns the kind of serializer that T has.
@@ -41,6 +49,14 @@ func (c *Codec[T]) Family() Family { return c.family }
 
 // TypeName returns the name under which VLink announces the type, apart from payloads.
 func (c *Codec[T]) TypeName() string { return c.typeName }
+
+// WithTypeName returns a codec like c whose [Codec.TypeName] is name. It is for types that
+// cannot be made a [Namer].
+func (c *Codec[T]) WithTypeName(name string) *Codec[T] {
+	named := *c
+	named.typeName = name
+	return &named
+}
 
 // FixedSize returns the size of every payload, if they all have the same.
 func (c *Codec[T]) FixedSize() (int, bool) { return c.fixedSize, c.fixedSize > 0 }
@@ -91,9 +107,6 @@ func (c *Codec[T]) MarshalTo(buf []byte, v *T) (int, error) {
 	return len(out), nil
 }
 
-// scratch holds buffers for payloads whose size is known only once they are encoded.
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
-
 // MarshalLoan encodes *v into a buffer that the transport lends. It calls loan once,
 // with the payload's exact size, and not at all for an empty payload. It returns the
 // loan even with an error, so that the transport can take it back.
@@ -102,13 +115,18 @@ func (c *Codec[T]) MarshalLoan(v *T, loan func(size int) ([]byte, error)) (buf [
 	size := c.SizeHint(v)
 	if size <= 0 {
 		held := scratch.Get().(*[]byte)
-		defer scratch.Put(held)
-		if encoded, err = c.Append((*held)[:0], v); err != nil || len(encoded) == 0 {
+		encoded, err = c.Append(*held, v)
+		if err != nil {
 			return nil, err
 		}
 		*held, size = encoded, len(encoded)
+		defer recycleScratch(held)
 	}
-	if buf, err = loan(size); err != nil {
+	if size == 0 {
+		return nil, nil
+	}
+	buf, err = loan(size)
+	if err != nil {
 		return buf, c.failed("encode", err)
 	}
 	if len(buf) != size {
@@ -136,6 +154,17 @@ func (c *Codec[T]) Unmarshal(data []byte, v *T) error {
 		pointer.Set(reflect.New(pointer.Type().Elem()))
 	}
 	return c.failed("decode", c.unmarshal(data, v))
+}
+
+// View returns the value that [Codec.Unmarshal] would decode, as a pointer into data, which
+// must outlive it. It needs a [Fixed] or [CDR] type that [cdr.View] can use in place;
+// otherwise the error is a [cdr.ErrNoView] that says why.
+func (c *Codec[T]) View(data []byte) (*T, error) {
+	if c.view == nil {
+		return nil, c.failed("view", fmt.Errorf("%w: want a fixed layout or CDR, and a type that is no pointer", cdr.ErrNoView))
+	}
+	v, err := c.view(data)
+	return v, c.failed("view", err)
 }
 
 func (c *Codec[T]) isNil(v *T) bool {

@@ -26,6 +26,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/codec/internal/flattest"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 // TestMain seeds the property tests; -rapid.seed overrides it.
@@ -108,6 +110,16 @@ type packOnlyT struct{}
 
 func (*packOnlyT) Pack(*flatbuffers.Builder) flatbuffers.UOffsetT { return 0 }
 
+// bareTable is a table that was generated without the object API.
+type bareTable struct{}
+
+func (*bareTable) Init([]byte, flatbuffers.UOffsetT) {}
+func (*bareTable) Table() flatbuffers.Table          { return flatbuffers.Table{} }
+
+type namedPoint struct{ X int32 }
+
+func (namedPoint) SerializedType() string { return "geo::Point" }
+
 func mustFor[T any](t testing.TB, opts ...cdr.Option) *Codec[T] {
 	t.Helper()
 	c, err := For[T](opts...)
@@ -185,30 +197,67 @@ func TestFamilies(t *testing.T) {
 	type name string
 	x := hex.EncodeToString(binary.NativeEndian.AppendUint32(nil, 2))
 	for about, test := range map[string]func(*testing.T){
-		"bytes":        encodes(Bytes, "", []byte{1, 2}, "0102"),
-		"no bytes":     encodes(Bytes, "", []byte{}, ""),
-		"envelope":     encodes(Envelope, "vlink::DynamicData", Dynamic{"imu", []byte{7}}, "696d75"+strings.Repeat("00", 17)+"07"),
-		"ROS message":  encodes(CDR, "demo::msg::dds_::Point_", taggedPoint{ID: 1, X: 2}, "00010000 01000000 02000000"),
-		"CDR pointer":  encodes(CDR, "demo::msg::dds_::Point_", &taggedPoint{ID: 1, X: 2}, "00010000 01000000 02000000"),
-		"CDR base":     encodes(CDR, "derived", derived{taggedPoint{ID: 1, X: 2}, 3}, "00010000 01000000 02000000 03000000"),
-		"always XCDR1": encodes(CDR, "demo::Evolving", evolving{Name: "a"}, "00010000 02000000 6100"),
-		"CDR first":    encodes(CDR, "taggedBinary", taggedBinary{A: 1}, "00010000 01"),
-		"protobuf":     encodes(Protobuf, "google.protobuf.Int32Value", wrapperspb.Int32(150), "089601"),
-		"zero message": encodes(Protobuf, "google.protobuf.Int32Value", wrapperspb.Int32(0), ""),
-		"object":       encodes(FlatObject, "codec.poseT", poseT{"map", 1.5, []byte{1, 2, 3}}, flatcPose),
-		"binary":       encodes(Binary, "codec.reversed", reversed{1, 2}, "0201"),
-		"wrapper":      encodes(Binary, "struct { codec.reversed }", struct{ reversed }{reversed{1, 2}}, "0201"),
-		"string":       encodes(String, "string", name("hi\x00"), "686900"),
-		"empty string": encodes(String, "string", "", ""),
-		"struct":       encodes(Fixed, "codec.point", point{1, 2}, "01000000"+x),
-		"pointer":      encodes(Fixed, "codec.point", &point{1, 2}, "01000000"+x),
-		"number":       encodes(Fixed, "int32", int32(2), x),
-		"enum":         encodes(Fixed, "codec.gear", gear(2), x),
-		"fixed first":  encodes(Fixed, "codec.level", level(3), "03"),
-		"text":         encodes(Text, "string", net.IPv4(1, 2, 3, 4), hex.EncodeToString([]byte("1.2.3.4"))),
+		"bytes":         encodes(Bytes, "", []byte{1, 2}, "0102"),
+		"no bytes":      encodes(Bytes, "", []byte{}, ""),
+		"envelope":      encodes(Envelope, "vlink::DynamicData", Dynamic{"imu", []byte{7}}, "696d75"+strings.Repeat("00", 17)+"07"),
+		"ROS message":   encodes(CDR, "demo::msg::dds_::Point_", taggedPoint{ID: 1, X: 2}, "00010000 01000000 02000000"),
+		"CDR pointer":   encodes(CDR, "demo::msg::dds_::Point_", &taggedPoint{ID: 1, X: 2}, "00010000 01000000 02000000"),
+		"CDR base":      encodes(CDR, "derived", derived{taggedPoint{ID: 1, X: 2}, 3}, "00010000 01000000 02000000 03000000"),
+		"always XCDR1":  encodes(CDR, "demo::Evolving", evolving{Name: "a"}, "00010000 02000000 6100"),
+		"CDR first":     encodes(CDR, "taggedBinary", taggedBinary{A: 1}, "00010000 01"),
+		"protobuf":      encodes(Protobuf, "google.protobuf.Int32Value", wrapperspb.Int32(150), "089601"),
+		"zero message":  encodes(Protobuf, "google.protobuf.Int32Value", wrapperspb.Int32(0), ""),
+		"object":        encodes(FlatObject, "codec.poseT", poseT{"map", 1.5, []byte{1, 2, 3}}, flatcPose),
+		"binary":        encodes(Binary, "codec.reversed", reversed{1, 2}, "0201"),
+		"wrapper":       encodes(Binary, "struct { codec.reversed }", struct{ reversed }{reversed{1, 2}}, "0201"),
+		"string":        encodes(String, "string", name("hi\x00"), "686900"),
+		"empty string":  encodes(String, "string", "", ""),
+		"struct":        encodes(Fixed, "codec.point", point{1, 2}, "01000000"+x),
+		"pointer":       encodes(Fixed, "codec.point", &point{1, 2}, "01000000"+x),
+		"named":         encodes(Fixed, "geo::Point", namedPoint{2}, x),
+		"named pointer": encodes(Fixed, "geo::Point", &namedPoint{2}, x),
+		"number":        encodes(Fixed, "int32", int32(2), x),
+		"enum":          encodes(Fixed, "codec.gear", gear(2), x),
+		"fixed first":   encodes(Fixed, "codec.level", level(3), "03"),
+		"text":          encodes(Text, "string", net.IPv4(1, 2, 3, 4), hex.EncodeToString([]byte("1.2.3.4"))),
 	} {
 		t.Run(about, test)
 	}
+}
+
+func TestWithTypeNameLeavesTheOriginal(t *testing.T) {
+	c := mustFor[int64](t)
+	named := c.WithTypeName("long int")
+	if named.TypeName() != "long int" || c.TypeName() != "int64" {
+		t.Errorf("got %q from %q", named.TypeName(), c.TypeName())
+	}
+	checkEncoding(t, named, new(int64(-1)), bytes.Repeat([]byte{0xff}, 8))
+}
+
+func TestViewPointsIntoThePayload(t *testing.T) {
+	c, data := mustFor[point](t), make([]byte, 32)
+	view, err := c.View(data[:8])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := c.MarshalTo(data, &point{1, 2}); err != nil || *view != (point{1, 2}) {
+		t.Errorf("the view is %v, error %v", *view, err)
+	}
+	copy(data, unhex(t, "00010000 07000000 00000000"))
+	binary.NativeEndian.PutUint32(data[8:], 9)
+	data[1] = binary.NativeEndian.AppendUint16(nil, 1)[0] // 1 is little endian
+	if tagged, err := mustFor[taggedPoint](t).View(data[:12]); err != nil || &tagged.ID != &data[4] || tagged.X != 9 {
+		t.Errorf("the CDR view is %v, error %v", tagged, err)
+	}
+
+	_, err = c.View(data[:9])
+	wantError(t, err, ErrInvalid, "9 bytes, and the type has 8")
+	_, err = c.View(data[1:9])
+	wantError(t, err, cdr.ErrNoView, "multiple of 4")
+	_, err = mustFor[string](t).View(data)
+	wantError(t, err, cdr.ErrNoView, "fixed layout")
+	_, err = mustFor[*point](t).View(data[:8])
+	wantError(t, err, cdr.ErrNoView, "no pointer")
 }
 
 func TestProtobufByValue(t *testing.T) {
@@ -260,6 +309,8 @@ func TestUnsupportedTypesFailInFor(t *testing.T) {
 		"*codec.badTag":            refusal[*badTag](),
 		"bonud":                    refusal[badTag](),
 		"UnmarshalBinary":          refusal[writeOnly](),
+		"--gen-object-api":         refusal[bareTable](),
+		"only a table":             refusal[flattest.Cell](),
 		"GetRootAspackOnly(b, 0)":  refusal[packOnlyT](),
 	} {
 		wantError(t, err, ErrUnsupported, says)
@@ -331,6 +382,7 @@ func steady[T any](t *testing.T, v T) {
 }
 
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	steady(t, []byte{1})
 	steady(t, "text")
 	steady(t, Dynamic{"name", []byte{1}})

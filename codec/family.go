@@ -2,16 +2,11 @@ package codec
 
 import (
 	"cmp"
-	"encoding"
 	"fmt"
 	"reflect"
 	"time"
 
-	flatbuffers "github.com/google/flatbuffers/go"
-	"google.golang.org/protobuf/proto"
-
 	"github.com/cdr/cdr"
-	"github.com/cdr/cdr/internal/method"
 )
 
 // Family is a kind of serializer.
@@ -22,7 +17,7 @@ const (
 	Bytes      Family = iota + 1 // a []byte, as it is
 	Envelope                     // a [Dynamic]
 	CDR                          // a struct with a cdr tag, or a [cdr.Marshaler]
-	Protobuf                     // a [proto.Message]
+	Protobuf                     // a [google.golang.org/protobuf/proto.Message]
 	FlatObject                   // a type of the FlatBuffers object API; see [Object]
 	FlatTable                    // a FlatBuffers table, read in place
 	Binary                       // an [encoding.BinaryMarshaler]
@@ -55,12 +50,15 @@ func For[T any](opts ...cdr.Option) (*Codec[T], error) {
 	if err := c.choose(t, opts); err != nil {
 		return nil, fmt.Errorf("codec: %v: %w: %w", reflect.TypeFor[T](), ErrUnsupported, err)
 	}
+	if has(t, serializedType) {
+		c.typeName = reflect.New(t).Interface().(Namer).SerializedType()
+	}
 	return c, nil
 }
 
 func (c *Codec[T]) choose(t reflect.Type, opts []cdr.Option) error {
-	binary := has[encoding.BinaryMarshaler](t) || has[encoding.BinaryUnmarshaler](t)
-	text := has[encoding.TextMarshaler](t) || has[encoding.TextUnmarshaler](t)
+	binary := has(t, marshalBinary) || has(t, unmarshalBinary)
+	text := has(t, marshalText) || has(t, unmarshalText)
 	notFixed := whyNotFixed(t, cmp.Or(t.Name(), t.Kind().String()))
 	switch {
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && !binary && !text && !isCDR(t):
@@ -69,12 +67,12 @@ func (c *Codec[T]) choose(t reflect.Type, opts []cdr.Option) error {
 		c.useEnvelope()
 	case isCDR(t):
 		return c.useCDR(t, opts)
-	case has[proto.Message](t):
+	case has(t, protoReflect):
 		c.useProtobuf(t)
-	case has[packer](t):
+	case has(t, pack):
 		return c.useFlatObject(t)
-	case has[flatbuffers.FlatBuffer](t):
-		c.useFlatTable()
+	case has(t, initTable):
+		return c.useFlatTable(t)
 	case binary:
 		return c.useBinary(t)
 	case t.Kind() == reflect.String:
@@ -91,18 +89,7 @@ func (c *Codec[T]) choose(t reflect.Type, opts []cdr.Option) error {
 	return nil
 }
 
-// has reports whether *t implements I. A method promoted from an embedded field counts
-// only if there is no other field, which it would silently leave out, and if that field
-// cannot be nil.
-func has[I any](t reflect.Type) bool {
-	iface := reflect.TypeFor[I]()
-	m := method.Method{In: iface, Find: func(t reflect.Type) (reflect.Method, bool) {
-		return t.MethodByName(iface.Method(0).Name)
-	}}
-	return m.DeclaredOn(t) || m.HeldBy(t) && t.Kind() == reflect.Struct && t.NumField() == 1 && has[I](t.Field(0).Type)
-}
-
-func isCDR(t reflect.Type) bool { return has[cdr.Marshaler](t) || hasTag(t) }
+func isCDR(t reflect.Type) bool { return has(t, marshalCDR) || hasTag(t) }
 
 // hasTag reports whether a field of t, or of a struct that it embeds, has a cdr tag.
 func hasTag(t reflect.Type) bool {

@@ -34,7 +34,8 @@ func (b buffer) follow(what string, at int64) (int64, error) {
 // vector follows an offset to a string or vector, and returns where its elements start.
 func (b buffer) vector(at, elemSize int64) (start, length int64, err error) {
 	const what = "a string or vector"
-	if at, err = b.follow(what, at); err != nil {
+	at, err = b.follow(what, at)
+	if err != nil {
 		return 0, 0, err
 	}
 	length = int64(flatbuffers.GetUOffsetT(b[at:]))
@@ -77,71 +78,108 @@ func (t table) field(slot int64) int64 {
 	return 0
 }
 
-// checkRoot checks what needs no schema: that the root table, its vtable and the start of
-// each field lie inside the buffer.
-func (b buffer) checkRoot() error {
-	root, err := b.table(0)
-	for slot := int64(firstSlot); err == nil && slot < root.slots; slot += half {
-		err = b.need("a field", root.field(slot), 1)
-	}
-	return err
-}
-
-// Generated code allocates whatever length a vector claims, follows offsets in circles,
+// Generated code reads wherever an offset leads, allocates whatever length a vector claims,
 // and copies a shared part each time it is reached. No recover catches the end of memory
 // or of the stack, so a verifier walks the payload first, within these limits.
 const (
 	maxFlatDepth     = 1000
 	baseFlatMemory   = 64 << 20
 	flatMemoryByByte = 256
+	maxFlatMemory    = 1 << 30 // beyond the payload's own size
 )
 
 type verifier struct {
-	data   buffer
-	memory int64 // what unpacking may still take
+	data         buffer
+	spent, limit int64 // the memory that unpacking would take, and may
 }
 
+// verify checks that no accessor of root, or of what it holds, reads outside b.
 func (b buffer) verify(root *shape) error {
-	v := verifier{b, baseFlatMemory + flatMemoryByByte*int64(len(b))}
+	size := int64(len(b))
+	v := verifier{data: b, limit: min(baseFlatMemory+flatMemoryByByte*size, maxFlatMemory+size)}
 	return v.table(root, 0, 0)
 }
 
 func (v *verifier) spend(memory int64) error {
-	if v.memory -= memory; v.memory < 0 {
-		return fmt.Errorf("%w: its %d bytes would unpack to over %d times as many", ErrInvalid, len(v.data), flatMemoryByByte)
+	v.spent += memory
+	if v.spent > v.limit {
+		return fmt.Errorf("%w: its %d bytes would unpack to over %d", ErrInvalid, len(v.data), v.limit)
 	}
 	return nil
 }
 
-// table, like the methods below, is given the place of an offset to what it checks.
+// table checks the table that the offset at a place leads to. Nothing is known of a nil
+// shape, which is a union's member from a later schema.
 func (v *verifier) table(s *shape, at int64, depth int) error {
 	if s == nil {
-		return nil
+		return v.data.need("an offset", at, word)
 	}
 	if depth > maxFlatDepth {
 		return fmt.Errorf("%w: tables are nested more than %d deep", ErrInvalid, maxFlatDepth)
 	}
 	t, err := v.data.table(at)
-	if err == nil {
-		err = v.spend(s.size)
+	if err != nil {
+		return err
 	}
-	for i := 0; err == nil && i < len(s.fields); i++ {
+	for i := range s.fields {
 		f := &s.fields[i]
-		switch at := t.field(f.slot); {
-		case at == 0:
-		case f.wireSize > 0:
-			err = v.vector(f, at, depth)
-		case f.members == nil:
-			err = v.table(f.table, at, depth+1)
-		default:
-			if err = v.data.need("a union's tag", at, 1); err == nil && t.field(f.slot+half) != 0 {
-				err = v.table(f.members[v.data[at]], t.field(f.slot+half), depth+1)
-			}
+		if err := v.field(f, t, depth); err != nil {
+			return blame(f.name, err)
 		}
 	}
-	return err
+	return v.spend(s.goSize)
 }
 
+// fieldError names the innermost field only, since a path may be a thousand long.
+type fieldError struct {
+	name string
+	error
+}
+
+func (e fieldError) Error() string { return e.name + ": " + e.error.Error() }
+func (e fieldError) Unwrap() error { return e.error }
+
+func blame(name string, err error) error {
+	if _, named := err.(fieldError); named {
+		return err
+	}
+	return fieldError{name, err}
+}
+
+func (v *verifier) field(f *flatField, t table, depth int) error {
+	at := t.field(f.slot)
+	switch {
+	case f.kind == unionField:
+		return v.union(f, t, depth)
+	case at == 0:
+		return nil
+	case f.kind == inlineField:
+		return v.data.need("a field", at, f.wireSize)
+	case f.kind == tableField:
+		return v.table(f.table, at, depth+1)
+	}
+	return v.vector(f, at, depth)
+}
+
+// union checks a tag, and the value in the slot after it.
+func (v *verifier) union(f *flatField, t table, depth int) error {
+	var member *shape
+	if tag := t.field(f.slot); tag != 0 {
+		if err := v.data.need("a union's tag", tag, 1); err != nil {
+			return err
+		}
+		member = f.members[v.data[tag]]
+	}
+	if at := t.field(f.slot + half); at != 0 {
+		return v.table(member, at, depth+1)
+	}
+	return nil
+}
+
+// stringElem is an element of a vector of strings.
+var stringElem = flatField{kind: vectorField, wireSize: 1, goSize: 1}
+
+// vector checks the string or vector that the offset at a place leads to.
 func (v *verifier) vector(f *flatField, at int64, depth int) error {
 	start, length, err := v.data.vector(at, f.wireSize)
 	if err == nil {
@@ -149,7 +187,7 @@ func (v *verifier) vector(f *flatField, at int64, depth int) error {
 	}
 	for i := int64(0); err == nil && i < length && (f.strings || f.table != nil); i++ {
 		if f.strings {
-			err = v.vector(&flatField{wireSize: 1, goSize: 1}, start+i*word, depth)
+			err = v.vector(&stringElem, start+i*word, depth)
 		} else {
 			err = v.table(f.table, start+i*word, depth+1)
 		}

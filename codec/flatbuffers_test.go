@@ -33,10 +33,14 @@ func (p *pose) vector(slot flatbuffers.VOffsetT) []byte {
 	return nil
 }
 
+func (p *pose) UnPack() *poseT {
+	return &poseT{string(p.vector(4)), p.table.GetFloat64Slot(6, 0), p.vector(8)}
+}
+
 func (t *poseT) UnPackFrom(data []byte) {
 	var p pose
 	flatbuffers.GetRootAs(data, 0, &p)
-	t.Frame, t.X, t.Samples = string(p.vector(4)), p.table.GetFloat64Slot(6, 0), p.vector(8)
+	*t = *p.UnPack()
 }
 
 func (t *poseT) Pack(b *flatbuffers.Builder) flatbuffers.UOffsetT {
@@ -66,15 +70,16 @@ func TestTableIsReadInPlace(t *testing.T) {
 func TestBrokenFlatBuffersAreErrors(t *testing.T) {
 	table, object := mustFor[pose](t), mustFor[poseT](t)
 	for says, data := range map[string]string{
-		"an offset": "1400",
-		"a table":   "ffffffff00000000",
-		"vtable":    "04000000f0ffffff",
-		"field":     "0c000000" + "06000800ff000000" + "08000000",
+		"an offset":   "1400",
+		"a table":     "ffffffff00000000",
+		"vtable":      "04000000f0ffffff",
+		"poseT.Frame": "0c000000" + "06000800ff000000" + "08000000",
 	} {
 		wantError(t, table.Unmarshal(unhex(t, data), new(pose)), ErrInvalid, says)
 		wantError(t, object.Unmarshal(unhex(t, data), new(poseT)), ErrInvalid, says)
 	}
 	data := unhex(t, flatcPose)
 	data[16] = byte(len(data) - 21) // x starts at the last byte
-	wantError(t, object.Unmarshal(data, new(poseT)), ErrInvalid, "out of range")
+	wantError(t, object.Unmarshal(data, new(poseT)), ErrInvalid, "poseT.X: invalid message: a field at byte 55")
+	wantError(t, table.Unmarshal(data, new(pose)), ErrInvalid, "poseT.X")
 }

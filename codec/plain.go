@@ -36,24 +36,24 @@ func (c *Codec[T]) useString() {
 }
 
 func (c *Codec[T]) useBinary(t reflect.Type) error {
-	if !has[encoding.BinaryMarshaler](t) || !has[encoding.BinaryUnmarshaler](t) {
+	if !has(t, marshalBinary) || !has(t, unmarshalBinary) {
 		return errors.New("it needs both MarshalBinary and UnmarshalBinary")
 	}
 	c.family = Binary
-	if has[Sizer](t) {
+	if has(t, binarySize) {
 		c.size = func(v *T) int { return c.message(v).(Sizer).BinarySize() }
 	}
-	c.useMethods(appenderOf(t, encoding.BinaryAppender.AppendBinary, encoding.BinaryMarshaler.MarshalBinary),
+	c.useMethods(appenderOf(has(t, appendBinary), encoding.BinaryAppender.AppendBinary, encoding.BinaryMarshaler.MarshalBinary),
 		func(m any, data []byte) error { return m.(encoding.BinaryUnmarshaler).UnmarshalBinary(data) })
 	return nil
 }
 
 func (c *Codec[T]) useText(t reflect.Type) error {
-	if !has[encoding.TextMarshaler](t) || !has[encoding.TextUnmarshaler](t) {
+	if !has(t, marshalText) || !has(t, unmarshalText) {
 		return errors.New("it needs both MarshalText and UnmarshalText")
 	}
 	c.family, c.typeName = Text, "string"
-	c.useMethods(appenderOf(t, encoding.TextAppender.AppendText, encoding.TextMarshaler.MarshalText),
+	c.useMethods(appenderOf(has(t, appendText), encoding.TextAppender.AppendText, encoding.TextMarshaler.MarshalText),
 		func(m any, data []byte) error { return m.(encoding.TextUnmarshaler).UnmarshalText(data) })
 	return nil
 }
@@ -61,8 +61,8 @@ func (c *Codec[T]) useText(t reflect.Type) error {
 type appender func(message any, dst []byte) ([]byte, error)
 
 // appenderOf prefers a type's append method, which need not allocate.
-func appenderOf[A, M any](t reflect.Type, appendTo func(A, []byte) ([]byte, error), marshal func(M) ([]byte, error)) appender {
-	if has[A](t) {
+func appenderOf[A, M any](canAppend bool, appendTo func(A, []byte) ([]byte, error), marshal func(M) ([]byte, error)) appender {
+	if canAppend {
 		return func(m any, dst []byte) ([]byte, error) { return appendTo(m.(A), dst) }
 	}
 	return func(m any, dst []byte) ([]byte, error) {

@@ -14,6 +14,9 @@ import (
 
 type Plain struct{ Celsius float32 }
 
+// SerializedType is the name that a C++ peer has for the type.
+func (Plain) SerializedType() string { return "demo::Plain" }
+
 type Tagged struct {
 	_       struct{} `cdr:"name=demo/msg/Temperature"`
 	Celsius float32
