@@ -20,12 +20,9 @@ func TimeOf(t time.Time) (Time, error) {
 	return Time{Sec: int32(t.Unix()), Nanosec: uint32(t.Nanosecond())}, nil
 }
 
-// AsTime returns t in UTC. The zero Time, which ROS 2 uses for "not set", gives the
-// zero time.Time.
+// AsTime returns t in UTC. The zero Time is the start of 1970, where simulated clocks
+// start; to test for an unset stamp, compare it with Time{}.
 func (t Time) AsTime() time.Time {
-	if t == (Time{}) {
-		return time.Time{}
-	}
 	return time.Unix(int64(t.Sec), int64(t.Nanosec)).UTC()
 }
 
