@@ -3,6 +3,7 @@
 package diagnostic_msgs
 
 import (
+	"github.com/cdr/cdr/ros2/service_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 )
 
@@ -36,4 +37,62 @@ type DiagnosticArray struct {
 	_      struct{} `cdr:"name=diagnostic_msgs::msg::DiagnosticArray"`
 	Header std_msgs.Header
 	Status []DiagnosticStatus
+}
+
+// AddDiagnosticsRequest is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Request.
+type AddDiagnosticsRequest struct {
+	_             struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Request"`
+	LoadNamespace string
+}
+
+// AddDiagnosticsResponse is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Response.
+type AddDiagnosticsResponse struct {
+	_       struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Response"`
+	Success bool
+	Message string
+}
+
+// AddDiagnosticsEvent is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Event.
+type AddDiagnosticsEvent struct {
+	_        struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []AddDiagnosticsRequest  `cdr:"bound=1"`
+	Response []AddDiagnosticsResponse `cdr:"bound=1"`
+}
+
+// AddDiagnostics is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics.
+type AddDiagnostics struct {
+	_               struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics"`
+	RequestMessage  AddDiagnosticsRequest
+	ResponseMessage AddDiagnosticsResponse
+	EventMessage    AddDiagnosticsEvent
+}
+
+// SelfTestRequest is the ROS 2 type diagnostic_msgs/srv/SelfTest_Request.
+type SelfTestRequest struct {
+	_ struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest_Request"`
+}
+
+// SelfTestResponse is the ROS 2 type diagnostic_msgs/srv/SelfTest_Response.
+type SelfTestResponse struct {
+	_      struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest_Response"`
+	ID     string
+	Passed byte `cdr:"as=octet"`
+	Status []DiagnosticStatus
+}
+
+// SelfTestEvent is the ROS 2 type diagnostic_msgs/srv/SelfTest_Event.
+type SelfTestEvent struct {
+	_        struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SelfTestRequest  `cdr:"bound=1"`
+	Response []SelfTestResponse `cdr:"bound=1"`
+}
+
+// SelfTest is the ROS 2 type diagnostic_msgs/srv/SelfTest.
+type SelfTest struct {
+	_               struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest"`
+	RequestMessage  SelfTestRequest
+	ResponseMessage SelfTestResponse
+	EventMessage    SelfTestEvent
 }

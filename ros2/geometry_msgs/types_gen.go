@@ -289,6 +289,15 @@ type VelocityStamped struct {
 	Velocity         Twist
 }
 
+// VelocityWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/VelocityWithCovarianceStamped.
+type VelocityWithCovarianceStamped struct {
+	_                struct{} `cdr:"name=geometry_msgs::msg::VelocityWithCovarianceStamped"`
+	Header           std_msgs.Header
+	BodyFrameID      string
+	ReferenceFrameID string
+	Velocity         TwistWithCovariance
+}
+
 // Wrench is the ROS 2 type geometry_msgs/msg/Wrench.
 type Wrench struct {
 	_      struct{} `cdr:"name=geometry_msgs::msg::Wrench"`

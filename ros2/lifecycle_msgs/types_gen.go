@@ -2,6 +2,10 @@
 
 package lifecycle_msgs
 
+import (
+	"github.com/cdr/cdr/ros2/service_msgs"
+)
+
 // State is the ROS 2 type lifecycle_msgs/msg/State.
 type State struct {
 	_     struct{} `cdr:"name=lifecycle_msgs::msg::State"`
@@ -80,4 +84,113 @@ type TransitionEvent struct {
 	Transition Transition
 	StartState State
 	GoalState  State
+}
+
+// ChangeStateRequest is the ROS 2 type lifecycle_msgs/srv/ChangeState_Request.
+type ChangeStateRequest struct {
+	_          struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Request"`
+	Transition Transition
+}
+
+// ChangeStateResponse is the ROS 2 type lifecycle_msgs/srv/ChangeState_Response.
+type ChangeStateResponse struct {
+	_       struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Response"`
+	Success bool
+}
+
+// ChangeStateEvent is the ROS 2 type lifecycle_msgs/srv/ChangeState_Event.
+type ChangeStateEvent struct {
+	_        struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []ChangeStateRequest  `cdr:"bound=1"`
+	Response []ChangeStateResponse `cdr:"bound=1"`
+}
+
+// ChangeState is the ROS 2 type lifecycle_msgs/srv/ChangeState.
+type ChangeState struct {
+	_               struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState"`
+	RequestMessage  ChangeStateRequest
+	ResponseMessage ChangeStateResponse
+	EventMessage    ChangeStateEvent
+}
+
+// GetAvailableStatesRequest is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Request.
+type GetAvailableStatesRequest struct {
+	_ struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Request"`
+}
+
+// GetAvailableStatesResponse is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Response.
+type GetAvailableStatesResponse struct {
+	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Response"`
+	AvailableStates []State
+}
+
+// GetAvailableStatesEvent is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Event.
+type GetAvailableStatesEvent struct {
+	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetAvailableStatesRequest  `cdr:"bound=1"`
+	Response []GetAvailableStatesResponse `cdr:"bound=1"`
+}
+
+// GetAvailableStates is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates.
+type GetAvailableStates struct {
+	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates"`
+	RequestMessage  GetAvailableStatesRequest
+	ResponseMessage GetAvailableStatesResponse
+	EventMessage    GetAvailableStatesEvent
+}
+
+// GetAvailableTransitionsRequest is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Request.
+type GetAvailableTransitionsRequest struct {
+	_ struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Request"`
+}
+
+// GetAvailableTransitionsResponse is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Response.
+type GetAvailableTransitionsResponse struct {
+	_                    struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Response"`
+	AvailableTransitions []TransitionDescription
+}
+
+// GetAvailableTransitionsEvent is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Event.
+type GetAvailableTransitionsEvent struct {
+	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetAvailableTransitionsRequest  `cdr:"bound=1"`
+	Response []GetAvailableTransitionsResponse `cdr:"bound=1"`
+}
+
+// GetAvailableTransitions is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions.
+type GetAvailableTransitions struct {
+	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions"`
+	RequestMessage  GetAvailableTransitionsRequest
+	ResponseMessage GetAvailableTransitionsResponse
+	EventMessage    GetAvailableTransitionsEvent
+}
+
+// GetStateRequest is the ROS 2 type lifecycle_msgs/srv/GetState_Request.
+type GetStateRequest struct {
+	_ struct{} `cdr:"name=lifecycle_msgs::srv::GetState_Request"`
+}
+
+// GetStateResponse is the ROS 2 type lifecycle_msgs/srv/GetState_Response.
+type GetStateResponse struct {
+	_            struct{} `cdr:"name=lifecycle_msgs::srv::GetState_Response"`
+	CurrentState State
+}
+
+// GetStateEvent is the ROS 2 type lifecycle_msgs/srv/GetState_Event.
+type GetStateEvent struct {
+	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetState_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetStateRequest  `cdr:"bound=1"`
+	Response []GetStateResponse `cdr:"bound=1"`
+}
+
+// GetState is the ROS 2 type lifecycle_msgs/srv/GetState.
+type GetState struct {
+	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetState"`
+	RequestMessage  GetStateRequest
+	ResponseMessage GetStateResponse
+	EventMessage    GetStateEvent
 }

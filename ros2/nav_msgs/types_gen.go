@@ -5,8 +5,16 @@ package nav_msgs
 import (
 	"github.com/cdr/cdr/ros2/builtin_interfaces"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
+	"github.com/cdr/cdr/ros2/service_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 )
+
+// Goals is the ROS 2 type nav_msgs/msg/Goals.
+type Goals struct {
+	_      struct{} `cdr:"name=nav_msgs::msg::Goals"`
+	Header std_msgs.Header
+	Goals  []geometry_msgs.PoseStamped
+}
 
 // GridCells is the ROS 2 type nav_msgs/msg/GridCells.
 type GridCells struct {
@@ -70,4 +78,210 @@ type Path struct {
 	_      struct{} `cdr:"name=nav_msgs::msg::Path"`
 	Header std_msgs.Header
 	Poses  []geometry_msgs.PoseStamped
+}
+
+// TrajectoryPoint is the ROS 2 type nav_msgs/msg/TrajectoryPoint.
+type TrajectoryPoint struct {
+	_            struct{} `cdr:"name=nav_msgs::msg::TrajectoryPoint"`
+	Header       std_msgs.Header
+	Pose         geometry_msgs.Pose
+	Velocity     geometry_msgs.Twist
+	Acceleration geometry_msgs.Accel
+	Effort       geometry_msgs.Wrench
+}
+
+// NewTrajectoryPoint returns the default TrajectoryPoint.
+func NewTrajectoryPoint() TrajectoryPoint {
+	return TrajectoryPoint{
+		Pose: geometry_msgs.NewPose(),
+	}
+}
+
+// Trajectory is the ROS 2 type nav_msgs/msg/Trajectory.
+type Trajectory struct {
+	_      struct{} `cdr:"name=nav_msgs::msg::Trajectory"`
+	Header std_msgs.Header
+	Points []TrajectoryPoint
+}
+
+// GetMapRequest is the ROS 2 type nav_msgs/srv/GetMap_Request.
+type GetMapRequest struct {
+	_ struct{} `cdr:"name=nav_msgs::srv::GetMap_Request"`
+}
+
+// GetMapResponse is the ROS 2 type nav_msgs/srv/GetMap_Response.
+type GetMapResponse struct {
+	_   struct{} `cdr:"name=nav_msgs::srv::GetMap_Response"`
+	Map OccupancyGrid
+}
+
+// NewGetMapResponse returns the default GetMapResponse.
+func NewGetMapResponse() GetMapResponse {
+	return GetMapResponse{
+		Map: NewOccupancyGrid(),
+	}
+}
+
+// GetMapEvent is the ROS 2 type nav_msgs/srv/GetMap_Event.
+type GetMapEvent struct {
+	_        struct{} `cdr:"name=nav_msgs::srv::GetMap_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetMapRequest  `cdr:"bound=1"`
+	Response []GetMapResponse `cdr:"bound=1"`
+}
+
+// GetMap is the ROS 2 type nav_msgs/srv/GetMap.
+type GetMap struct {
+	_               struct{} `cdr:"name=nav_msgs::srv::GetMap"`
+	RequestMessage  GetMapRequest
+	ResponseMessage GetMapResponse
+	EventMessage    GetMapEvent
+}
+
+// NewGetMap returns the default GetMap.
+func NewGetMap() GetMap {
+	return GetMap{
+		ResponseMessage: NewGetMapResponse(),
+	}
+}
+
+// GetPlanRequest is the ROS 2 type nav_msgs/srv/GetPlan_Request.
+type GetPlanRequest struct {
+	_         struct{} `cdr:"name=nav_msgs::srv::GetPlan_Request"`
+	Start     geometry_msgs.PoseStamped
+	Goal      geometry_msgs.PoseStamped
+	Tolerance float32
+}
+
+// NewGetPlanRequest returns the default GetPlanRequest.
+func NewGetPlanRequest() GetPlanRequest {
+	return GetPlanRequest{
+		Start: geometry_msgs.NewPoseStamped(),
+		Goal:  geometry_msgs.NewPoseStamped(),
+	}
+}
+
+// GetPlanResponse is the ROS 2 type nav_msgs/srv/GetPlan_Response.
+type GetPlanResponse struct {
+	_    struct{} `cdr:"name=nav_msgs::srv::GetPlan_Response"`
+	Plan Path
+}
+
+// GetPlanEvent is the ROS 2 type nav_msgs/srv/GetPlan_Event.
+type GetPlanEvent struct {
+	_        struct{} `cdr:"name=nav_msgs::srv::GetPlan_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetPlanRequest  `cdr:"bound=1"`
+	Response []GetPlanResponse `cdr:"bound=1"`
+}
+
+// GetPlan is the ROS 2 type nav_msgs/srv/GetPlan.
+type GetPlan struct {
+	_               struct{} `cdr:"name=nav_msgs::srv::GetPlan"`
+	RequestMessage  GetPlanRequest
+	ResponseMessage GetPlanResponse
+	EventMessage    GetPlanEvent
+}
+
+// NewGetPlan returns the default GetPlan.
+func NewGetPlan() GetPlan {
+	return GetPlan{
+		RequestMessage: NewGetPlanRequest(),
+	}
+}
+
+// LoadMapRequest is the ROS 2 type nav_msgs/srv/LoadMap_Request.
+type LoadMapRequest struct {
+	_      struct{} `cdr:"name=nav_msgs::srv::LoadMap_Request"`
+	MapURL string
+}
+
+// LoadMapResponse is the ROS 2 type nav_msgs/srv/LoadMap_Response.
+type LoadMapResponse struct {
+	_      struct{} `cdr:"name=nav_msgs::srv::LoadMap_Response"`
+	Map    OccupancyGrid
+	Result uint8
+}
+
+// The constants of LoadMapResponse.
+const (
+	LoadMapResponseResultSuccess            uint8 = 0
+	LoadMapResponseResultMapDoesNotExist    uint8 = 1
+	LoadMapResponseResultInvalidMapData     uint8 = 2
+	LoadMapResponseResultInvalidMapMetadata uint8 = 3
+	LoadMapResponseResultUndefinedFailure   uint8 = 255
+)
+
+// NewLoadMapResponse returns the default LoadMapResponse.
+func NewLoadMapResponse() LoadMapResponse {
+	return LoadMapResponse{
+		Map: NewOccupancyGrid(),
+	}
+}
+
+// LoadMapEvent is the ROS 2 type nav_msgs/srv/LoadMap_Event.
+type LoadMapEvent struct {
+	_        struct{} `cdr:"name=nav_msgs::srv::LoadMap_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []LoadMapRequest  `cdr:"bound=1"`
+	Response []LoadMapResponse `cdr:"bound=1"`
+}
+
+// LoadMap is the ROS 2 type nav_msgs/srv/LoadMap.
+type LoadMap struct {
+	_               struct{} `cdr:"name=nav_msgs::srv::LoadMap"`
+	RequestMessage  LoadMapRequest
+	ResponseMessage LoadMapResponse
+	EventMessage    LoadMapEvent
+}
+
+// NewLoadMap returns the default LoadMap.
+func NewLoadMap() LoadMap {
+	return LoadMap{
+		ResponseMessage: NewLoadMapResponse(),
+	}
+}
+
+// SetMapRequest is the ROS 2 type nav_msgs/srv/SetMap_Request.
+type SetMapRequest struct {
+	_           struct{} `cdr:"name=nav_msgs::srv::SetMap_Request"`
+	Map         OccupancyGrid
+	InitialPose geometry_msgs.PoseWithCovarianceStamped
+}
+
+// NewSetMapRequest returns the default SetMapRequest.
+func NewSetMapRequest() SetMapRequest {
+	return SetMapRequest{
+		Map:         NewOccupancyGrid(),
+		InitialPose: geometry_msgs.NewPoseWithCovarianceStamped(),
+	}
+}
+
+// SetMapResponse is the ROS 2 type nav_msgs/srv/SetMap_Response.
+type SetMapResponse struct {
+	_       struct{} `cdr:"name=nav_msgs::srv::SetMap_Response"`
+	Success bool
+}
+
+// SetMapEvent is the ROS 2 type nav_msgs/srv/SetMap_Event.
+type SetMapEvent struct {
+	_        struct{} `cdr:"name=nav_msgs::srv::SetMap_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetMapRequest  `cdr:"bound=1"`
+	Response []SetMapResponse `cdr:"bound=1"`
+}
+
+// SetMap is the ROS 2 type nav_msgs/srv/SetMap.
+type SetMap struct {
+	_               struct{} `cdr:"name=nav_msgs::srv::SetMap"`
+	RequestMessage  SetMapRequest
+	ResponseMessage SetMapResponse
+	EventMessage    SetMapEvent
+}
+
+// NewSetMap returns the default SetMap.
+func NewSetMap() SetMap {
+	return SetMap{
+		RequestMessage: NewSetMapRequest(),
+	}
 }

@@ -4,7 +4,30 @@ package rcl_interfaces
 
 import (
 	"github.com/cdr/cdr/ros2/builtin_interfaces"
+	"github.com/cdr/cdr/ros2/service_msgs"
 )
+
+// ParameterValue is the ROS 2 type rcl_interfaces/msg/ParameterValue.
+type ParameterValue struct {
+	_                 struct{} `cdr:"name=rcl_interfaces::msg::ParameterValue"`
+	Type              uint8
+	BoolValue         bool
+	IntegerValue      int64
+	DoubleValue       float64
+	StringValue       string
+	ByteArrayValue    []byte `cdr:"as=octet"`
+	BoolArrayValue    []bool
+	IntegerArrayValue []int64
+	DoubleArrayValue  []float64
+	StringArrayValue  []string
+}
+
+// Parameter is the ROS 2 type rcl_interfaces/msg/Parameter.
+type Parameter struct {
+	_     struct{} `cdr:"name=rcl_interfaces::msg::Parameter"`
+	Name  string
+	Value ParameterValue
+}
 
 // FloatingPointRange is the ROS 2 type rcl_interfaces/msg/FloatingPointRange.
 type FloatingPointRange struct {
@@ -66,28 +89,6 @@ const (
 	LoggerLevelLogLevelError   uint8 = 40
 	LoggerLevelLogLevelFatal   uint8 = 50
 )
-
-// ParameterValue is the ROS 2 type rcl_interfaces/msg/ParameterValue.
-type ParameterValue struct {
-	_                 struct{} `cdr:"name=rcl_interfaces::msg::ParameterValue"`
-	Type              uint8
-	BoolValue         bool
-	IntegerValue      int64
-	DoubleValue       float64
-	StringValue       string
-	ByteArrayValue    []byte `cdr:"as=octet"`
-	BoolArrayValue    []bool
-	IntegerArrayValue []int64
-	DoubleArrayValue  []float64
-	StringArrayValue  []string
-}
-
-// Parameter is the ROS 2 type rcl_interfaces/msg/Parameter.
-type Parameter struct {
-	_     struct{} `cdr:"name=rcl_interfaces::msg::Parameter"`
-	Name  string
-	Value ParameterValue
-}
 
 // ParameterDescriptor is the ROS 2 type rcl_interfaces/msg/ParameterDescriptor.
 type ParameterDescriptor struct {
@@ -159,4 +160,234 @@ type SetParametersResult struct {
 	_          struct{} `cdr:"name=rcl_interfaces::msg::SetParametersResult"`
 	Successful bool
 	Reason     string
+}
+
+// DescribeParametersRequest is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Request.
+type DescribeParametersRequest struct {
+	_     struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Request"`
+	Names []string
+}
+
+// DescribeParametersResponse is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Response.
+type DescribeParametersResponse struct {
+	_           struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Response"`
+	Descriptors []ParameterDescriptor
+}
+
+// DescribeParametersEvent is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Event.
+type DescribeParametersEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []DescribeParametersRequest  `cdr:"bound=1"`
+	Response []DescribeParametersResponse `cdr:"bound=1"`
+}
+
+// DescribeParameters is the ROS 2 type rcl_interfaces/srv/DescribeParameters.
+type DescribeParameters struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters"`
+	RequestMessage  DescribeParametersRequest
+	ResponseMessage DescribeParametersResponse
+	EventMessage    DescribeParametersEvent
+}
+
+// GetLoggerLevelsRequest is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Request.
+type GetLoggerLevelsRequest struct {
+	_     struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Request"`
+	Names []string
+}
+
+// GetLoggerLevelsResponse is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Response.
+type GetLoggerLevelsResponse struct {
+	_      struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Response"`
+	Levels []LoggerLevel
+}
+
+// GetLoggerLevelsEvent is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Event.
+type GetLoggerLevelsEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetLoggerLevelsRequest  `cdr:"bound=1"`
+	Response []GetLoggerLevelsResponse `cdr:"bound=1"`
+}
+
+// GetLoggerLevels is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels.
+type GetLoggerLevels struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels"`
+	RequestMessage  GetLoggerLevelsRequest
+	ResponseMessage GetLoggerLevelsResponse
+	EventMessage    GetLoggerLevelsEvent
+}
+
+// GetParameterTypesRequest is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Request.
+type GetParameterTypesRequest struct {
+	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Request"`
+	Names []string
+}
+
+// GetParameterTypesResponse is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Response.
+type GetParameterTypesResponse struct {
+	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Response"`
+	Types []uint8
+}
+
+// GetParameterTypesEvent is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Event.
+type GetParameterTypesEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetParameterTypesRequest  `cdr:"bound=1"`
+	Response []GetParameterTypesResponse `cdr:"bound=1"`
+}
+
+// GetParameterTypes is the ROS 2 type rcl_interfaces/srv/GetParameterTypes.
+type GetParameterTypes struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes"`
+	RequestMessage  GetParameterTypesRequest
+	ResponseMessage GetParameterTypesResponse
+	EventMessage    GetParameterTypesEvent
+}
+
+// GetParametersRequest is the ROS 2 type rcl_interfaces/srv/GetParameters_Request.
+type GetParametersRequest struct {
+	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Request"`
+	Names []string
+}
+
+// GetParametersResponse is the ROS 2 type rcl_interfaces/srv/GetParameters_Response.
+type GetParametersResponse struct {
+	_      struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Response"`
+	Values []ParameterValue
+}
+
+// GetParametersEvent is the ROS 2 type rcl_interfaces/srv/GetParameters_Event.
+type GetParametersEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetParametersRequest  `cdr:"bound=1"`
+	Response []GetParametersResponse `cdr:"bound=1"`
+}
+
+// GetParameters is the ROS 2 type rcl_interfaces/srv/GetParameters.
+type GetParameters struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::GetParameters"`
+	RequestMessage  GetParametersRequest
+	ResponseMessage GetParametersResponse
+	EventMessage    GetParametersEvent
+}
+
+// ListParametersRequest is the ROS 2 type rcl_interfaces/srv/ListParameters_Request.
+type ListParametersRequest struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Request"`
+	Prefixes []string
+	Depth    uint64
+}
+
+// The constants of ListParametersRequest.
+const (
+	ListParametersRequestDepthRecursive uint64 = 0
+)
+
+// ListParametersResponse is the ROS 2 type rcl_interfaces/srv/ListParameters_Response.
+type ListParametersResponse struct {
+	_      struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Response"`
+	Result ListParametersResult
+}
+
+// ListParametersEvent is the ROS 2 type rcl_interfaces/srv/ListParameters_Event.
+type ListParametersEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []ListParametersRequest  `cdr:"bound=1"`
+	Response []ListParametersResponse `cdr:"bound=1"`
+}
+
+// ListParameters is the ROS 2 type rcl_interfaces/srv/ListParameters.
+type ListParameters struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::ListParameters"`
+	RequestMessage  ListParametersRequest
+	ResponseMessage ListParametersResponse
+	EventMessage    ListParametersEvent
+}
+
+// SetLoggerLevelsRequest is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Request.
+type SetLoggerLevelsRequest struct {
+	_      struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Request"`
+	Levels []LoggerLevel
+}
+
+// SetLoggerLevelsResponse is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Response.
+type SetLoggerLevelsResponse struct {
+	_       struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Response"`
+	Results []SetLoggerLevelsResult
+}
+
+// SetLoggerLevelsEvent is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Event.
+type SetLoggerLevelsEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetLoggerLevelsRequest  `cdr:"bound=1"`
+	Response []SetLoggerLevelsResponse `cdr:"bound=1"`
+}
+
+// SetLoggerLevels is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels.
+type SetLoggerLevels struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels"`
+	RequestMessage  SetLoggerLevelsRequest
+	ResponseMessage SetLoggerLevelsResponse
+	EventMessage    SetLoggerLevelsEvent
+}
+
+// SetParametersRequest is the ROS 2 type rcl_interfaces/srv/SetParameters_Request.
+type SetParametersRequest struct {
+	_          struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Request"`
+	Parameters []Parameter
+}
+
+// SetParametersResponse is the ROS 2 type rcl_interfaces/srv/SetParameters_Response.
+type SetParametersResponse struct {
+	_       struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Response"`
+	Results []SetParametersResult
+}
+
+// SetParametersEvent is the ROS 2 type rcl_interfaces/srv/SetParameters_Event.
+type SetParametersEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetParametersRequest  `cdr:"bound=1"`
+	Response []SetParametersResponse `cdr:"bound=1"`
+}
+
+// SetParameters is the ROS 2 type rcl_interfaces/srv/SetParameters.
+type SetParameters struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::SetParameters"`
+	RequestMessage  SetParametersRequest
+	ResponseMessage SetParametersResponse
+	EventMessage    SetParametersEvent
+}
+
+// SetParametersAtomicallyRequest is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Request.
+type SetParametersAtomicallyRequest struct {
+	_          struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Request"`
+	Parameters []Parameter
+}
+
+// SetParametersAtomicallyResponse is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Response.
+type SetParametersAtomicallyResponse struct {
+	_      struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Response"`
+	Result SetParametersResult
+}
+
+// SetParametersAtomicallyEvent is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Event.
+type SetParametersAtomicallyEvent struct {
+	_        struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetParametersAtomicallyRequest  `cdr:"bound=1"`
+	Response []SetParametersAtomicallyResponse `cdr:"bound=1"`
+}
+
+// SetParametersAtomically is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically.
+type SetParametersAtomically struct {
+	_               struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically"`
+	RequestMessage  SetParametersAtomicallyRequest
+	ResponseMessage SetParametersAtomicallyResponse
+	EventMessage    SetParametersAtomicallyEvent
 }

@@ -2,6 +2,11 @@
 
 package rosbag2_interfaces
 
+import (
+	"github.com/cdr/cdr/ros2/builtin_interfaces"
+	"github.com/cdr/cdr/ros2/service_msgs"
+)
+
 // ReadSplitEvent is the ROS 2 type rosbag2_interfaces/msg/ReadSplitEvent.
 type ReadSplitEvent struct {
 	_          struct{} `cdr:"name=rosbag2_interfaces::msg::ReadSplitEvent"`
@@ -16,4 +21,468 @@ type WriteSplitEvent struct {
 	ClosedFile string
 	OpenedFile string
 	NodeName   string
+}
+
+// BurstRequest is the ROS 2 type rosbag2_interfaces/srv/Burst_Request.
+type BurstRequest struct {
+	_           struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Request"`
+	NumMessages uint64
+}
+
+// BurstResponse is the ROS 2 type rosbag2_interfaces/srv/Burst_Response.
+type BurstResponse struct {
+	_             struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Response"`
+	ActuallyBurst uint64
+}
+
+// BurstEvent is the ROS 2 type rosbag2_interfaces/srv/Burst_Event.
+type BurstEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []BurstRequest  `cdr:"bound=1"`
+	Response []BurstResponse `cdr:"bound=1"`
+}
+
+// Burst is the ROS 2 type rosbag2_interfaces/srv/Burst.
+type Burst struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Burst"`
+	RequestMessage  BurstRequest
+	ResponseMessage BurstResponse
+	EventMessage    BurstEvent
+}
+
+// GetRateRequest is the ROS 2 type rosbag2_interfaces/srv/GetRate_Request.
+type GetRateRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate_Request"`
+}
+
+// GetRateResponse is the ROS 2 type rosbag2_interfaces/srv/GetRate_Response.
+type GetRateResponse struct {
+	_    struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate_Response"`
+	Rate float64
+}
+
+// GetRateEvent is the ROS 2 type rosbag2_interfaces/srv/GetRate_Event.
+type GetRateEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetRateRequest  `cdr:"bound=1"`
+	Response []GetRateResponse `cdr:"bound=1"`
+}
+
+// GetRate is the ROS 2 type rosbag2_interfaces/srv/GetRate.
+type GetRate struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate"`
+	RequestMessage  GetRateRequest
+	ResponseMessage GetRateResponse
+	EventMessage    GetRateEvent
+}
+
+// IsDiscoveryRunningRequest is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Request.
+type IsDiscoveryRunningRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Request"`
+}
+
+// IsDiscoveryRunningResponse is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Response.
+type IsDiscoveryRunningResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Response"`
+	Running bool
+}
+
+// IsDiscoveryRunningEvent is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Event.
+type IsDiscoveryRunningEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []IsDiscoveryRunningRequest  `cdr:"bound=1"`
+	Response []IsDiscoveryRunningResponse `cdr:"bound=1"`
+}
+
+// IsDiscoveryRunning is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning.
+type IsDiscoveryRunning struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning"`
+	RequestMessage  IsDiscoveryRunningRequest
+	ResponseMessage IsDiscoveryRunningResponse
+	EventMessage    IsDiscoveryRunningEvent
+}
+
+// IsPausedRequest is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Request.
+type IsPausedRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused_Request"`
+}
+
+// IsPausedResponse is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Response.
+type IsPausedResponse struct {
+	_      struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused_Response"`
+	Paused bool
+}
+
+// IsPausedEvent is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Event.
+type IsPausedEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []IsPausedRequest  `cdr:"bound=1"`
+	Response []IsPausedResponse `cdr:"bound=1"`
+}
+
+// IsPaused is the ROS 2 type rosbag2_interfaces/srv/IsPaused.
+type IsPaused struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused"`
+	RequestMessage  IsPausedRequest
+	ResponseMessage IsPausedResponse
+	EventMessage    IsPausedEvent
+}
+
+// PauseRequest is the ROS 2 type rosbag2_interfaces/srv/Pause_Request.
+type PauseRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Pause_Request"`
+}
+
+// PauseResponse is the ROS 2 type rosbag2_interfaces/srv/Pause_Response.
+type PauseResponse struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Pause_Response"`
+}
+
+// PauseEvent is the ROS 2 type rosbag2_interfaces/srv/Pause_Event.
+type PauseEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Pause_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []PauseRequest  `cdr:"bound=1"`
+	Response []PauseResponse `cdr:"bound=1"`
+}
+
+// Pause is the ROS 2 type rosbag2_interfaces/srv/Pause.
+type Pause struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Pause"`
+	RequestMessage  PauseRequest
+	ResponseMessage PauseResponse
+	EventMessage    PauseEvent
+}
+
+// PlayRequest is the ROS 2 type rosbag2_interfaces/srv/Play_Request.
+type PlayRequest struct {
+	_                      struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Request"`
+	StartOffset            builtin_interfaces.Time
+	PlaybackDuration       builtin_interfaces.Duration
+	PlaybackUntilTimestamp builtin_interfaces.Time
+}
+
+// PlayResponse is the ROS 2 type rosbag2_interfaces/srv/Play_Response.
+type PlayResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Response"`
+	Success bool
+}
+
+// PlayEvent is the ROS 2 type rosbag2_interfaces/srv/Play_Event.
+type PlayEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []PlayRequest  `cdr:"bound=1"`
+	Response []PlayResponse `cdr:"bound=1"`
+}
+
+// Play is the ROS 2 type rosbag2_interfaces/srv/Play.
+type Play struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Play"`
+	RequestMessage  PlayRequest
+	ResponseMessage PlayResponse
+	EventMessage    PlayEvent
+}
+
+// PlayNextRequest is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Request.
+type PlayNextRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext_Request"`
+}
+
+// PlayNextResponse is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Response.
+type PlayNextResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext_Response"`
+	Success bool
+}
+
+// PlayNextEvent is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Event.
+type PlayNextEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []PlayNextRequest  `cdr:"bound=1"`
+	Response []PlayNextResponse `cdr:"bound=1"`
+}
+
+// PlayNext is the ROS 2 type rosbag2_interfaces/srv/PlayNext.
+type PlayNext struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext"`
+	RequestMessage  PlayNextRequest
+	ResponseMessage PlayNextResponse
+	EventMessage    PlayNextEvent
+}
+
+// RecordRequest is the ROS 2 type rosbag2_interfaces/srv/Record_Request.
+type RecordRequest struct {
+	_   struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Request"`
+	URI string
+}
+
+// RecordResponse is the ROS 2 type rosbag2_interfaces/srv/Record_Response.
+type RecordResponse struct {
+	_           struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Response"`
+	ReturnCode  int32
+	ErrorString string
+}
+
+// RecordEvent is the ROS 2 type rosbag2_interfaces/srv/Record_Event.
+type RecordEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []RecordRequest  `cdr:"bound=1"`
+	Response []RecordResponse `cdr:"bound=1"`
+}
+
+// Record is the ROS 2 type rosbag2_interfaces/srv/Record.
+type Record struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Record"`
+	RequestMessage  RecordRequest
+	ResponseMessage RecordResponse
+	EventMessage    RecordEvent
+}
+
+// ResumeRequest is the ROS 2 type rosbag2_interfaces/srv/Resume_Request.
+type ResumeRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Resume_Request"`
+}
+
+// ResumeResponse is the ROS 2 type rosbag2_interfaces/srv/Resume_Response.
+type ResumeResponse struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Resume_Response"`
+}
+
+// ResumeEvent is the ROS 2 type rosbag2_interfaces/srv/Resume_Event.
+type ResumeEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Resume_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []ResumeRequest  `cdr:"bound=1"`
+	Response []ResumeResponse `cdr:"bound=1"`
+}
+
+// Resume is the ROS 2 type rosbag2_interfaces/srv/Resume.
+type Resume struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Resume"`
+	RequestMessage  ResumeRequest
+	ResponseMessage ResumeResponse
+	EventMessage    ResumeEvent
+}
+
+// SeekRequest is the ROS 2 type rosbag2_interfaces/srv/Seek_Request.
+type SeekRequest struct {
+	_    struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Request"`
+	Time builtin_interfaces.Time
+}
+
+// SeekResponse is the ROS 2 type rosbag2_interfaces/srv/Seek_Response.
+type SeekResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Response"`
+	Success bool
+}
+
+// SeekEvent is the ROS 2 type rosbag2_interfaces/srv/Seek_Event.
+type SeekEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SeekRequest  `cdr:"bound=1"`
+	Response []SeekResponse `cdr:"bound=1"`
+}
+
+// Seek is the ROS 2 type rosbag2_interfaces/srv/Seek.
+type Seek struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Seek"`
+	RequestMessage  SeekRequest
+	ResponseMessage SeekResponse
+	EventMessage    SeekEvent
+}
+
+// SetRateRequest is the ROS 2 type rosbag2_interfaces/srv/SetRate_Request.
+type SetRateRequest struct {
+	_    struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Request"`
+	Rate float64
+}
+
+// SetRateResponse is the ROS 2 type rosbag2_interfaces/srv/SetRate_Response.
+type SetRateResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Response"`
+	Success bool
+}
+
+// SetRateEvent is the ROS 2 type rosbag2_interfaces/srv/SetRate_Event.
+type SetRateEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetRateRequest  `cdr:"bound=1"`
+	Response []SetRateResponse `cdr:"bound=1"`
+}
+
+// SetRate is the ROS 2 type rosbag2_interfaces/srv/SetRate.
+type SetRate struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate"`
+	RequestMessage  SetRateRequest
+	ResponseMessage SetRateResponse
+	EventMessage    SetRateEvent
+}
+
+// SnapshotRequest is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Request.
+type SnapshotRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot_Request"`
+}
+
+// SnapshotResponse is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Response.
+type SnapshotResponse struct {
+	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot_Response"`
+	Success bool
+}
+
+// SnapshotEvent is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Event.
+type SnapshotEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SnapshotRequest  `cdr:"bound=1"`
+	Response []SnapshotResponse `cdr:"bound=1"`
+}
+
+// Snapshot is the ROS 2 type rosbag2_interfaces/srv/Snapshot.
+type Snapshot struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot"`
+	RequestMessage  SnapshotRequest
+	ResponseMessage SnapshotResponse
+	EventMessage    SnapshotEvent
+}
+
+// SplitBagfileRequest is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile_Request.
+type SplitBagfileRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile_Request"`
+}
+
+// SplitBagfileResponse is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile_Response.
+type SplitBagfileResponse struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile_Response"`
+}
+
+// SplitBagfileEvent is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile_Event.
+type SplitBagfileEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SplitBagfileRequest  `cdr:"bound=1"`
+	Response []SplitBagfileResponse `cdr:"bound=1"`
+}
+
+// SplitBagfile is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile.
+type SplitBagfile struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile"`
+	RequestMessage  SplitBagfileRequest
+	ResponseMessage SplitBagfileResponse
+	EventMessage    SplitBagfileEvent
+}
+
+// StartDiscoveryRequest is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Request.
+type StartDiscoveryRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Request"`
+}
+
+// StartDiscoveryResponse is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Response.
+type StartDiscoveryResponse struct {
+	_           struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Response"`
+	ReturnCode  int32
+	ErrorString string
+}
+
+// StartDiscoveryEvent is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Event.
+type StartDiscoveryEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []StartDiscoveryRequest  `cdr:"bound=1"`
+	Response []StartDiscoveryResponse `cdr:"bound=1"`
+}
+
+// StartDiscovery is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery.
+type StartDiscovery struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery"`
+	RequestMessage  StartDiscoveryRequest
+	ResponseMessage StartDiscoveryResponse
+	EventMessage    StartDiscoveryEvent
+}
+
+// StopRequest is the ROS 2 type rosbag2_interfaces/srv/Stop_Request.
+type StopRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Stop_Request"`
+}
+
+// StopResponse is the ROS 2 type rosbag2_interfaces/srv/Stop_Response.
+type StopResponse struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::Stop_Response"`
+}
+
+// StopEvent is the ROS 2 type rosbag2_interfaces/srv/Stop_Event.
+type StopEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Stop_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []StopRequest  `cdr:"bound=1"`
+	Response []StopResponse `cdr:"bound=1"`
+}
+
+// Stop is the ROS 2 type rosbag2_interfaces/srv/Stop.
+type Stop struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Stop"`
+	RequestMessage  StopRequest
+	ResponseMessage StopResponse
+	EventMessage    StopEvent
+}
+
+// StopDiscoveryRequest is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Request.
+type StopDiscoveryRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Request"`
+}
+
+// StopDiscoveryResponse is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Response.
+type StopDiscoveryResponse struct {
+	_           struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Response"`
+	ReturnCode  int32
+	ErrorString string
+}
+
+// StopDiscoveryEvent is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Event.
+type StopDiscoveryEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []StopDiscoveryRequest  `cdr:"bound=1"`
+	Response []StopDiscoveryResponse `cdr:"bound=1"`
+}
+
+// StopDiscovery is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery.
+type StopDiscovery struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery"`
+	RequestMessage  StopDiscoveryRequest
+	ResponseMessage StopDiscoveryResponse
+	EventMessage    StopDiscoveryEvent
+}
+
+// TogglePausedRequest is the ROS 2 type rosbag2_interfaces/srv/TogglePaused_Request.
+type TogglePausedRequest struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused_Request"`
+}
+
+// TogglePausedResponse is the ROS 2 type rosbag2_interfaces/srv/TogglePaused_Response.
+type TogglePausedResponse struct {
+	_ struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused_Response"`
+}
+
+// TogglePausedEvent is the ROS 2 type rosbag2_interfaces/srv/TogglePaused_Event.
+type TogglePausedEvent struct {
+	_        struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []TogglePausedRequest  `cdr:"bound=1"`
+	Response []TogglePausedResponse `cdr:"bound=1"`
+}
+
+// TogglePaused is the ROS 2 type rosbag2_interfaces/srv/TogglePaused.
+type TogglePaused struct {
+	_               struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused"`
+	RequestMessage  TogglePausedRequest
+	ResponseMessage TogglePausedResponse
+	EventMessage    TogglePausedEvent
 }

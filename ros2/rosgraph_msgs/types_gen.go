@@ -4,10 +4,150 @@ package rosgraph_msgs
 
 import (
 	"github.com/cdr/cdr/ros2/builtin_interfaces"
+	"github.com/cdr/cdr/ros2/rcl_interfaces"
 )
+
+// TypeHash is the ROS 2 type rosgraph_msgs/msg/TypeHash.
+type TypeHash struct {
+	_       struct{} `cdr:"name=rosgraph_msgs::msg::TypeHash"`
+	Version uint8    `cdr:"default=1"`
+	Value   [32]uint8
+}
+
+// NewTypeHash returns the default TypeHash.
+func NewTypeHash() TypeHash {
+	return TypeHash{
+		Version: 1,
+	}
+}
+
+// InterfaceType is the ROS 2 type rosgraph_msgs/msg/InterfaceType.
+type InterfaceType struct {
+	_    struct{} `cdr:"name=rosgraph_msgs::msg::InterfaceType"`
+	Name string
+	Hash TypeHash
+}
+
+// NewInterfaceType returns the default InterfaceType.
+func NewInterfaceType() InterfaceType {
+	return InterfaceType{
+		Hash: NewTypeHash(),
+	}
+}
+
+// QoSProfile is the ROS 2 type rosgraph_msgs/msg/QoSProfile.
+type QoSProfile struct {
+	_                       struct{} `cdr:"name=rosgraph_msgs::msg::QoSProfile"`
+	Depth                   uint32
+	Deadline                builtin_interfaces.Duration
+	Lifespan                builtin_interfaces.Duration
+	History                 uint8
+	Reliability             uint8
+	Durability              uint8
+	Liveliness              uint8
+	LivelinessLeaseDuration builtin_interfaces.Duration
+}
+
+// The constants of QoSProfile.
+const (
+	QoSProfileHistorySystemDefault     uint8 = 0
+	QoSProfileHistoryKeepLast          uint8 = 1
+	QoSProfileHistoryKeepAll           uint8 = 2
+	QoSProfileHistoryUnknown           uint8 = 3
+	QoSProfileReliabilitySystemDefault uint8 = 0
+	QoSProfileReliabilityReliable      uint8 = 1
+	QoSProfileReliabilityBestEffort    uint8 = 2
+	QoSProfileReliabilityUnknown       uint8 = 3
+	QoSProfileReliabilityBestAvailable uint8 = 4
+	QoSProfileDurabilitySystemDefault  uint8 = 0
+	QoSProfileDurabilityTransientLocal uint8 = 1
+	QoSProfileDurabilityVolatile       uint8 = 2
+	QoSProfileDurabilityUnknown        uint8 = 3
+	QoSProfileDurabilityBestAvailable  uint8 = 4
+	QoSProfileLivelinessSystemDefault  uint8 = 0
+	QoSProfileLivelinessAutomatic      uint8 = 1
+	QoSProfileLivelinessManualByTopic  uint8 = 3
+	QoSProfileLivelinessUnknown        uint8 = 4
+	QoSProfileLivelinessBestAvailable  uint8 = 5
+)
+
+// Service is the ROS 2 type rosgraph_msgs/msg/Service.
+type Service struct {
+	_            struct{} `cdr:"name=rosgraph_msgs::msg::Service"`
+	Name         string
+	RequestType  InterfaceType
+	RequestQos   QoSProfile
+	ResponseType InterfaceType
+	ResponseQos  QoSProfile
+}
+
+// NewService returns the default Service.
+func NewService() Service {
+	return Service{
+		RequestType:  NewInterfaceType(),
+		ResponseType: NewInterfaceType(),
+	}
+}
+
+// Topic is the ROS 2 type rosgraph_msgs/msg/Topic.
+type Topic struct {
+	_    struct{} `cdr:"name=rosgraph_msgs::msg::Topic"`
+	Name string
+	Type InterfaceType
+	Qos  QoSProfile
+}
+
+// NewTopic returns the default Topic.
+func NewTopic() Topic {
+	return Topic{
+		Type: NewInterfaceType(),
+	}
+}
+
+// Action is the ROS 2 type rosgraph_msgs/msg/Action.
+type Action struct {
+	_          struct{} `cdr:"name=rosgraph_msgs::msg::Action"`
+	Name       string
+	SendGoal   Service
+	GetResult  Service
+	CancelGoal Service
+	Feedback   Topic
+	Status     Topic
+}
+
+// NewAction returns the default Action.
+func NewAction() Action {
+	return Action{
+		SendGoal:   NewService(),
+		GetResult:  NewService(),
+		CancelGoal: NewService(),
+		Feedback:   NewTopic(),
+		Status:     NewTopic(),
+	}
+}
 
 // Clock is the ROS 2 type rosgraph_msgs/msg/Clock.
 type Clock struct {
 	_     struct{} `cdr:"name=rosgraph_msgs::msg::Clock"`
 	Clock builtin_interfaces.Time
+}
+
+// Node is the ROS 2 type rosgraph_msgs/msg/Node.
+type Node struct {
+	_               struct{} `cdr:"name=rosgraph_msgs::msg::Node"`
+	Name            string
+	Parameters      []rcl_interfaces.ParameterDescriptor
+	ParameterValues []rcl_interfaces.ParameterValue
+	Publishers      []Topic
+	Subscriptions   []Topic
+	ServiceClients  []Service
+	ServiceServers  []Service
+	ActionClients   []Action
+	ActionServers   []Action
+}
+
+// Graph is the ROS 2 type rosgraph_msgs/msg/Graph.
+type Graph struct {
+	_     struct{} `cdr:"name=rosgraph_msgs::msg::Graph"`
+	Nodes []Node
 }

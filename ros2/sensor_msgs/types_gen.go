@@ -5,6 +5,7 @@ package sensor_msgs
 import (
 	"github.com/cdr/cdr/ros2/builtin_interfaces"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
+	"github.com/cdr/cdr/ros2/service_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 )
 
@@ -375,4 +376,33 @@ type TimeReference struct {
 	Header  std_msgs.Header
 	TimeRef builtin_interfaces.Time
 	Source  string
+}
+
+// SetCameraInfoRequest is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Request.
+type SetCameraInfoRequest struct {
+	_          struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Request"`
+	CameraInfo CameraInfo
+}
+
+// SetCameraInfoResponse is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Response.
+type SetCameraInfoResponse struct {
+	_             struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Response"`
+	Success       bool
+	StatusMessage string
+}
+
+// SetCameraInfoEvent is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Event.
+type SetCameraInfoEvent struct {
+	_        struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []SetCameraInfoRequest  `cdr:"bound=1"`
+	Response []SetCameraInfoResponse `cdr:"bound=1"`
+}
+
+// SetCameraInfo is the ROS 2 type sensor_msgs/srv/SetCameraInfo.
+type SetCameraInfo struct {
+	_               struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo"`
+	RequestMessage  SetCameraInfoRequest
+	ResponseMessage SetCameraInfoResponse
+	EventMessage    SetCameraInfoEvent
 }

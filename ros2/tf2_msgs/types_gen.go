@@ -3,8 +3,23 @@
 package tf2_msgs
 
 import (
+	"github.com/cdr/cdr/ros2/builtin_interfaces"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
+	"github.com/cdr/cdr/ros2/service_msgs"
+	"github.com/cdr/cdr/ros2/unique_identifier_msgs"
 )
+
+// LookupTransformGoal is the ROS 2 type tf2_msgs/action/LookupTransform_Goal.
+type LookupTransformGoal struct {
+	_           struct{} `cdr:"name=tf2_msgs::action::LookupTransform_Goal"`
+	TargetFrame string
+	SourceFrame string
+	SourceTime  builtin_interfaces.Time
+	Timeout     builtin_interfaces.Duration
+	TargetTime  builtin_interfaces.Time
+	FixedFrame  string
+	Advanced    bool
+}
 
 // TF2Error is the ROS 2 type tf2_msgs/msg/TF2Error.
 type TF2Error struct {
@@ -24,8 +39,153 @@ const (
 	TF2ErrorTransformError       uint8 = 6
 )
 
+// LookupTransformResult is the ROS 2 type tf2_msgs/action/LookupTransform_Result.
+type LookupTransformResult struct {
+	_         struct{} `cdr:"name=tf2_msgs::action::LookupTransform_Result"`
+	Transform geometry_msgs.TransformStamped
+	Error     TF2Error
+}
+
+// NewLookupTransformResult returns the default LookupTransformResult.
+func NewLookupTransformResult() LookupTransformResult {
+	return LookupTransformResult{
+		Transform: geometry_msgs.NewTransformStamped(),
+	}
+}
+
+// LookupTransformFeedback is the ROS 2 type tf2_msgs/action/LookupTransform_Feedback.
+type LookupTransformFeedback struct {
+	_ struct{} `cdr:"name=tf2_msgs::action::LookupTransform_Feedback"`
+}
+
+// LookupTransformSendGoalRequest is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Request.
+type LookupTransformSendGoalRequest struct {
+	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Request"`
+	GoalID unique_identifier_msgs.UUID
+	Goal   LookupTransformGoal
+}
+
+// LookupTransformSendGoalResponse is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Response.
+type LookupTransformSendGoalResponse struct {
+	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Response"`
+	Accepted bool
+	Stamp    builtin_interfaces.Time
+}
+
+// LookupTransformSendGoalEvent is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Event.
+type LookupTransformSendGoalEvent struct {
+	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []LookupTransformSendGoalRequest  `cdr:"bound=1"`
+	Response []LookupTransformSendGoalResponse `cdr:"bound=1"`
+}
+
+// LookupTransformSendGoal is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal.
+type LookupTransformSendGoal struct {
+	_               struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal"`
+	RequestMessage  LookupTransformSendGoalRequest
+	ResponseMessage LookupTransformSendGoalResponse
+	EventMessage    LookupTransformSendGoalEvent
+}
+
+// LookupTransformGetResultRequest is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Request.
+type LookupTransformGetResultRequest struct {
+	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Request"`
+	GoalID unique_identifier_msgs.UUID
+}
+
+// LookupTransformGetResultResponse is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Response.
+type LookupTransformGetResultResponse struct {
+	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Response"`
+	Status int8
+	Result LookupTransformResult
+}
+
+// NewLookupTransformGetResultResponse returns the default LookupTransformGetResultResponse.
+func NewLookupTransformGetResultResponse() LookupTransformGetResultResponse {
+	return LookupTransformGetResultResponse{
+		Result: NewLookupTransformResult(),
+	}
+}
+
+// LookupTransformGetResultEvent is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Event.
+type LookupTransformGetResultEvent struct {
+	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []LookupTransformGetResultRequest  `cdr:"bound=1"`
+	Response []LookupTransformGetResultResponse `cdr:"bound=1"`
+}
+
+// LookupTransformGetResult is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult.
+type LookupTransformGetResult struct {
+	_               struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult"`
+	RequestMessage  LookupTransformGetResultRequest
+	ResponseMessage LookupTransformGetResultResponse
+	EventMessage    LookupTransformGetResultEvent
+}
+
+// NewLookupTransformGetResult returns the default LookupTransformGetResult.
+func NewLookupTransformGetResult() LookupTransformGetResult {
+	return LookupTransformGetResult{
+		ResponseMessage: NewLookupTransformGetResultResponse(),
+	}
+}
+
+// LookupTransformFeedbackMessage is the ROS 2 type tf2_msgs/action/LookupTransform_FeedbackMessage.
+type LookupTransformFeedbackMessage struct {
+	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_FeedbackMessage"`
+	GoalID   unique_identifier_msgs.UUID
+	Feedback LookupTransformFeedback
+}
+
+// LookupTransform is the ROS 2 type tf2_msgs/action/LookupTransform.
+type LookupTransform struct {
+	_                struct{} `cdr:"name=tf2_msgs::action::LookupTransform"`
+	Goal             LookupTransformGoal
+	Result           LookupTransformResult
+	Feedback         LookupTransformFeedback
+	SendGoalService  LookupTransformSendGoal
+	GetResultService LookupTransformGetResult
+	FeedbackMessage  LookupTransformFeedbackMessage
+}
+
+// NewLookupTransform returns the default LookupTransform.
+func NewLookupTransform() LookupTransform {
+	return LookupTransform{
+		Result:           NewLookupTransformResult(),
+		GetResultService: NewLookupTransformGetResult(),
+	}
+}
+
 // TFMessage is the ROS 2 type tf2_msgs/msg/TFMessage.
 type TFMessage struct {
 	_          struct{} `cdr:"name=tf2_msgs::msg::TFMessage"`
 	Transforms []geometry_msgs.TransformStamped
+}
+
+// FrameGraphRequest is the ROS 2 type tf2_msgs/srv/FrameGraph_Request.
+type FrameGraphRequest struct {
+	_ struct{} `cdr:"name=tf2_msgs::srv::FrameGraph_Request"`
+}
+
+// FrameGraphResponse is the ROS 2 type tf2_msgs/srv/FrameGraph_Response.
+type FrameGraphResponse struct {
+	_         struct{} `cdr:"name=tf2_msgs::srv::FrameGraph_Response"`
+	FrameYaml string
+}
+
+// FrameGraphEvent is the ROS 2 type tf2_msgs/srv/FrameGraph_Event.
+type FrameGraphEvent struct {
+	_        struct{} `cdr:"name=tf2_msgs::srv::FrameGraph_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []FrameGraphRequest  `cdr:"bound=1"`
+	Response []FrameGraphResponse `cdr:"bound=1"`
+}
+
+// FrameGraph is the ROS 2 type tf2_msgs/srv/FrameGraph.
+type FrameGraph struct {
+	_               struct{} `cdr:"name=tf2_msgs::srv::FrameGraph"`
+	RequestMessage  FrameGraphRequest
+	ResponseMessage FrameGraphResponse
+	EventMessage    FrameGraphEvent
 }

@@ -2,6 +2,10 @@
 
 package type_description_interfaces
 
+import (
+	"github.com/cdr/cdr/ros2/service_msgs"
+)
+
 // FieldType is the ROS 2 type type_description_interfaces/msg/FieldType.
 type FieldType struct {
 	_              struct{} `cdr:"name=type_description_interfaces::msg::FieldType"`
@@ -153,4 +157,52 @@ type TypeSource struct {
 	TypeName        string
 	Encoding        string
 	RawFileContents string
+}
+
+// GetTypeDescriptionRequest is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Request.
+type GetTypeDescriptionRequest struct {
+	_                  struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Request"`
+	TypeName           string
+	TypeHash           string
+	IncludeTypeSources bool `cdr:"default=true"`
+}
+
+// NewGetTypeDescriptionRequest returns the default GetTypeDescriptionRequest.
+func NewGetTypeDescriptionRequest() GetTypeDescriptionRequest {
+	return GetTypeDescriptionRequest{
+		IncludeTypeSources: true,
+	}
+}
+
+// GetTypeDescriptionResponse is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Response.
+type GetTypeDescriptionResponse struct {
+	_                struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Response"`
+	Successful       bool
+	FailureReason    string
+	TypeDescription  TypeDescription
+	TypeSources      []TypeSource
+	ExtraInformation []KeyValue
+}
+
+// GetTypeDescriptionEvent is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Event.
+type GetTypeDescriptionEvent struct {
+	_        struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetTypeDescriptionRequest  `cdr:"bound=1"`
+	Response []GetTypeDescriptionResponse `cdr:"bound=1"`
+}
+
+// GetTypeDescription is the ROS 2 type type_description_interfaces/srv/GetTypeDescription.
+type GetTypeDescription struct {
+	_               struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription"`
+	RequestMessage  GetTypeDescriptionRequest
+	ResponseMessage GetTypeDescriptionResponse
+	EventMessage    GetTypeDescriptionEvent
+}
+
+// NewGetTypeDescription returns the default GetTypeDescription.
+func NewGetTypeDescription() GetTypeDescription {
+	return GetTypeDescription{
+		RequestMessage: NewGetTypeDescriptionRequest(),
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/cdr/cdr/ros2/builtin_interfaces"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
 	"github.com/cdr/cdr/ros2/sensor_msgs"
+	"github.com/cdr/cdr/ros2/service_msgs"
 	"github.com/cdr/cdr/ros2/std_msgs"
 )
 
@@ -252,4 +253,32 @@ const (
 type MarkerArray struct {
 	_       struct{} `cdr:"name=visualization_msgs::msg::MarkerArray"`
 	Markers []Marker
+}
+
+// GetInteractiveMarkersRequest is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Request.
+type GetInteractiveMarkersRequest struct {
+	_ struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Request"`
+}
+
+// GetInteractiveMarkersResponse is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Response.
+type GetInteractiveMarkersResponse struct {
+	_              struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Response"`
+	SequenceNumber uint64
+	Markers        []InteractiveMarker
+}
+
+// GetInteractiveMarkersEvent is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Event.
+type GetInteractiveMarkersEvent struct {
+	_        struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Event"`
+	Info     service_msgs.ServiceEventInfo
+	Request  []GetInteractiveMarkersRequest  `cdr:"bound=1"`
+	Response []GetInteractiveMarkersResponse `cdr:"bound=1"`
+}
+
+// GetInteractiveMarkers is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers.
+type GetInteractiveMarkers struct {
+	_               struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers"`
+	RequestMessage  GetInteractiveMarkersRequest
+	ResponseMessage GetInteractiveMarkersResponse
+	EventMessage    GetInteractiveMarkersEvent
 }

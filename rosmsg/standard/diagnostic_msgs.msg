@@ -17,3 +17,15 @@ KeyValue[] values
 MSG: diagnostic_msgs/KeyValue
 string key
 string value
+================================================================================
+SRV: diagnostic_msgs/AddDiagnostics
+string load_namespace
+---
+bool success
+string message
+================================================================================
+SRV: diagnostic_msgs/SelfTest
+---
+string id
+byte passed
+DiagnosticStatus[] status

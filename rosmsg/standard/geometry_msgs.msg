@@ -140,3 +140,9 @@ Vector3 torque
 MSG: geometry_msgs/WrenchStamped
 std_msgs/Header header
 Wrench wrench
+================================================================================
+MSG: geometry_msgs/VelocityWithCovarianceStamped
+std_msgs/Header header
+string body_frame_id
+string reference_frame_id
+TwistWithCovariance velocity

@@ -58,3 +58,20 @@ uint64 timestamp
 Transition transition
 State start_state
 State goal_state
+================================================================================
+SRV: lifecycle_msgs/ChangeState
+Transition transition
+---
+bool success
+================================================================================
+SRV: lifecycle_msgs/GetAvailableStates
+---
+State[] available_states
+================================================================================
+SRV: lifecycle_msgs/GetAvailableTransitions
+---
+TransitionDescription[] available_transitions
+================================================================================
+SRV: lifecycle_msgs/GetState
+---
+State current_state

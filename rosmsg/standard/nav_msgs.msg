@@ -26,3 +26,46 @@ geometry_msgs/TwistWithCovariance twist
 MSG: nav_msgs/Path
 std_msgs/Header header
 geometry_msgs/PoseStamped[] poses
+================================================================================
+MSG: nav_msgs/Goals
+std_msgs/Header header
+geometry_msgs/PoseStamped[] goals
+================================================================================
+MSG: nav_msgs/Trajectory
+std_msgs/Header header
+TrajectoryPoint[] points
+================================================================================
+MSG: nav_msgs/TrajectoryPoint
+std_msgs/Header header
+geometry_msgs/Pose pose
+geometry_msgs/Twist velocity
+geometry_msgs/Accel acceleration
+geometry_msgs/Wrench effort
+================================================================================
+SRV: nav_msgs/GetMap
+---
+OccupancyGrid map
+================================================================================
+SRV: nav_msgs/GetPlan
+geometry_msgs/PoseStamped start
+geometry_msgs/PoseStamped goal
+float32 tolerance
+---
+Path plan
+================================================================================
+SRV: nav_msgs/LoadMap
+string map_url
+---
+uint8 RESULT_SUCCESS=0
+uint8 RESULT_MAP_DOES_NOT_EXIST=1
+uint8 RESULT_INVALID_MAP_DATA=2
+uint8 RESULT_INVALID_MAP_METADATA=3
+uint8 RESULT_UNDEFINED_FAILURE=255
+nav_msgs/OccupancyGrid map
+uint8 result
+================================================================================
+SRV: nav_msgs/SetMap
+nav_msgs/OccupancyGrid map
+geometry_msgs/PoseWithCovarianceStamped initial_pose
+---
+bool success

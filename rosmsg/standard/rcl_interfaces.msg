@@ -94,3 +94,45 @@ string reason
 MSG: rcl_interfaces/SetParametersResult
 bool successful
 string reason
+================================================================================
+SRV: rcl_interfaces/DescribeParameters
+string[] names
+---
+ParameterDescriptor[] descriptors
+================================================================================
+SRV: rcl_interfaces/GetLoggerLevels
+string[] names
+---
+LoggerLevel[] levels
+================================================================================
+SRV: rcl_interfaces/GetParameterTypes
+string[] names
+---
+uint8[] types
+================================================================================
+SRV: rcl_interfaces/GetParameters
+string[] names
+---
+ParameterValue[] values
+================================================================================
+SRV: rcl_interfaces/ListParameters
+uint64 DEPTH_RECURSIVE=0
+string[] prefixes
+uint64 depth
+---
+ListParametersResult result
+================================================================================
+SRV: rcl_interfaces/SetLoggerLevels
+LoggerLevel[] levels
+---
+SetLoggerLevelsResult[] results
+================================================================================
+SRV: rcl_interfaces/SetParameters
+Parameter[] parameters
+---
+SetParametersResult[] results
+================================================================================
+SRV: rcl_interfaces/SetParametersAtomically
+Parameter[] parameters
+---
+SetParametersResult result

@@ -241,3 +241,9 @@ MSG: sensor_msgs/TimeReference
 std_msgs/Header header
 builtin_interfaces/Time time_ref
 string source
+================================================================================
+SRV: sensor_msgs/SetCameraInfo
+sensor_msgs/CameraInfo camera_info
+---
+bool success
+string status_message

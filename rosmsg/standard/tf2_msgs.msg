@@ -12,3 +12,20 @@ string error_string
 ================================================================================
 MSG: tf2_msgs/TFMessage
 geometry_msgs/TransformStamped[] transforms
+================================================================================
+SRV: tf2_msgs/FrameGraph
+---
+string frame_yaml
+================================================================================
+ACTION: tf2_msgs/LookupTransform
+string target_frame
+string source_frame
+builtin_interfaces/Time source_time
+builtin_interfaces/Duration timeout
+builtin_interfaces/Time target_time
+string fixed_frame
+bool advanced
+---
+geometry_msgs/TransformStamped transform
+tf2_msgs/TF2Error error
+---

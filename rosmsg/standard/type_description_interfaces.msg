@@ -115,3 +115,14 @@ MSG: type_description_interfaces/TypeSource
 string type_name
 string encoding
 string raw_file_contents
+================================================================================
+SRV: type_description_interfaces/GetTypeDescription
+string type_name
+string type_hash
+bool include_type_sources true
+---
+bool successful
+string failure_reason
+TypeDescription type_description
+TypeSource[] type_sources
+KeyValue[] extra_information

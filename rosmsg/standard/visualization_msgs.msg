@@ -148,3 +148,8 @@ uint8[] data
 MSG: visualization_msgs/UVCoordinate
 float32 u
 float32 v
+================================================================================
+SRV: visualization_msgs/GetInteractiveMarkers
+---
+uint64 sequence_number
+InteractiveMarker[] markers
