@@ -1,6 +1,7 @@
 package idl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cdr/cdr/xtypes"
@@ -105,8 +106,10 @@ func (p *parser) structMembers(a *aggregate) {
 		p.addMember(a, memberType, xtypes.Member{})
 	}
 	p.terminator(notes)
+	doc := p.doc(notes)
 	for i := first; i < len(t.Members); i++ {
 		m := &t.Members[i]
+		m.Doc = doc
 		p.setFlag(notes, "key", &m.Key)
 		p.setFlag(notes, "optional", &m.Optional)
 		if m.Key && m.Optional {
@@ -172,9 +175,11 @@ func (p *parser) unionCase(a *aggregate) {
 	if m.Labels == nil && !m.DefaultCase {
 		p.fail("expected case or default, found %v", p.tok)
 	}
+	notes.comment = cmp.Or(p.tok.comment, notes.comment)
 	p.addAnnotations(notes)
 	p.addMember(a, p.typeSpec(), m)
 	p.terminator(notes)
+	a.typ.Members[len(a.typ.Members)-1].Doc = p.doc(notes)
 	p.annotateMember(a, len(a.typ.Members)-1, notes)
 	p.finish(notes, "a case of a union")
 }
@@ -244,6 +249,7 @@ func (p *parser) annotateType(t *xtypes.Type, notes *annotations) {
 		notes.list = nil
 		return
 	}
+	t.Doc = p.doc(notes)
 	isAggregate := t.Kind == xtypes.Struct || t.Kind == xtypes.Union
 	switch {
 	case t.Base != nil:
@@ -255,6 +261,8 @@ func (p *parser) annotateType(t *xtypes.Type, notes *annotations) {
 	if !isAggregate {
 		return
 	}
+	t.Representation = p.defaults.representation
+	p.setRepresentation(notes, &t.Representation)
 	topic := !p.defaults.nested
 	p.setFlag(notes, "top-level", &topic)
 	t.Nested = !topic

@@ -3,6 +3,7 @@ package idl
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cdr/cdr/xtypes"
@@ -26,9 +27,10 @@ var builtins = map[string]weight{
 	"default": descriptive, "external": descriptive, "try_construct": descriptive,
 	"range": descriptive, "min": descriptive, "max": descriptive, "unit": descriptive,
 	"nested": descriptive, "default_nested": descriptive, "topic": descriptive, "top-level": descriptive,
+	"data_representation": descriptive,
 
 	"verbatim": irrelevant, "service": irrelevant, "oneway": irrelevant, "ami": irrelevant,
-	"data_representation": irrelevant, "ignore_literal_names": irrelevant,
+	"ignore_literal_names": irrelevant,
 }
 
 func isBuiltin(name string) bool { return builtins[name] != 0 }
@@ -55,7 +57,9 @@ type annotation struct {
 // annotations are those of one declaration.
 type annotations struct {
 	list     []*annotation
-	repeated bool // they are on a forward declaration of a known type
+	repeated bool   // they are on a forward declaration of a known type
+	comment  string // above the declaration, marks included
+	verbatim []string
 }
 
 // take returns the annotation with a name, or nil, and marks it as applied.
@@ -83,7 +87,7 @@ func (p *parser) finish(notes *annotations, what string) {
 }
 
 func (p *parser) readAnnotations() *annotations {
-	notes := &annotations{}
+	notes := &annotations{comment: p.tok.comment}
 	p.addAnnotations(notes)
 	return notes
 }
@@ -110,9 +114,14 @@ func (p *parser) addAnnotations(notes *annotations) {
 		} else {
 			p.refuseBareArgument(spell(spelled))
 		}
-		if name := strings.ToLower(spell(spelled)); isBuiltin(name) {
+		switch name := strings.ToLower(spell(spelled)); {
+		case name == "verbatim":
+			notes.addVerbatim(args)
+		case name == "allowed_data_representation": // RTI Connext's name
+			p.add(notes, pos, "data_representation", args)
+		case isBuiltin(name):
 			p.add(notes, pos, name, args)
-		} else if !p.annotations[spelled[len(spelled)-1].text] {
+		case !p.annotations[spelled[len(spelled)-1].text]:
 			p.unknownAnnotation(pos, spell(spelled))
 		}
 	}
@@ -135,7 +144,7 @@ func (p *parser) unknownAnnotation(pos Position, name string) {
 	if lower := strings.ToLower(name); !p.warned[lower] {
 		for _, builtin := range builtinNames {
 			// A slip in these would change what is written or read without a word.
-			matters := builtins[builtin] == binding || builtin == "default" || builtin == "external"
+			matters := builtins[builtin] == binding || builtin == "default" || builtin == "external" || builtin == "data_representation"
 			if matters && isNear(lower, builtin) {
 				p.failAt(pos, "unknown annotation @%s; did you mean @%s? If not, declare it with @annotation", name, builtin)
 			}
@@ -180,6 +189,8 @@ func (p *parser) splitArguments(note *annotation, tokens []token) map[string][]t
 	switch note.name {
 	case "range":
 		names = []string{"min", "max"}
+	case "data_representation":
+		names = []string{"allowed_kinds"}
 	case "topic":
 		names = []string{"name", "platform"}
 	case "final", "appendable", "mutable", "default_literal":
@@ -193,6 +204,9 @@ func (p *parser) splitArguments(note *annotation, tokens []token) map[string][]t
 				name, arg = strings.ToLower(arg[0].text), arg[2:]
 			} else if len(args) < len(names) {
 				name = names[len(args)]
+			}
+			if name == "value" && len(names) == 1 { // vendors name a lone argument so
+				name = names[0]
 			}
 			if _, given := args[name]; given || !slices.Contains(names, name) {
 				p.failAt(note.pos, "@%s takes only %s", note.name, strings.Join(names, " and "))
@@ -244,6 +258,38 @@ func (p *parser) setFlag(notes *annotations, name string, flag *bool) {
 func (p *parser) setAutoID(notes *annotations, hashed *bool) {
 	if note := notes.take("autoid"); note != nil {
 		*hashed = p.choice(note, 1, "SEQUENTIAL", "HASH") == 1
+	}
+}
+
+// representationMask is XTypes' DataRepresentationMask.
+var representationMask = map[string]uint64{"XCDR": 1, "XCDR1": 1, "XML": 2, "XCDR2": 4}
+
+func (p *parser) setRepresentation(notes *annotations, r *xtypes.Representation) {
+	note := notes.take("data_representation")
+	if note == nil {
+		return
+	}
+	var mask uint64
+	for flag := range strings.SplitSeq(spell(note.args["allowed_kinds"]), "|") {
+		_, flag = splitName(strings.Trim(flag, "() "))
+		bits, err := strconv.ParseUint(flag, 0, 32)
+		if err != nil {
+			bits = representationMask[strings.ToUpper(flag)]
+		}
+		if bits == 0 {
+			p.failAt(note.pos, "@data_representation needs XCDR1, XCDR2 or XCDR1 | XCDR2 in parentheses")
+		}
+		mask |= bits
+	}
+	*r = 0
+	if mask&representationMask["XCDR1"] != 0 {
+		*r |= xtypes.XCDR1
+	}
+	if mask&representationMask["XCDR2"] != 0 {
+		*r |= xtypes.XCDR2
+	}
+	if *r == 0 {
+		p.warn(note.pos, "@data_representation allows no form of CDR, and is ignored")
 	}
 }
 

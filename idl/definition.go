@@ -7,7 +7,10 @@ import (
 )
 
 // moduleDefaults is what a module's annotations pass on to the types inside it.
-type moduleDefaults struct{ nested, hashedIDs bool }
+type moduleDefaults struct {
+	nested, hashedIDs bool
+	representation    xtypes.Representation
+}
 
 func (p *parser) definition() {
 	if !p.declaration(p.readAnnotations()) {
@@ -27,7 +30,7 @@ func (p *parser) declaration(notes *annotations) bool {
 	case "typedef":
 		p.typedef(notes)
 	case "const":
-		p.constant()
+		p.constant(notes)
 	case "struct", "union", "enum", "bitmask", "bitset":
 		t := p.constructed(notes)
 		p.terminator(notes)
@@ -101,6 +104,7 @@ func (p *parser) module(notes *annotations) {
 	}
 	p.setFlag(notes, "default_nested", &p.defaults.nested)
 	p.setAutoID(notes, &p.defaults.hashedIDs)
+	p.setRepresentation(notes, &p.defaults.representation)
 	p.block(s, p.definition)
 	p.defaults = outer
 	p.terminator(nil)
@@ -113,6 +117,7 @@ func (p *parser) serviceInterface() {
 	}
 	p.warn(p.tok.pos, "the operations of interfaces are ignored")
 	s := p.namespace()
+	s.isInterface = true
 	if p.until(";", "{"); p.tok.text == "{" {
 		p.block(s, func() {
 			if !p.declaration(p.readAnnotations()) {
@@ -142,7 +147,9 @@ func (p *parser) typedef(notes *annotations) {
 		declared = append(declared, s)
 	}
 	p.terminator(notes)
+	doc := p.doc(notes)
 	for _, s := range declared {
+		s.typ.Doc = doc
 		s.value = p.defaultOf(notes, s.typ.Elem)
 	}
 }
@@ -155,7 +162,7 @@ func sameSpelling(a, b *xtypes.Type) bool {
 		sameSpelling(a.Key, b.Key) && sameSpelling(a.Elem, b.Elem)
 }
 
-func (p *parser) constant() {
+func (p *parser) constant(notes *annotations) {
 	p.next()
 	t := p.typeSpec()
 	pos, name := p.here(), p.identifier()
@@ -163,6 +170,6 @@ func (p *parser) constant() {
 	v := p.value(t)
 	s := p.declare(pos, name, constantSymbol)
 	s.typ, s.value = t, &v
-	p.schema.Constants = append(p.schema.Constants, xtypes.Constant{Name: s.name, Type: t, Value: v})
 	p.terminator(nil)
+	p.schema.Constants = append(p.schema.Constants, xtypes.Constant{Name: s.name, Type: t, Value: v, Doc: p.doc(notes)})
 }

@@ -19,23 +19,23 @@ func (p *parser) enumeration(s *symbol, notes *annotations) {
 	}
 	next, hasDefault := int64(0), false
 	p.block(s, func() {
-		pos := p.tok.pos
-		l := p.literal(s, next)
+		pos, notes := p.here(), p.readAnnotations()
+		l := p.literal(s, notes, next)
 		if l.Default && hasDefault {
 			p.failAt(pos, "%s has a @default_literal already", t.Name)
 		}
-		t.Literals = append(t.Literals, l)
 		next, hasDefault = int64(l.Value)+1, hasDefault || l.Default
 		if p.tok.text != "}" {
 			p.expect(",")
 		}
+		l.Doc = p.doc(notes)
+		t.Literals = append(t.Literals, l)
 	})
 }
 
 // literal reads an enumerator or a flag, which has the given value unless it says
 // otherwise.
-func (p *parser) literal(owner *symbol, value int64) xtypes.Literal {
-	notes := p.readAnnotations()
+func (p *parser) literal(owner *symbol, notes *annotations, value int64) xtypes.Literal {
 	pos, name := p.here(), p.identifier()
 	isEnum, number := owner.typ.Kind == xtypes.Enum, p.primitive(xtypes.Int32)
 	word := "position"

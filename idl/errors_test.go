@@ -96,6 +96,12 @@ var faults = []struct{ text, want string }{
 	{"const char C = §'ab';", "not one character"},
 	{`const string S = §"\x";`, "invalid escape"},
 
+	{"struct S { long a; §// C:\\jobs\\\nlong b; };", "ends in a backslash"},
+	{"#define N 1 §// one \\ \r\nstruct S {};", "ends in a backslash"},
+	{"§@data_representation(XCDR3) struct S {};", "needs XCDR1, XCDR2"},
+	{"§@data_representaton(XCDR2) struct S {};", "did you mean @data_representation?"},
+	{"interface I; struct S { §I a; };", "type I is not part of DDS-XTypes"},
+
 	{"#§ifdef A\n", "no #endif"},
 	{"#§endif\n", "no #if"},
 	{"#if 1\n#else\n#§else\n#endif", "follows #else"},

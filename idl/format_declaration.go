@@ -25,6 +25,8 @@ func (p printer) enumerator(t *xtypes.Type, value int64) string {
 	return p[t][value]
 }
 
+var representationWords = [...]string{xtypes.XCDR1: "XCDR1", xtypes.XCDR2: "XCDR2", xtypes.XCDR1 | xtypes.XCDR2: "XCDR1 | XCDR2"}
+
 // declaration returns the lines that define a named type.
 func (p printer) declaration(t *xtypes.Type) string {
 	if t.Kind == xtypes.Alias {
@@ -37,6 +39,9 @@ func (p printer) declaration(t *xtypes.Type) string {
 	}
 	if t.AutoIDHash {
 		b.WriteString(" @autoid(HASH)")
+	}
+	if t.Representation != 0 {
+		b.WriteString(" @data_representation(" + representationWords[t.Representation&(xtypes.XCDR1|xtypes.XCDR2)] + ")")
 	}
 	if t.BitBound != 0 && t.BitBound != 32 {
 		fmt.Fprintf(&b, " @bit_bound(%d)", t.BitBound)

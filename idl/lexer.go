@@ -30,6 +30,8 @@ type token struct {
 	spaced    bool // after a space or a comment
 	text      string
 	pos       Position
+	comment   string // the comments above it, marks included
+	remark    string // those after it on its line; see [input.take]
 }
 
 func (t token) String() string {
@@ -40,9 +42,10 @@ func (t token) String() string {
 }
 
 type lexer struct {
-	rest string
-	pos  Position
-	last token
+	rest     string
+	pos      Position
+	last     token
+	comments comments // those before last
 }
 
 var (
@@ -83,6 +86,7 @@ func (l *lexer) take(n int) string {
 
 func (l *lexer) next() token {
 	t := token{lineStart: l.last.pos.Line == 0}
+	l.comments = comments{previous: l.last.pos}
 	for l.rest != "" {
 		r, size := utf8.DecodeRuneInString(l.rest)
 		switch {
@@ -101,13 +105,20 @@ func (l *lexer) next() token {
 					}
 				}
 			}
+			if swallowsCode(comment, l.rest[size:]) {
+				t.lineStart = true // so that no directive passes over it
+				return l.invalid(t, size, "this comment ends in a backslash, so some compilers drop the next line and others keep it; remove the backslash")
+			}
+			l.comments.add(l.rest, size, l.pos)
 		case strings.HasPrefix(l.rest, "/*"):
 			end := strings.Index(l.rest[2:], "*/")
 			if end < 0 {
 				return l.invalid(t, len(l.rest), "comment is not closed")
 			}
 			size = end + 4
+			l.comments.add(l.rest, size, l.pos)
 		default:
+			t.comment = l.comments.above(l.pos.Line)
 			return l.scan(t, r, size)
 		}
 		t.spaced = true
@@ -115,6 +126,17 @@ func (l *lexer) next() token {
 	}
 	t.lineStart = true
 	return l.emit(t, endToken, 0)
+}
+
+// swallowsCode reports whether a C preprocessor would join code to a line comment. The
+// parser of ROS 2 would not.
+func swallowsCode(comment, after string) bool {
+	if !strings.HasSuffix(strings.TrimRight(comment, " \t"), `\`) {
+		return false
+	}
+	next, _, _ := strings.Cut(strings.TrimPrefix(after, "\n"), "\n")
+	next = strings.TrimSpace(next)
+	return next != "" && !strings.HasPrefix(next, "//")
 }
 
 // mayTrail tells an annotation from one that is commented out: it follows a

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/internal/testkit"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -54,7 +55,7 @@ func declarations(types []*xtypes.Type) map[string]*xtypes.Type {
 }
 
 func diffTypes(want, got []*xtypes.Type) string {
-	return cmp.Diff(declarations(want), declarations(got), cmpopts.EquateNaNs(), cmpopts.EquateEmpty())
+	return cmp.Diff(declarations(want), declarations(got), cmpopts.EquateNaNs(), cmpopts.EquateEmpty(), testkit.IgnoreDocs)
 }
 
 func of(kind xtypes.Kind) *xtypes.Type { return &xtypes.Type{Kind: kind} }

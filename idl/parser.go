@@ -35,6 +35,7 @@ type parser struct {
 	macros   map[string]*macro
 
 	tok      token
+	remark   string  // of the token before tok
 	queue    []token // what follows tok
 	buffer   []token // storage for queue
 	detached bool    // queue is all there is; see within
@@ -44,6 +45,7 @@ type parser struct {
 	annotations map[string]bool // declared with @annotation
 	keylists    []keylist
 	forward     []*symbol
+	standIns    []unreadable
 	primitives  [xtypes.WChar + 1]*xtypes.Type
 	symbols     map[*xtypes.Type]*symbol
 	positions   map[*xtypes.Type]Position
@@ -94,6 +96,7 @@ func (p *parser) parse(s source, text []byte) (schema *xtypes.Schema, err error)
 		}
 	}
 	p.applyKeylists()
+	p.dropUnreadable()
 	if fault, ok := errors.AsType[*xtypes.TypeError](xtypes.ValidateAll(p.schema.Types)); ok {
 		return nil, &Error{p.positions[fault.Type], fault}
 	}
@@ -188,6 +191,9 @@ func (p *parser) here() Position { return p.tok.pos }
 // next returns the current token and moves on.
 func (p *parser) next() token {
 	current := p.tok
+	if !p.detached {
+		p.remark = current.remark
+	}
 	if len(p.queue) == 0 && p.detached {
 		p.tok = token{pos: current.pos}
 		return current

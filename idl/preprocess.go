@@ -26,9 +26,11 @@ type macro struct {
 	expanding     bool
 }
 
+// take returns the next token, whose remark is known once the one after it is read.
 func (in *input) take() token {
 	t := in.ahead
 	in.ahead = in.lexer.next()
+	t.remark = in.lexer.comments.remark.text()
 	return t
 }
 
@@ -78,7 +80,7 @@ func (p *parser) expand(out []token, t token) []token {
 	m.expanding = true
 	for _, part := range m.body {
 		p.spend(t.pos, tokenCost+len(part.text))
-		part.pos = t.pos
+		part.pos, part.comment, part.remark = t.pos, "", ""
 		out = p.expand(out, part)
 	}
 	m.expanding = false

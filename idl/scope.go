@@ -29,6 +29,7 @@ type symbol struct {
 	typ   *xtypes.Type
 	value *xtypes.Value // of a constant or literal; a typedef's @default
 
+	isInterface   bool // of a module
 	defined, used bool // of a type
 	members       int  // of a struct, inherited ones included
 }

@@ -79,7 +79,9 @@ func (p *parser) unsignedKind() xtypes.Kind {
 func (p *parser) namedType(n scopedName) *xtypes.Type {
 	s := p.lookup(n)
 	switch name := n.parts[0]; {
-	case s == nil && (name == "any" || name == "fixed" || name == "Object" || name == "ValueBase"):
+	case s == nil && (name == "any" || name == "Object" || name == "ValueBase"), s != nil && s.isInterface:
+		return p.standIn(n)
+	case s == nil && name == "fixed":
 		p.failAt(n.pos, "type %s is not part of DDS-XTypes", name)
 	case s == nil:
 		p.undeclared("type", n)

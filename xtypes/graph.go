@@ -2,6 +2,7 @@ package xtypes
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -57,6 +58,15 @@ type Constant struct {
 	Type  *Type
 	Value Value
 	Doc   string // see [Type.Doc]
+}
+
+// Reachable returns the types of s and of its constants, then all that they depend on, each once.
+func (s *Schema) Reachable() []*Type {
+	roots := slices.Clone(s.Types)
+	for _, c := range s.Constants {
+		roots = append(roots, c.Type)
+	}
+	return reachable(roots...)
 }
 
 // Lookup returns the type with a scoped name, written with "::" or "/", or nil.

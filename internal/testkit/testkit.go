@@ -6,7 +6,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
+
+// IgnoreDocs compares types without their comments, which only parsed ones have.
+var IgnoreDocs = cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Doc" }, cmp.Ignore())
 
 // SkipUnlessOptimized skips a test that counts allocations or needs inlining, in a build
 // whose compiler flags change either.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/idl"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 func TestGeneratedTypesEqualParsedTypes(t *testing.T) {
@@ -20,7 +21,7 @@ func TestGeneratedTypesEqualParsedTypes(t *testing.T) {
 		got, err := cdr.TypeOf(reflect.TypeOf(constructors[want.Name]()).Elem())
 		if err != nil {
 			t.Errorf("%v: %v", want, err)
-		} else if diff := cmp.Diff(want, got); diff != "" {
+		} else if diff := cmp.Diff(want, got, testkit.IgnoreDocs); diff != "" {
 			t.Errorf("%v (-parsed +generated):\n%s", want, diff)
 		}
 	}
