@@ -34,6 +34,10 @@ func (r Result) allocates() bool { return r.Bytes/r.Ns > 0.01 }
 type Config struct {
 	Rounds int
 	Round  time.Duration // of a case that does not allocate
+	// MarkNsPerByte, if set, keeps every round short. Such a round pays for its own
+	// sweeping, but seldom holds a mark phase, so this much is added for each byte
+	// that it allocates. See the function [MarkNsPerByte].
+	MarkNsPerByte float64
 }
 
 const (
@@ -46,7 +50,9 @@ const (
 
 // Compare times the cases and returns their results in the same order.
 func (c Config) Compare(cases ...Case) ([]Result, error) {
-	runtime.GC()
+	if c.MarkNsPerByte == 0 {
+		runtime.GC()
+	}
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	nan := math.NaN()
@@ -62,7 +68,7 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 					return nil, err
 				}
 			}
-			r, err := one.run(c.count(one, best[i], float64(heap.NextGC-heap.HeapAlloc)))
+			r, err := c.run(one, c.count(one, best[i], float64(heap.NextGC-heap.HeapAlloc)))
 			if err != nil {
 				return nil, err
 			}
@@ -81,11 +87,11 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 // warmUp fills a case's caches and buffers, and returns a first estimate.
 func (c Config) warmUp(one Case) (Result, error) {
 	n := max(one.Step, 1)
-	if r, err := one.run(n); err != nil {
+	if r, err := c.run(one, n); err != nil {
 		return r, err
 	}
 	for ; ; n *= 4 {
-		if r, err := one.run(n); err != nil || r.Ns*float64(n) >= float64(c.Round)/8 {
+		if r, err := c.run(one, n); err != nil || r.Ns*float64(n) >= float64(c.Round)/8 {
 			return r, err
 		}
 	}
@@ -95,20 +101,20 @@ func (c Config) warmUp(one Case) (Result, error) {
 // be allocated between two collections.
 func (c Config) count(one Case, estimate Result, headroom float64) int {
 	count := float64(c.Round) / estimate.Ns
-	if estimate.allocates() {
+	if estimate.allocates() && c.MarkNsPerByte == 0 {
 		count = min(max(collections*headroom/estimate.Bytes, minStretch*count), maxStretch*count)
 	}
 	step := max(one.Step, 1)
 	return step * int(math.Ceil(count/float64(step)))
 }
 
-func (one Case) run(n int) (Result, error) {
+func (c Config) run(one Case, n int) (Result, error) {
 	per := func(total uint64) float64 { return float64(total) / float64(n) }
 	if one.Timed != nil {
 		took, err := one.Timed(n)
 		return Result{Ns: per(uint64(took)), Allocs: math.NaN(), Bytes: math.NaN()}, err
 	}
-	if n > 1 {
+	if n > 1 && c.MarkNsPerByte == 0 {
 		// The collections that other cases caused have emptied this one's pools.
 		if err := one.Loop(1); err != nil {
 			return Result{}, err
@@ -121,7 +127,8 @@ func (one Case) run(n int) (Result, error) {
 	took := time.Since(start)
 	runtime.ReadMemStats(&after)
 	r := Result{Ns: per(uint64(took)), Allocs: per(after.Mallocs - before.Mallocs), Bytes: per(after.TotalAlloc - before.TotalAlloc)}
-	if r.allocates() {
+	r.Ns += r.Bytes * c.MarkNsPerByte
+	if r.allocates() && c.MarkNsPerByte == 0 {
 		runtime.GC() // a collection still under way would slow the next case
 	}
 	return r, err
@@ -150,4 +157,10 @@ func GeoMean(values []float64) float64 {
 		}
 	}
 	return math.Exp(sum / n)
+}
+
+// Median returns the middle of the values, of which there must be some.
+func Median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -221,20 +221,8 @@ func (b *batch[T]) Encoder() measure.Case {
 }
 
 func (b *batch[T]) Decoder() measure.Case {
-	decoder, v := cdr.NewDecoder(&endless{data: bytes.Join(b.payloads, nil)}), new(T)
+	decoder, v := cdr.NewDecoder(&measure.Endless{Data: bytes.Join(b.payloads, nil)}), new(T)
 	return Each(len(b.values), func(int) error { return decoder.Decode(v) })
-}
-
-// endless reads its data over and over.
-type endless struct{ data, rest []byte }
-
-func (e *endless) Read(p []byte) (int, error) {
-	if len(e.rest) == 0 {
-		e.rest = e.data
-	}
-	n := copy(p, e.rest)
-	e.rest = e.rest[n:]
-	return n, nil
 }
 
 func (b *batch[T]) StdBinary() (encode, decode measure.Case) {
