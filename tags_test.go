@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 	"strconv"
-	"sync"
 	"testing"
 
 	"github.com/cdr/cdr"
@@ -70,117 +69,15 @@ func TestTypeWords(t *testing.T) {
 	}
 }
 
-func TestBadMemberTags(t *testing.T) {
-	tests := []struct {
-		value     any
-		tag, want string
-	}{
-		{"", "optinal", "did you mean optional"},
-		{"", "Key", "did you mean key"},
-		{"", "frame_id", "name=frame_id"},
-		{"", ",key", "no leading name"},
-		{"", "omitempty", "use optional"},
-		{"", "-,key", "stand alone"},
-		{"", "mutable", "_ struct{}"},
-		{"", "key=1", "takes no value"},
-		{"", "bound", "needs a value"},
-		{"", "bound=0", "from 1"},
-		{"", "bound=1,bound=2", "twice"},
-		{"", "bound=3,size=3", "bound="},
-		{"", "as=int32", "does not fit"},
-		{"", "as=text", "MarshalText"},
-		{"", "as=json", "unknown as=json"},
-		{"", "elem.bound=1", "elem."},
-		{"", "elem.key", "unknown tag word"},
-		{"", "id=268435456", "from 0 to"},
-		{"", "id=1,hashid", "keep one"},
-		{"", "case=1", "union"},
-		{"", "default", "default=V"},
-		{int8(0), "bound=1", "bound="},
-		{int8(0), "default=200", "out of range"},
-		{[]byte{}, "size=2", "array"},
-		{gear(0), "default=REVERSE", "REVERSE"},
-		{0, "", "as=int32"},
-		{complex64(0), "", "complex64"},
-		{[]any{}, "", "interface"},
-		{map[float32]bool{}, "", "key"},
-		{map[cell]bool{}, "", "key"},
-		{[]cdr.Optional[bool]{}, "", "Optional"},
-		{struct{ mu sync.Mutex }{}, "", "only unexported fields"},
-	}
-	for _, tt := range tests {
-		t.Run(tt.tag+" "+tt.want, func(t *testing.T) {
-			_, err := cdr.TypeOf(withTag(tt.value, tt.tag))
-			wantError(t, err, cdr.ErrType, "Field", tt.want)
-		})
-	}
-}
-
-type halfPromoted struct{ celsius }
-
-func (halfPromoted) MarshalCDR(*cdr.Writer) error { return nil }
-
-func TestBadTypes(t *testing.T) {
-	type endless struct{ Next *endless }
-	type list []list
-	tests := []struct {
-		value any
-		want  string
-	}{
-		{struct {
-			A, B int32 `cdr:"id=1"`
-		}{}, "duplicate member id 1: A and B"},
-		{struct {
-			_    struct{} `cdr:"union"`
-			D    int32    `cdr:"discriminator"`
-			A, B int32    `cdr:"case=4"`
-		}{}, "duplicate label 4: A and B"},
-		{struct {
-			_ struct{} `cdr:"union"`
-			A int32    `cdr:"case=4"`
-		}{}, "needs a field tagged discriminator"},
-		{struct {
-			_ struct{} `cdr:"union"`
-			D uint8    `cdr:"discriminator"`
-			A int32    `cdr:"case=256"`
-		}{}, "struct.A"},
-		{struct {
-			_ struct{} `cdr:"final,mutable"`
-		}{}, "keep one"},
-		{struct {
-			_ struct{} `cdr:"key"`
-		}{}, "about a member"},
-		{struct {
-			_ struct{} `cdr:"empty"`
-			A int32
-		}{}, "cannot have members"},
-		{struct {
-			_ struct{} `cdr:"mutable"`
-			base
-		}{}, "must agree"},
-		{struct{ FrameID, FrameId string }{}, "frame_id"},
-		{struct {
-			A uint8
-			_ [3]byte
-		}{}, "cdr.Packed"},
-		{struct {
-			A uint8
-			b uint8 `cdr:"key"`
-		}{b: 1}, "export the field"},
-		{endless{}, "contains itself"},
-		{list{}, "must pass through a struct"},
-		{halfPromoted{}, "declare both"},
-		{make(chan int), "chan int"},
-	}
-	for _, tt := range tests {
-		t.Run(tt.want, func(t *testing.T) {
-			_, err := cdr.Marshal(tt.value)
-			wantError(t, err, cdr.ErrType, tt.want)
-		})
-	}
-	wantError(t, cdr.Unmarshal(bytesOf("00010000 00"), base{}), cdr.ErrType, "not a pointer")
-	_, err := cdr.For[endless]()
-	wantError(t, err, cdr.ErrType, "endless")
+// The table of good and bad types is in vet/testdata/cases. These faults are a call's own.
+func TestBadCalls(t *testing.T) {
+	_, err := cdr.Marshal(struct {
+		A uint8
+		_ [3]byte
+	}{})
+	wantError(t, err, cdr.ErrType, "cdr.Packed")
+	var byValue any = base{}
+	wantError(t, cdr.Unmarshal(bytesOf("00010000 00"), byValue), cdr.ErrType, "not a pointer")
 }
 
 func TestMemberName(t *testing.T) {

@@ -86,12 +86,14 @@ func (m *Mapping) Explain(err error) (Fault, bool) {
 	fault := m.holderOf(invalid.Type).fault(Mistake, invalid)
 	i := slices.IndexFunc(m.records, func(r *record) bool { return r.typ == invalid.Type })
 	if i < 0 {
-		return fault, true
+		return fault, len(m.Faults) == 0 || !errors.Is(err, xtypes.ErrLimit)
 	}
 	r := m.records[i]
 	fault.Struct, fault.Field = r.goType, r.firstInvalidField()
-	for i, member := range r.members {
-		r.typ.Members[i].Name = member.field.Name
+	for level := r; level != nil; level = level.base {
+		for i, member := range level.members {
+			level.typ.Members[i].Name = member.field.Name
+		}
 	}
 	if inGoNames := ownError(r.typ); inGoNames != nil {
 		fault.Err = inGoNames

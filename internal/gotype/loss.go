@@ -57,8 +57,7 @@ func (b *builder) checkAbsentValues(r *record) {
 		}
 		if why := whyZeroFails(declared.Type, m.field.Layout, map[*plan.Layout]bool{}); why != "" {
 			b.faults = append(b.faults, m.at.fault(Mistake, fmt.Errorf(
-				"an absent optional would decode to a zero value that cannot be encoded, since %s; make the field a cdr.Optional[%v] or a pointer",
-				why, r.goType.Fields()[m.at.index].Type)))
+				"an absent optional would decode to a zero value that cannot be encoded, since %s; make the field a cdr.Optional or a pointer", why)))
 		}
 	}
 }
