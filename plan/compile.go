@@ -90,6 +90,8 @@ func (c *compiler) build(n *node, s site) {
 		c.setElem(n, s)
 	case l.Repr == Custom:
 		n.kind, n.opaque, n.alloc = kindCustom, true, unsafe.TypeOf(l.Go)
+	case l.Repr == AsText || l.Repr == AsBinary || l.Repr == Converted:
+		c.fail("the engine does not run as=text, as=binary or conversions yet")
 	case l.Repr == Blank || l.Repr == Padding:
 		c.blank(n)
 	case l.Repr == Time || l.Repr == Duration:
