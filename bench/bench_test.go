@@ -48,7 +48,7 @@ func finish(t *testing.T, p *peer.Process, jobs ...string) {
 
 func TestPeersAgreeOnBytes(t *testing.T) {
 	skipIfShort(t)
-	for _, w := range compared() {
+	for _, w := range workload.All() {
 		t.Run(w.Name, func(t *testing.T) {
 			finish(t, must(startRival(w, must(w.Load())(t)))(t), jobs[:]...)
 		})
@@ -63,6 +63,21 @@ func TestDifferentBytesAreNoticed(t *testing.T) {
 	batch.Payloads()[0][4+8+4+len("imu_link\x00")] = 0xff // padding, which the peer writes back as zero
 	if _, err := startRival(w, batch); err == nil || !strings.Contains(err.Error(), "we wrote") {
 		t.Errorf("got %v, want a mismatch", err)
+	}
+}
+
+func TestTwinsServeWithAVX512Off(t *testing.T) {
+	skipIfShort(t)
+	program, w := must(buildTwin(t.TempDir(), ".."))(t), workload.Named("log")[0]
+	err := withTwins(program.withoutAVX512(w), program.command(w, "-live", "1"), func(a, b *measure.Remote) error {
+		r, err := measure.Config{Rounds: 1, Round: 1}.Compare(a.Case("marshal", w.Rotation), b.Case("fresh", w.Rotation))
+		if err == nil && (r[0].Bytes == 0 || r[1].Bytes == 0) {
+			t.Errorf("got %+v, want allocations in both", r)
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 
@@ -94,7 +109,7 @@ func TestFixedWorkloadSizes(t *testing.T) {
 }
 
 func TestRotationsVaryAndAreSeeded(t *testing.T) {
-	for _, w := range slices.Concat(workload.Varying, workload.Holdout) {
+	for _, w := range slices.Concat(workload.Tuning, workload.Unseen) {
 		load := func() []string {
 			return mapped(must(w.Load())(t).Payloads(), func(p []byte) string { return string(p) })
 		}
@@ -115,16 +130,21 @@ func TestWriteFillsTheDocuments(t *testing.T) {
 		os.WriteFile(filepath.Join(root, "README.md"), must(os.ReadFile("../README.md"))(t), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	sum := summary{rows: []report.Group{{Name: "sample-row", Values: []float64{1, 2, 3}}}, mean: [3]float64{77, 2, 3}}
-	s := &session{headline: map[string]summary{"varying": sum, "fixed": sum}}
-	sections := map[string]string{}
-	want := map[string][]string{"README.md": {"77.0x"}, "docs/performance.svg": {"sample-row"}}
-	for _, set := range sets {
-		sections[set.name] = "tables of " + set.name
-		want["docs/performance.md"] = append(want["docs/performance.md"], sections[set.name])
+	duels := mapped([]float64{0.5, 2, 77}, func(speedUp float64) duel {
+		return duel{Name: "sample-row", speedUps: []float64{speedUp, 1, 1, 1}, narrow: []float64{7, 7, 7}}
+	})
+	s := &session{
+		duels:         map[string][]duel{"unseen": duels, "tuning": duels, "fixed": duels},
+		tables:        map[string][]report.Table{"matrix": {{Header: []string{"sample-matrix"}}}},
+		binarySummary: "sample-binary",
 	}
-	if err := s.write(root, sections); err != nil {
+	if err := s.write(root); err != nil {
 		t.Fatal(err)
+	}
+	want := map[string][]string{ // the mean is the cube root of 0.5 * 2 * 10
+		"README.md":            {"2.2x", "7.0x", "2.0x", "0.50x"},
+		"docs/performance.svg": {"sample-row"},
+		"docs/performance.md":  {"77.0x", "2.2x / 2.0x / 0.50x", "sample-matrix", "sample-binary"},
 	}
 	for name, texts := range want {
 		for _, text := range texts {
@@ -144,7 +164,7 @@ func benchmark(b *testing.B, name string, c measure.Case) {
 	})
 }
 
-// benchmarkSet names its benchmarks workload/call, as in Varying/log/Append.
+// benchmarkSet names its benchmarks workload/call, as in Tuning/log/Append.
 func benchmarkSet(b *testing.B, set []workload.Workload) {
 	for _, w := range set {
 		b.Run(w.Name, func(b *testing.B) {
@@ -156,6 +176,6 @@ func benchmarkSet(b *testing.B, set []workload.Workload) {
 	}
 }
 
-func BenchmarkVarying(b *testing.B) { benchmarkSet(b, workload.Varying) }
+func BenchmarkTuning(b *testing.B) { benchmarkSet(b, workload.Tuning) }
 
 func BenchmarkFixed(b *testing.B) { benchmarkSet(b, workload.Fixed) }

@@ -127,7 +127,11 @@ func binaryTables(s *session) ([]report.Table, error) {
 				[]string{report.Join(report.Number, allocs[:]...)})...)
 		}
 	}
-	table.Notes = []string{"Geometric mean over the structs and slices of structs: " + report.Ratio(measure.GeoMean(structRatios)) + "."}
+	if structRatios != nil {
+		s.binarySummary = fmt.Sprintf("On structs and slices of them, package `binary` is %s as fast as `encoding/binary` in the geometric mean, and %s at worst.",
+			report.Ratio(measure.GeoMean(structRatios)), report.Ratio(slices.Min(structRatios)))
+		table.Notes = []string{s.binarySummary}
+	}
 	swaps, err := swapTable(s)
 	return []report.Table{table, swaps}, err
 }

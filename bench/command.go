@@ -19,10 +19,7 @@ type command string
 // buildCommand builds the command in dir, with the dependencies of its own module.
 func buildCommand(dir string) (command, error) {
 	path := filepath.Join(dir, "cdr.exe") // Windows needs the suffix, and others do not mind
-	if out, err := exec.Command("go", "-C", "..", "build", "-o", path, "./cmd/cdr").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building the command: %w\n%s", err, out)
-	}
-	return command(path), nil
+	return command(path), goCommand("-C", "..", "build", "-o", path, "./cmd/cdr")
 }
 
 // run returns the Case of one whole run, from start to exit, with output discarded.

@@ -8,16 +8,16 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cdr/cdr/bench/measure"
 	"github.com/cdr/cdr/bench/report"
+	"github.com/cdr/cdr/bench/workload"
 )
 
-// set is a group of tables, which -sets selects and -write places by its name.
+// set is a group of tables, which -sets selects by its name.
 type set struct {
 	name     string
 	tables   func(*session) ([]report.Table, error)
@@ -25,12 +25,12 @@ type set struct {
 }
 
 var sets = []set{
-	{name: "varying", tables: varyingTables},
-	{name: "fixed", tables: fixedTables},
-	{name: "holdout", tables: holdoutTables, onDemand: true},
-	{name: "collector", tables: collectorTables},
+	{name: "tuning", tables: ratioSet("tuning", workload.Tuning)},
+	{name: "former-holdout", tables: ratioSet("former-holdout", workload.FormerHoldout), onDemand: true},
+	{name: "unseen", tables: ratioSet("unseen", workload.Unseen), onDemand: true},
+	{name: "fixed", tables: ratioSet("fixed", workload.Fixed)},
+	{name: "matrix", tables: matrixTables, onDemand: true},
 	{name: "calls", tables: callTables},
-	{name: "encodings", tables: encodingTables},
 	{name: "bulk", tables: bulkTables},
 	{name: "parallel", tables: parallelTables},
 	{name: "first-use", tables: firstUseTables},
@@ -45,9 +45,14 @@ var sets = []set{
 // session is one run's settings and what its sets share.
 type session struct {
 	measure.Config
-	only, columns []string // empty selects all
-	noPeers       bool
-	headline      map[string]summary // by set
+	only    []string // empty selects all
+	base    string   // a checkout to compare with
+	noPeers bool
+
+	// What -write takes from the sets.
+	duels         map[string][]duel
+	tables        map[string][]report.Table
+	binarySummary string
 }
 
 // wants reports whether -only selects a row.
@@ -72,26 +77,23 @@ func main() {
 	}
 }
 
-func run() (err error) {
+func run() error {
 	if name := os.Getenv(firstUseVariable); name != "" {
 		return printFirstUse(name)
 	}
-	s := &session{headline: map[string]summary{}}
-	known, chosen := []string{"all"}, []string(nil)
-	for _, set := range sets {
-		known = append(known, set.name)
-	}
-	listFlag("sets", "comma-separated `sets` to run (default all but holdout): "+strings.Join(known, ", "), &chosen)
+	s := &session{duels: map[string][]duel{}, tables: map[string][]report.Table{}}
+	known, chosen := mapped(sets, func(s set) string { return s.name }), []string(nil)
+	listFlag("sets", "comma-separated `sets` to run (default all but former-holdout, unseen and matrix): "+strings.Join(known, ", "), &chosen)
 	listFlag("only", "time only these `workloads`, named as in the tables", &s.only)
-	listFlag("columns", "time only these `columns` of varying, fixed and holdout: "+strings.Join(jobs[:], ", "), &s.columns)
 	flag.IntVar(&s.Rounds, "rounds", 10, "rounds of each case; the fastest counts")
-	flag.DurationVar(&s.Round, "round", 5*time.Millisecond, "length of a round; one that allocates is 4 to 12 times longer")
-	flag.BoolVar(&s.noPeers, "no-peers", false, "time this library alone, for a clean profile")
+	flag.DurationVar(&s.Round, "round", 3*time.Millisecond, "length of a round; one that allocates is 4 to 12 times longer")
+	flag.StringVar(&s.base, "base", "", "compare with the library in this `checkout`, in place of C and C++ (default set: tuning)")
+	flag.BoolVar(&s.noPeers, "no-peers", false, "leave out the peers")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`")
-	write := flag.Bool("write", false, "rewrite the tables in docs/performance.md, the README's headline and the chart")
+	write := flag.Bool("write", false, "measure and rewrite the tables in docs/performance.md, the chart and the README's headline")
 	flag.Parse()
 
-	if err := errors.Join(checkNames("set", chosen, known), checkNames("column", s.columns, jobs[:])); err != nil {
+	if err := checkNames("set", chosen, known); err != nil {
 		return err
 	}
 	switch {
@@ -99,27 +101,20 @@ func run() (err error) {
 		return fmt.Errorf("unexpected argument %q; choose with -sets and -only", flag.Arg(0))
 	case s.Rounds < 1 || s.Round <= 0:
 		return errors.New("-rounds and -round must be positive")
-	case *write && (s.only != nil || s.columns != nil || s.noPeers):
-		return errors.New("-write needs whole tables: leave out -only, -columns and -no-peers")
-	}
-	if *profile != "" {
-		file, createErr := os.Create(*profile)
-		if createErr != nil {
-			return createErr
-		}
-		defer func() {
-			pprof.StopCPUProfile()
-			err = errors.Join(err, file.Close())
-		}()
-		if err := pprof.StartCPUProfile(file); err != nil {
+	case *write && (chosen != nil || s.only != nil || s.base != "" || s.noPeers || *profile != ""):
+		return errors.New("-write takes only -rounds and -round")
+	case *write:
+		if err := s.runSets(published); err != nil {
 			return err
 		}
+		return s.write("..")
+	case s.base != "" && chosen == nil:
+		chosen = []string{"tuning"}
 	}
-	sections, err := s.runSets(chosen)
-	if err != nil || !*write {
-		return err
+	if *profile != "" {
+		return measure.Profile(*profile, func() error { return s.runSets(chosen) })
 	}
-	return s.write("..", sections)
+	return s.runSets(chosen)
 }
 
 func checkNames(what string, names, known []string) error {
@@ -131,26 +126,25 @@ func checkNames(what string, names, known []string) error {
 	return nil
 }
 
-// runSets prints the tables of the chosen sets and returns them by set.
-func (s *session) runSets(chosen []string) (map[string]string, error) {
-	sections := map[string]string{}
+// runSets prints the tables of the chosen sets, and keeps them.
+func (s *session) runSets(chosen []string) error {
 	for _, set := range sets {
-		if !slices.Contains(chosen, set.name) && !slices.Contains(chosen, "all") && (chosen != nil || set.onDemand) {
+		if !slices.Contains(chosen, set.name) && (chosen != nil || set.onDemand) {
 			continue
 		}
 		tables, err := set.tables(s)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", set.name, err)
+			return fmt.Errorf("%s: %w", set.name, err)
 		}
 		for _, table := range tables {
 			if len(table.Rows) > 0 {
 				fmt.Println(table)
-				sections[set.name] += table.String() + "\n"
+				s.tables[set.name] = append(s.tables[set.name], table)
 			}
 		}
 	}
-	if len(sections) == 0 {
-		return nil, fmt.Errorf("these sets have no workload named %s", strings.Join(s.only, " or "))
+	if len(s.tables) == 0 {
+		return fmt.Errorf("these sets have no workload named %s", strings.Join(s.only, " or "))
 	}
-	return sections, nil
+	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/cdr/cdr/bench/measure"
@@ -10,7 +11,7 @@ import (
 	"github.com/cdr/cdr/bench/workload"
 )
 
-// jobs are the three columns of a ratio table, as flags and peers name them.
+// jobs are what is timed against C and C++, as the peers name them.
 var jobs = [3]string{"encode", "decode", "fresh"}
 
 // jobCases returns our side of each job.
@@ -18,70 +19,67 @@ func jobCases(b workload.Batch) [3]measure.Case {
 	return [3]measure.Case{b.Append(), b.Unmarshal(), b.Fresh()}
 }
 
-// summary is a ratio table's speed-ups, by job.
-type summary struct {
-	rows []report.Group
-	mean [3]float64
-}
+// columnTitles are the jobs, and then the last again beside a larger heap.
+var columnTitles = []string{"encode", "decode, reused value", "decode, fresh value", "fresh, 64 MiB live"}
 
-// duel is one workload's times.
+// mostCounted is the most that one workload counts for in a mean, so that the few
+// which we merely copy do not carry it.
+const mostCounted = 10
+
+// duel is one workload's results.
 type duel struct {
-	ours, theirs         [3]measure.Result
-	copy                 measure.Result
-	stdEncode, stdDecode measure.Result
-	size                 float64
+	workload.Workload
+	ours, theirs []measure.Result // by job
+	speedUps     []float64        // by column
+	narrow       []float64        // speed-ups without AVX-512, by job
+	size         float64
 }
 
-func varyingTables(s *session) ([]report.Table, error) {
-	return s.ratioTables("varying", "Varying messages", workload.Varying)
-}
-
-func fixedTables(s *session) ([]report.Table, error) {
-	return s.ratioTables("fixed", "One message repeated", workload.Fixed)
-}
-
-func holdoutTables(s *session) ([]report.Table, error) {
-	return s.ratioTables("holdout", "Varying messages, held out", workload.Holdout)
-}
-
-func (s *session) ratioTables(name, title string, set []workload.Workload) ([]report.Table, error) {
-	table := report.Table{
-		Title:  title + ": speed-up over the peer; then encode / decode / fresh",
-		Header: []string{"workload", "bytes", "encode", "decode", "fresh", "cdr, ns", "peer, ns", "copy, ns", "allocations", "heap, MiB"},
-	}
-	var sum summary
-	var ratios [3][]float64
-	for _, w := range s.selected(set) {
-		d, err := s.duel(w, &table.Notes)
+// ratioSet returns the tables of workloads against C and C++, or against the -base build.
+func ratioSet(name string, set []workload.Workload) func(*session) ([]report.Table, error) {
+	return func(s *session) ([]report.Table, error) {
+		dir, err := os.MkdirTemp("", "cdr-bench")
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", w.Name, err)
+			return nil, err
 		}
-		var ratio, allocs [3]float64
-		for j := range jobs {
-			ratio[j], allocs[j] = d.theirs[j].Ns/d.ours[j].Ns, d.ours[j].Allocs
-			ratios[j] = append(ratios[j], ratio[j])
+		defer func() { _ = os.RemoveAll(dir) }()
+		ours, err := buildTwin(dir, "..")
+		if err != nil {
+			return nil, err
 		}
-		sum.rows = append(sum.rows, report.Group{Name: w.Name, Values: ratio[:]})
-		table.Add(w.Name, report.Number(d.size), report.Ratio(ratio[0]), report.Ratio(ratio[1]), report.Ratio(ratio[2]),
-			times(d.ours[:]...), times(d.theirs[:]...), times(d.copy), report.Join(report.Number, allocs[:]...),
-			fmt.Sprintf("%.1f", d.copy.LiveHeap/(1<<20)))
-		if d.stdEncode.Ns > 0 {
-			table.Notes = append(table.Notes, fmt.Sprintf("On %s, `encoding/binary` takes %s ns to encode / decode: a speed-up of %s.",
-				w.Name, times(d.stdEncode, d.stdDecode), report.Join(report.Ratio, d.stdEncode.Ns/d.ours[0].Ns, d.stdDecode.Ns/d.ours[1].Ns)))
+		if s.base == "" {
+			return s.ratioTables(name, set, ours)
 		}
+		base, err := buildTwin(dir, s.base)
+		if err != nil {
+			return nil, err
+		}
+		table, err := s.baseTable(name, set, ours, base)
+		return []report.Table{table}, err
 	}
-	if len(sum.rows) == 0 {
-		return nil, nil
-	}
-	for j := range jobs {
-		sum.mean[j] = measure.GeoMean(ratios[j])
-	}
-	table.Add("geometric mean", "", report.Ratio(sum.mean[0]), report.Ratio(sum.mean[1]), report.Ratio(sum.mean[2]))
-	s.headline[name] = sum
-	return []report.Table{table}, nil
 }
 
-func (s *session) duel(w workload.Workload, notes *[]string) (d duel, err error) {
+func (s *session) ratioTables(name string, set []workload.Workload, t twin) ([]report.Table, error) {
+	var duels []duel
+	var notes []string
+	columns := slices.Concat([]string{"bytes"}, jobs[:], []string{"fresh, 64 MiB live", "AVX-512 off", "cdr, ns", "peer, ns", "allocations"})
+	table, err := s.rowPerWorkload(name+": speed-up over the peer; then encode / decode / fresh", columns, set, func(w workload.Workload) ([]string, error) {
+		d, err := s.duel(w, t, &notes)
+		duels = append(duels, d)
+		allocs := mapped(d.ours, func(r measure.Result) float64 { return r.Allocs })
+		return slices.Concat([]string{report.Number(d.size)}, mapped(d.speedUps, report.Ratio), []string{
+			report.Join(report.Ratio, d.narrow...), times(d.ours...), times(d.theirs...), report.Join(report.Number, allocs...),
+		}), err
+	})
+	if table.Notes = notes; err != nil || notes != nil || duels == nil || s.noPeers {
+		return []report.Table{table}, err
+	}
+	s.duels[name] = duels
+	return []report.Table{table, summaryTable(name, duels)}, nil
+}
+
+// duel times a workload here, in the peer, and in two twins, all in alternating rounds.
+func (s *session) duel(w workload.Workload, t twin, notes *[]string) (d duel, err error) {
 	batch, err := w.Load()
 	if err != nil {
 		return d, err
@@ -90,23 +88,52 @@ func (s *session) duel(w workload.Workload, notes *[]string) (d duel, err error)
 	if err != nil {
 		return d, err
 	}
-	defer func() { err = errors.Join(err, rival.Close()) }()
-	var cases [9]measure.Case // ours and theirs for each job, copy, encoding/binary
-	if !s.noPeers {
-		cases[6] = batch.Copy()
-		cases[7], cases[8] = batch.StdBinary()
-	}
-	for j, ours := range jobCases(batch) {
-		if len(s.columns) == 0 || slices.Contains(s.columns, jobs[j]) {
-			cases[2*j], cases[2*j+1] = ours, rival.Case(jobs[j])
+	var r []measure.Result
+	err = withTwins(t.withoutAVX512(w), t.command(w, "-live", "64"), func(narrow, roomy *measure.Remote) error {
+		var cases []measure.Case
+		for j, ours := range jobCases(batch) {
+			cases = append(cases, ours, rival.Case(jobs[j]), narrow.Case(jobs[j], w.Rotation))
 		}
-	}
-	r, err := s.Compare(cases[:]...)
-	if err != nil {
+		r, err = s.Compare(append(cases, roomy.Case("fresh", w.Rotation))...)
+		return err
+	})
+	if err = errors.Join(err, rival.Close()); err != nil {
 		return d, err
 	}
-	return duel{
-		ours: [3]measure.Result{r[0], r[2], r[4]}, theirs: [3]measure.Result{r[1], r[3], r[5]},
-		copy: r[6], stdEncode: r[7], stdDecode: r[8], size: meanSize(batch),
-	}, nil
+	d = duel{Workload: w, size: meanSize(batch)}
+	last := len(r) - 1
+	for job := range slices.Chunk(r[:last], 3) {
+		ours, theirs, narrow := job[0], job[1], job[2]
+		d.ours, d.theirs = append(d.ours, ours), append(d.theirs, theirs)
+		d.speedUps, d.narrow = append(d.speedUps, theirs.Ns/ours.Ns), append(d.narrow, theirs.Ns/narrow.Ns)
+	}
+	d.speedUps = append(d.speedUps, d.theirs[len(jobs)-1].Ns/r[last].Ns)
+	return d, nil
+}
+
+// byColumn returns a statistic of each column of some figures of the duels.
+func byColumn(duels []duel, figures func(duel) []float64, statistic func([]float64) float64) []float64 {
+	results := make([]float64, len(figures(duels[0])))
+	for i := range results {
+		results[i] = statistic(mapped(duels, func(d duel) float64 { return figures(d)[i] }))
+	}
+	return results
+}
+
+func cappedMean(speedUps []float64) float64 {
+	return measure.GeoMean(mapped(speedUps, func(v float64) float64 { return min(v, mostCounted) }))
+}
+
+func speedUps(d duel) []float64 { return d.speedUps }
+
+func summaryTable(title string, duels []duel) report.Table {
+	table := report.Table{Header: append([]string{fmt.Sprintf("%s, %d shapes", title, len(duels))}, columnTitles...)}
+	add := func(name string, figures []float64) {
+		table.Add(append([]string{name}, mapped(figures, report.Ratio)...)...)
+	}
+	add(fmt.Sprintf("geometric mean, each at most %dx", mostCounted), byColumn(duels, speedUps, cappedMean))
+	add("the same, AVX-512 off", byColumn(duels, func(d duel) []float64 { return d.narrow }, cappedMean))
+	add("median", byColumn(duels, speedUps, measure.Median))
+	add("worst", byColumn(duels, speedUps, slices.Min))
+	return table
 }

@@ -20,17 +20,13 @@ var (
 	cyclone = sync.OnceValues(func() (*peer.Program, error) { return buildPeer(peer.Cyclone, true) })
 )
 
-func compared() []workload.Workload {
-	return slices.Concat(workload.Varying, workload.Fixed, workload.Holdout)
-}
-
 // isXCDR2 reports whether a type is written in XCDR2, which Fast-CDR 1 lacks.
 // Every such workload has an appendable or mutable type at its top.
 func isXCDR2(t *xtypes.Type) bool { return t.Extensibility != xtypes.Final }
 
 func buildPeer(build func([]*xtypes.Type) (*peer.Program, error), xcdr2 bool) (*peer.Program, error) {
 	var types []*xtypes.Type
-	for _, w := range compared() {
+	for _, w := range workload.All() {
 		t, err := cdr.TypeOf(w.Go)
 		if err != nil {
 			return nil, err

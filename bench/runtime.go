@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"reflect"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -47,37 +46,6 @@ func parallelTables(s *session) ([]report.Table, error) {
 		}
 		return mapped([]int{0, 2, 4}, func(i int) string { return report.Ratio(2 * r[i].Ns / r[i+1].Ns) }), nil
 	})
-	return []report.Table{table}, err
-}
-
-// collectorTables shows how much a fresh decode owes to the collector's conditions.
-func collectorTables(s *session) ([]report.Table, error) {
-	var notes []string
-	columns := []string{"default", "GOMAXPROCS=1", "64 MiB more live heap"}
-	set := workload.Named("log", "diagnostics", "trajectory", "markers", "laser", "path", "cloud")
-	table, err := s.rowPerWorkload("Decode into a fresh value: ns (speed-up over the peer)", columns, set, func(w workload.Workload) ([]string, error) {
-		b, err := w.Load()
-		if err != nil {
-			return nil, err
-		}
-		rival, err := s.rival(w, b, &notes)
-		if err != nil {
-			return nil, err
-		}
-		var errs []error
-		timeFresh := func(procs, ballast int) string {
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(procs))
-			defer runtime.KeepAlive(make([]byte, ballast))
-			r, err := s.Compare(b.Fresh(), rival.Case("fresh"))
-			if errs = append(errs, err); err != nil {
-				return ""
-			}
-			return fmt.Sprintf("%s (%s)", times(r[0]), timeRatio(r[1], r[0]))
-		}
-		row := []string{timeFresh(0, 0), timeFresh(1, 0), timeFresh(0, 64<<20)}
-		return row, errors.Join(append(errs, rival.Close())...)
-	})
-	table.Notes = notes
 	return []report.Table{table}, err
 }
 

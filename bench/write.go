@@ -1,8 +1,8 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,38 +11,61 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/bench/measure"
 	"github.com/cdr/cdr/bench/report"
-	"github.com/cdr/cdr/bench/workload"
 )
 
-var jobTitles = []string{"encode", "decode, reused value", "decode, fresh value"}
+// published are the sets that the documents show.
+var published = []string{"tuning", "unseen", "fixed", "matrix", "binary"}
 
-// write puts a run's sections into the documents under root. The headline and the
-// chart change only when the run holds both of the sets that they show.
-func (s *session) write(root string, sections map[string]string) error {
-	for name, sum := range s.headline {
-		if slices.ContainsFunc(sum.rows, func(g report.Group) bool { return math.IsNaN(g.Values[0]) }) {
-			return fmt.Errorf("nothing written: %s lacks a peer", name)
-		}
+// write puts the results of the published sets into the documents under root.
+func (s *session) write(root string) error {
+	unseen, tuning, fixed := s.duels["unseen"], s.duels["tuning"], s.duels["fixed"]
+	if unseen == nil || tuning == nil || fixed == nil {
+		return errors.New("nothing written: a peer is missing")
 	}
-	sections["machine"] = s.machine()
-	sections["workloads"] = workloadTable().String()
-	varying, fixed := s.headline["varying"], s.headline["fixed"]
-	if varying.rows != nil && fixed.rows != nil {
-		sections["headline"] = s.headlineTable().String()
-		if err := rewrite(filepath.Join(root, "README.md"), map[string]string{"headline": sections["headline"]}); err != nil {
-			return err
-		}
-		chart := report.Chart{
-			Title:  "Speed-up over Fast-CDR (Cyclone DDS for XCDR2) on varying messages",
-			Series: jobTitles,
-			Groups: append([]report.Group{{Name: "geometric mean", Values: varying.mean[:]}}, varying.rows...),
-		}
-		if err := os.WriteFile(filepath.Join(root, "docs", "performance.svg"), []byte(chart.SVG()), 0o644); err != nil {
-			return err
-		}
+	headline := summaryTable("speed-up over C++, held out", unseen).String()
+	chart := report.Chart{
+		Title:  "Speed-up over Fast-CDR (Cyclone DDS for XCDR2) on held-out messages",
+		Series: columnTitles[:len(jobs)],
+		Groups: []report.Group{{Name: "geometric mean", Values: byColumn(unseen, speedUps, cappedMean)[:len(jobs)]}},
 	}
-	return rewrite(filepath.Join(root, "docs", "performance.md"), sections)
+	for _, d := range unseen {
+		chart.Groups = append(chart.Groups, report.Group{Name: d.Name, Values: d.speedUps[:len(jobs)]})
+	}
+	return errors.Join(
+		rewrite(filepath.Join(root, "README.md"), map[string]string{"headline": headline}),
+		os.WriteFile(filepath.Join(root, "docs", "performance.svg"), []byte(chart.SVG()), 0o644),
+		rewrite(filepath.Join(root, "docs", "performance.md"), map[string]string{
+			"headline": headline + "\n" + s.machine(),
+			"unseen":   shapeTable(unseen).String(),
+			"tuned":    meanTable(tuning, fixed).String(),
+			"matrix":   s.tables["matrix"][0].String() + "\n" + s.binarySummary,
+		}))
+}
+
+func shapeTable(duels []duel) report.Table {
+	table := report.Table{Header: slices.Concat([]string{"shape", "message", "bytes"}, jobs[:], []string{"fresh, 64 MiB live", "AVX-512 off", "our ns"})}
+	for _, d := range duels {
+		table.Add(slices.Concat([]string{d.Name, d.About, report.Number(d.size)}, mapped(d.speedUps, report.Ratio),
+			[]string{report.Join(report.Ratio, d.narrow...), times(d.ours...)})...)
+	}
+	return table
+}
+
+func meanTable(tuning, fixed []duel) report.Table {
+	table := report.Table{Header: append([]string{"tuned to: geometric mean / median / worst"}, columnTitles...)}
+	add := func(name string, duels []duel) {
+		mean, median, worst := byColumn(duels, speedUps, cappedMean), byColumn(duels, speedUps, measure.Median), byColumn(duels, speedUps, slices.Min)
+		row := []string{fmt.Sprintf(name, len(duels))}
+		for i := range mean {
+			row = append(row, report.Join(report.Ratio, mean[i], median[i], worst[i]))
+		}
+		table.Add(row...)
+	}
+	add("%d shapes, messages that vary", tuning)
+	add("%d shapes, one message repeated", fixed)
+	return table
 }
 
 func rewrite(path string, sections map[string]string) error {
@@ -57,31 +80,6 @@ func rewrite(path string, sections map[string]string) error {
 		}
 	}
 	return os.WriteFile(path, []byte(page), 0o644)
-}
-
-func (s *session) headlineTable() report.Table {
-	table := report.Table{Header: append([]string{"speed-up over C++, geometric mean"}, jobTitles...)}
-	for _, row := range [][2]string{
-		{"varying", "%d shapes, messages that vary"},
-		{"holdout", "%d other shapes, held out from tuning"},
-		{"fixed", "%d workloads, one message repeated"},
-	} {
-		if sum, ok := s.headline[row[0]]; ok {
-			table.Add(fmt.Sprintf(row[1], len(sum.rows)), report.Ratio(sum.mean[0]), report.Ratio(sum.mean[1]), report.Ratio(sum.mean[2]))
-		}
-	}
-	return table
-}
-
-func workloadTable() report.Table {
-	table := report.Table{Header: []string{"workload", "message"}}
-	for _, w := range slices.Concat(compared(), workload.Keyed) {
-		if w.Bulk {
-			w.About += "; bulk"
-		}
-		table.Add(w.Name, w.About)
-	}
-	return table
 }
 
 // machine describes the hardware and the tools, as far as the system tells.

@@ -18,13 +18,17 @@ type Case struct {
 	Timed func(n int) (time.Duration, error)
 	// Step makes n a multiple of itself, so that a round covers whole rotations.
 	Step int
+
+	remote func(n int) (Result, error)
 }
 
 // Result is the cost of one operation. Figures that were not measured are NaN.
 type Result struct {
 	Ns            float64
 	Allocs, Bytes float64 // Loop only
-	LiveHeap      float64 // bytes that the collector kept between rounds
+	// Headroom is about how many bytes are allocated between two collections, or 0
+	// if rounds need not hold any.
+	Headroom float64
 }
 
 // allocates tells steady allocation, above 10 MB/s, from a pool's rare refill.
@@ -43,7 +47,7 @@ type Config struct {
 const (
 	// A round that allocates is stretched to hold this many collections, or its
 	// minimum would be the round that happened to have none.
-	collections = 5
+	collections = 6
 	minStretch  = 4
 	maxStretch  = 12
 )
@@ -53,13 +57,11 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 	if c.MarkNsPerByte == 0 {
 		runtime.GC()
 	}
-	var heap runtime.MemStats
-	runtime.ReadMemStats(&heap)
 	nan := math.NaN()
 	best := slices.Repeat([]Result{{nan, nan, nan, nan}}, len(cases))
 	for round := range c.Rounds {
 		for i, one := range cases {
-			if one.Loop == nil && one.Timed == nil {
+			if one.Loop == nil && one.Timed == nil && one.remote == nil {
 				continue
 			}
 			var err error
@@ -68,18 +70,15 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 					return nil, err
 				}
 			}
-			r, err := c.run(one, c.count(one, best[i], float64(heap.NextGC-heap.HeapAlloc)))
+			r, err := c.run(one, c.count(one, best[i]))
 			if err != nil {
 				return nil, err
 			}
 			if round == 0 {
 				best[i] = r
 			}
-			best[i] = Result{Ns: min(r.Ns, best[i].Ns), Allocs: min(r.Allocs, best[i].Allocs), Bytes: min(r.Bytes, best[i].Bytes)}
+			best[i] = Result{Ns: min(r.Ns, best[i].Ns), Allocs: min(r.Allocs, best[i].Allocs), Bytes: min(r.Bytes, best[i].Bytes), Headroom: r.Headroom}
 		}
-	}
-	for i := range best {
-		best[i].LiveHeap = float64(heap.HeapAlloc)
 	}
 	return best, nil
 }
@@ -97,12 +96,11 @@ func (c Config) warmUp(one Case) (Result, error) {
 	}
 }
 
-// count returns how many operations make a round. Headroom is the bytes that can
-// be allocated between two collections.
-func (c Config) count(one Case, estimate Result, headroom float64) int {
+// count returns how many operations make a round.
+func (c Config) count(one Case, estimate Result) int {
 	count := float64(c.Round) / estimate.Ns
 	if estimate.allocates() && c.MarkNsPerByte == 0 {
-		count = min(max(collections*headroom/estimate.Bytes, minStretch*count), maxStretch*count)
+		count = min(max(collections*estimate.Headroom/estimate.Bytes, minStretch*count), maxStretch*count)
 	}
 	step := max(one.Step, 1)
 	return step * int(math.Ceil(count/float64(step)))
@@ -110,6 +108,9 @@ func (c Config) count(one Case, estimate Result, headroom float64) int {
 
 func (c Config) run(one Case, n int) (Result, error) {
 	per := func(total uint64) float64 { return float64(total) / float64(n) }
+	if one.remote != nil {
+		return one.remote(n)
+	}
 	if one.Timed != nil {
 		took, err := one.Timed(n)
 		return Result{Ns: per(uint64(took)), Allocs: math.NaN(), Bytes: math.NaN()}, err
@@ -129,6 +130,7 @@ func (c Config) run(one Case, n int) (Result, error) {
 	r := Result{Ns: per(uint64(took)), Allocs: per(after.Mallocs - before.Mallocs), Bytes: per(after.TotalAlloc - before.TotalAlloc)}
 	r.Ns += r.Bytes * c.MarkNsPerByte
 	if r.allocates() && c.MarkNsPerByte == 0 {
+		r.Headroom = float64(after.NextGC) / 2
 		runtime.GC() // a collection still under way would slow the next case
 	}
 	return r, err

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 
@@ -23,7 +22,6 @@ type Batch interface {
 	Marshal() measure.Case
 	MarshalTo() measure.Case
 	Size() measure.Case
-	KeyHash() measure.Case
 	CodecAppend() measure.Case
 	CodecUnmarshal() measure.Case
 	Encoder() measure.Case // to io.Discard
@@ -31,9 +29,6 @@ type Batch interface {
 
 	Copy() measure.Case  // copy of the payload
 	Clone() measure.Case // bytes.Clone of the payload
-	// StdBinary returns encoding/binary's Append and Decode, or zero Cases unless
-	// the batch is one message of a type that it takes.
-	StdBinary() (encode, decode measure.Case)
 }
 
 // The loops are written out: a call through a function value for each message
@@ -207,10 +202,6 @@ func (b *batch[T]) Size() measure.Case {
 	return each(b.values, func(v *T) (int, error) { return cdr.Size(v, b.opts...) })
 }
 
-func (b *batch[T]) KeyHash() measure.Case {
-	return each(b.values, func(v *T) ([16]byte, error) { return cdr.KeyHash(v, b.opts...) })
-}
-
 func (b *batch[T]) Clone() measure.Case {
 	return each(b.payloads, func(p *[]byte) ([]byte, error) { return bytes.Clone(*p), nil })
 }
@@ -223,22 +214,4 @@ func (b *batch[T]) Encoder() measure.Case {
 func (b *batch[T]) Decoder() measure.Case {
 	decoder, v := cdr.NewDecoder(&measure.Endless{Data: bytes.Join(b.payloads, nil)}), new(T)
 	return Each(len(b.values), func(int) error { return decoder.Decode(v) })
-}
-
-func (b *batch[T]) StdBinary() (encode, decode measure.Case) {
-	fixed := func(v *T) any {
-		if p, ok := any(v).(*Points); ok {
-			return p.Points // encoding/binary takes a slice only at the top
-		}
-		return v
-	}
-	data, err := binary.Append(nil, binary.LittleEndian, fixed(&b.values[0]))
-	if err != nil || len(b.values) > 1 {
-		return encode, decode
-	}
-	// The value is decoded from its own bytes, so it does not change.
-	v, buf := fixed(&b.values[0]), b.buffer()[:0]
-	encode = each(b.values, func(*T) ([]byte, error) { return binary.Append(buf, binary.LittleEndian, v) })
-	decode = each(b.values, func(*T) (int, error) { return binary.Decode(data, binary.LittleEndian, v) })
-	return encode, decode
 }

@@ -20,16 +20,10 @@ var Fixed = []Workload{
 	Path(1000),
 	single("diag", "`DiagnosticArray`, 20 statuses of 8 pairs", diag),
 	PointList(10_000),
-	single("scan", "`LaserScan`, 1080 beams", scan).bulk(),
+	single("scan", "`LaserScan`, 1080 beams", scan),
 	Cloud(2 << 20),
-	single("scan-be", "scan, big endian", scan).bulk().with(cdr.BigEndian),
+	single("scan-be", "scan, big endian", scan).with(cdr.BigEndian),
 	single("mutable", "XCDR2, 12 mutable members, 3 optional", mutable),
-}
-
-// Keyed is the set for key hashes: a key that fits 16 bytes, and one that needs MD5.
-var Keyed = []Workload{
-	rotating("short-key", "a uint64 key", small, noise[shortKey]),
-	rotating("text-key", "a string key", small, func(s source) textKey { return textKey{Name: s.identifier()} }),
 }
 
 // Pod is a small struct of numbers.
@@ -58,16 +52,6 @@ type sensorState struct {
 }
 
 type position struct{ X, Y, Z float64 }
-
-type shortKey struct {
-	ID    uint64 `cdr:"key"`
-	Where position
-}
-
-type textKey struct {
-	Name  string `cdr:"key"`
-	Where position
-}
 
 func imu(s source) sensor_msgs.Imu {
 	m := noise[sensor_msgs.Imu](s)
@@ -121,7 +105,7 @@ func diag(s source) diagnostic_msgs.DiagnosticArray {
 func PointList(points int) Workload {
 	return single("points", fmt.Sprintf("%d structs of 3 float64", points), func(s source) Points {
 		return Points{noises[geometry_msgs.Point](s, points)}
-	}).bulk()
+	})
 }
 
 func scan(s source) sensor_msgs.LaserScan {
@@ -139,7 +123,7 @@ func Cloud(size int) Workload {
 			m.Fields = append(m.Fields, sensor_msgs.PointField{Name: name, Offset: uint32(4 * i), Datatype: 7, Count: 1})
 		}
 		return m
-	}).bulk()
+	})
 }
 
 func mutable(s source) sensorState {

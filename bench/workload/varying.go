@@ -23,8 +23,8 @@ const (
 	large = 128
 )
 
-// Varying is the headline set: each workload rotates through different messages.
-var Varying = []Workload{
+// Tuning is the set to profile: each workload rotates through different messages.
+var Tuning = append([]Workload{
 	rotating("twist", "`TwistStamped` from 4 robots", small, twist),
 	rotating("odometry", "`Odometry` from 4 robots", small, odometry),
 	rotating("battery", "`BatteryState`, 3 to 14 cells", small, battery),
@@ -35,8 +35,8 @@ var Varying = []Workload{
 	rotating("goals", "`GoalStatusArray`, 1 to 24 padded structs", small, goals),
 	rotating("trajectory", "`JointTrajectory`, 10 to 80 points of short sequences", large, trajectory),
 	rotating("markers", "`MarkerArray`, 1 to 24 markers", large, markers),
-	rotating("mesh", "`Mesh`, 50 to 500 vertices", large, mesh).bulk(),
-	rotating("laser", "`LaserScan`, 360 to 1440 beams", large, laser).bulk(),
+	rotating("mesh", "`Mesh`, 50 to 500 vertices", large, mesh),
+	rotating("laser", "`LaserScan`, 360 to 1440 beams", large, laser),
 	rotating("padded", "sequences of 20 to 200 structs of 3 and 9 bytes", large, padded),
 	rotating("detections", "10 to 200 structs with a bool", large, detections),
 	rotating("appendable", "XCDR2, nested appendable structs", small, appendable),
@@ -44,7 +44,7 @@ var Varying = []Workload{
 	rotating("metrics", "`MetricsMessage`, 3 to 5 padded structs", small, metrics),
 	rotating("unions", "XCDR2, 1 to 16 unions", small, unions),
 	rotating("collections", "XCDR2, appendable, optional collections", small, collections),
-}
+}, FormerHoldout...)
 
 func twist(s source) geometry_msgs.TwistStamped {
 	return geometry_msgs.TwistStamped{Header: s.header(s.frame("base_link")), Twist: noise[geometry_msgs.Twist](s)}

@@ -17,9 +17,8 @@ type Workload struct {
 	About   string
 	Go      reflect.Type
 	Options []cdr.Option
-	// Bulk marks a message that is nearly all one run of primitives, so that the
-	// best any codec can do is to copy it.
-	Bulk bool
+	// Rotation is the number of messages.
+	Rotation int
 
 	load func(opts []cdr.Option) (Batch, error)
 }
@@ -30,9 +29,12 @@ func (w Workload) Load(opts ...cdr.Option) (Batch, error) {
 	return w.load(slices.Concat(w.Options, opts))
 }
 
-// Named returns the workloads with the given names, from any set but Holdout.
+// All returns the workloads of every set.
+func All() []Workload { return slices.Concat(Tuning, Fixed, Unseen) }
+
+// Named returns the workloads with the given names.
 func Named(names ...string) []Workload {
-	all := slices.Concat(Fixed, Varying, Keyed)
+	all := All()
 	found := make([]Workload, len(names))
 	for i, name := range names {
 		found[i] = all[slices.IndexFunc(all, func(w Workload) bool { return w.Name == name })]
@@ -42,7 +44,7 @@ func Named(names ...string) []Workload {
 
 // rotating returns a workload of count messages, from a source seeded by its name.
 func rotating[T any](name, about string, count int, message func(source) T) Workload {
-	return Workload{Name: name, About: about, Go: reflect.TypeFor[T](), load: func(opts []cdr.Option) (Batch, error) {
+	return Workload{Name: name, About: about, Go: reflect.TypeFor[T](), Rotation: count, load: func(opts []cdr.Option) (Batch, error) {
 		seed := fnv.New64()
 		_, _ = seed.Write([]byte(name))
 		s := source{rand.New(rand.NewPCG(seed.Sum64(), 0))}
@@ -53,11 +55,6 @@ func rotating[T any](name, about string, count int, message func(source) T) Work
 // single returns a workload that repeats one message.
 func single[T any](name, about string, message func(source) T) Workload {
 	return rotating(name, about, 1, message)
-}
-
-func (w Workload) bulk() Workload {
-	w.Bulk = true
-	return w
 }
 
 func (w Workload) with(opts ...cdr.Option) Workload {

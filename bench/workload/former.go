@@ -11,9 +11,8 @@ import (
 	"github.com/cdr/cdr/ros2/visualization_msgs"
 )
 
-// Holdout is like Varying, with other shapes. It shows whether tuning carries
-// over to other messages, for as long as nobody tunes to it.
-var Holdout = []Workload{
+// FormerHoldout is the part of Tuning that the first release was not tuned to.
+var FormerHoldout = []Workload{
 	rotating("chatter", "`String`, changing", small, func(s source) std_msgs.String { return std_msgs.String{Data: s.sentence()} }),
 	rotating("fix", "`NavSatFix` from 4 robots", small, fix),
 	rotating("joy", "`Joy`, 4 to 8 axes", small, joy),
@@ -23,7 +22,7 @@ var Holdout = []Workload{
 	rotating("multi-dof", "`MultiDOFJointTrajectory`, 5 to 60 points", large, multiDOF),
 	rotating("echoes", "`MultiEchoLaserScan`, 271 or 541 beams of 1 to 3 echoes", large, echoes),
 	rotating("polygon", "`PolygonStamped`, 4 to 32 points", small, polygon),
-	rotating("grid", "`OccupancyGrid`, 60 to 200 cells a side", large, grid).bulk(),
+	rotating("grid", "`OccupancyGrid`, 60 to 200 cells a side", large, grid),
 }
 
 func fix(s source) sensor_msgs.NavSatFix {
