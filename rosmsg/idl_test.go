@@ -45,16 +45,18 @@ module p { module srv { struct S_Request { int64 a; int64 b; }; struct S_Respons
 		{"p/srv/S", service, addTwoInts},
 	}
 	for _, test := range tests {
-		got, err := rosmsg.ParseRecord(test.name, "ros2idl", test.idl)
-		if err != nil {
-			t.Fatal(err)
-		}
 		want, err := rosmsg.ParseRecord(test.name, "ros2msg", test.msg)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, got, ignoreDocs); diff != "" {
-			t.Errorf("%s (-msg +idl):\n%s", test.name, diff)
+		for _, encoding := range []string{"ros2idl", "unknown"} {
+			got, err := rosmsg.ParseRecord(test.name, encoding, test.idl)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, got, ignoreDocs); diff != "" {
+				t.Errorf("%s as %s (-msg +idl):\n%s", test.name, encoding, diff)
+			}
 		}
 	}
 }
@@ -65,6 +67,7 @@ func TestRecordErrors(t *testing.T) {
 		{"p/Missing", "ros2idl", rosIDL, "does not define p/msg/Missing"},
 		{"p/T", "ros2idl", strings.Replace(rosIDL, "octet y", "octet", 1), "p/msg/Other.idl:2:"},
 		{"Missing", "omgidl", "struct A { long a; };", `does not define "Missing"`},
+		{"p/Missing", "ros2msg", rosIDL, "the text defines p/msg/T, not p/msg/Missing"},
 		{"p/T", "unknown", "\n", "has no definition"},
 		{"a b", "ros2msg", "", "not a type name"},
 	} {

@@ -1,6 +1,7 @@
 package rosmsg
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -88,6 +89,12 @@ func (r *resolver) load(name typeName, file, text string) (owner typeName, err e
 		if guess.owner() == o && (guess == name || blank && (name.pkg == "" || name.pkg == o.pkg)) {
 			return o, nil
 		}
+	}
+	if blank && r.idlSections[idlPath(name)] != nil {
+		return name, r.loadIDLSection(name)
+	}
+	if blank && len(owners) == 0 && len(sections) > 1 {
+		return owner, sections[1].heading.errorf("the text defines %s, not %v", sections[1].name, name)
 	}
 	if blank && len(owners) > 0 && r.unnamed {
 		return owners[0], nil
@@ -208,7 +215,7 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 		if err != nil {
 			return nil, err
 		}
-		member := xtypes.Member{Name: f.name, ID: uint32(i), Default: f.value, Doc: docOf(f.comments)}
+		member := xtypes.Member{Name: f.name, ID: uint32(i), Default: copyValue(f.value), Doc: docOf(f.comments)}
 		if m.fromIDL != nil {
 			member = m.fromIDL.Members[i]
 		}
@@ -220,7 +227,7 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 	}
 	for _, c := range m.constants {
 		r.schema.Constants = append(r.schema.Constants,
-			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: c.typ, Value: *c.value, Doc: docOf(c.comments)})
+			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: copyType(c.typ), Value: *c.value, Doc: docOf(c.comments)})
 	}
 	r.schema.Types = append(r.schema.Types, t)
 	return t, nil
@@ -228,7 +235,7 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 
 func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, error) {
 	if f.ref.base == "" {
-		return f.typ, nil
+		return copyType(f.typ), nil
 	}
 	if depth >= xtypes.MaxDepth {
 		return nil, f.at.fault(xtypes.ErrLimit, "types nest deeper than the limit of %d", xtypes.MaxDepth)
@@ -263,9 +270,28 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 	if f.typ == nil {
 		return t, nil
 	}
-	collection := *f.typ // standard definitions are shared between calls
+	collection := copyType(f.typ)
 	collection.Elem = t
-	return &collection, nil
+	return collection, nil
+}
+
+// copyType keeps a caller from the standard definitions, which all calls share. A
+// declared type comes from this call's IDL.
+func copyType(t *xtypes.Type) *xtypes.Type {
+	if t == nil || t.Name != "" {
+		return t
+	}
+	t = new(*t)
+	t.Elem, t.Dims = copyType(t.Elem), slices.Clone(t.Dims)
+	return t
+}
+
+func copyValue(v *xtypes.Value) *xtypes.Value {
+	if v != nil {
+		v = new(*v)
+		v.Elems = slices.Clone(v.Elems)
+	}
+	return v
 }
 
 // foreignTypes are spellings from C++ and IDL.
@@ -275,6 +301,10 @@ var foreignTypes = map[string]string{
 
 // suggest returns the end of the error for an unknown type.
 func suggest(name typeName) string {
+	return cmp.Or(didYouMean(name), ": append its definition, or name a folder to search")
+}
+
+func didYouMean(name typeName) string {
 	var similar []string
 	if word := strings.TrimSuffix(name.base, "_t"); kindsByName[word] != 0 {
 		similar = []string{word}
@@ -287,7 +317,7 @@ func suggest(name typeName) string {
 		}
 	}
 	if len(similar) == 0 {
-		return ": append its definition, or name a folder to search"
+		return ""
 	}
 	slices.Sort(similar)
 	return "; did you mean " + strings.Join(similar, " or ") + "?"

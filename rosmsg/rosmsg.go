@@ -7,6 +7,7 @@
 package rosmsg
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -68,6 +70,9 @@ func SearchInstalled() Option {
 	return func(r *resolver) { r.prefixes = absolute(prefixes) }
 }
 
+// ErrNotFound means that [Find] has no definition of the name.
+var ErrNotFound = errors.New("type not found")
+
 // Find returns a type by its name alone, from the folders that [SearchDirs] and
 // [SearchInstalled] give or else from the standard definitions.
 func Find(name string, opts ...Option) (*Schema, error) {
@@ -82,9 +87,9 @@ func Find(name string, opts ...Option) (*Schema, error) {
 	case err != nil:
 		return nil, err
 	case m == nil && len(r.searchPath()) == 0:
-		return nil, fmt.Errorf("rosmsg: %v is not a standard type%s", root, suggest(root))
+		return nil, wire.Errorf(ErrNotFound, "rosmsg: %v is not a standard type%s", root, didYouMean(root))
 	case m == nil:
-		return nil, fmt.Errorf("rosmsg: %v is neither a standard type nor in %s%s", root, strings.Join(r.searchPath(), ", "), suggest(root))
+		return nil, wire.Errorf(ErrNotFound, "rosmsg: %v is neither a standard type nor in %s%s", root, strings.Join(r.searchPath(), ", "), didYouMean(root))
 	}
 	r.messages[root] = m
 	return r.finish(root, root)
