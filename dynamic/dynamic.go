@@ -21,62 +21,55 @@ import (
 // Codec decodes and encodes one type. It is safe for concurrent use.
 type Codec struct {
 	*compiled
-	given   []cdr.Option
-	options plan.Options
-	json    JSONOptions
+	given    []cdr.Option
+	options  plan.Options
+	copying  plan.Options // options without ZeroCopy, for values that a pool keeps
+	json     JSONOptions
+	unfolded bool
 }
 
 // compiled is what codecs of one type share.
 type compiled struct {
-	typ     *xtypes.Type
+	typ     *xtypes.Type // as the caller gave it; nodes and storage have a copy
 	nodes   nodeSet
 	root    *node
 	storage *plan.Storage
-	scratch sync.Pool // of *scratch
+	headed  func() *plan.Storage // see headedStorage
+
+	decoding, encoding scratchPool
 	// hasGrids is set if any array has several dimensions.
 	hasGrids bool
 }
 
-// scratch holds a value on its way to JSON.
-type scratch struct {
-	root    plan.Ref
-	written int
-}
-
-// scratchLife is the JSON after which a scratch is dropped. Its sequences keep the
-// room of the longest that each ever held, which could otherwise add up without end.
-const scratchLife = 64 << 20
-
-// JSONOptions changes how JSON is written.
-type JSONOptions struct {
-	// Base64 writes sequences and one-dimensional arrays of octet or uint8 as
-	// base64 strings. Reading always accepts both forms.
-	Base64 bool
-	// MaxExpansion limits the text to 8 MiB plus this many bytes for each byte of
-	// payload. Zero means 1024.
-	MaxExpansion int
-}
-
-// New returns a codec for t, which must not change afterwards.
+// New returns a codec for t. It works on a copy, so later changes to t do not reach it.
 func New(t *xtypes.Type, opts ...cdr.Option) (*Codec, error) {
-	storage, err := plan.NewStorage(t)
+	if err := t.Validate(); err != nil {
+		return nil, wire.Errorf(cdr.ErrType, "cdr: %v", err)
+	}
+	if err := rosmsg.CheckTravels(t); err != nil {
+		return nil, wire.Errorf(cdr.ErrType, "%v", err)
+	}
+	clones := cloneTypes(t.Reachable())
+	storage, err := plan.NewStorage(clones[t])
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := buildNodes(t)
+	nodes, err := buildNodes(clones)
 	if err != nil {
 		return nil, err
 	}
-	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[t.Resolve()], storage: storage}}
+	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[clones[t].Resolve()], storage: storage}}
 	for part := range nodes {
 		c.hasGrids = c.hasGrids || len(part.Dims) > 1
 	}
-	c.scratch.New = func() any { return &scratch{root: storage.New()} }
+	c.headed = sync.OnceValue(func() *plan.Storage { return headedStorage(c.root.typ) })
+	c.decoding.New = func() any { return &scratch{root: storage.New()} }
+	c.encoding.New = c.decoding.New
 	return c.With(opts...).WithJSON(JSONOptions{}), nil
 }
 
 // ForRecord returns a codec for a recording's schema record, as MCAP and rosbag2
-// store it. The encoding is "ros2msg", "ros2idl" or "omgidl". It reads no files.
+// store it. See [rosmsg.ParseRecord] for the encodings. It reads no files.
 func ForRecord(name, encoding, text string, opts ...cdr.Option) (*Codec, error) {
 	t, err := rosmsg.ParseRecord(name, encoding, text)
 	if err != nil {
@@ -91,6 +84,7 @@ func (c *Codec) With(opts ...cdr.Option) *Codec {
 	derived := *c
 	derived.given = slices.Concat(c.given, opts)
 	derived.options = plan.Resolve(derived.given)
+	derived.copying = plan.Resolve(slices.DeleteFunc(slices.Clone(derived.given), func(o cdr.Option) bool { return o == cdr.ZeroCopy }))
 	return &derived
 }
 
@@ -104,10 +98,19 @@ func (c *Codec) WithJSON(o JSONOptions) *Codec {
 	return &derived
 }
 
-// Type returns the codec's type.
+// Unfolded is [Codec.With] for a [Codec.WriteExplanation] that leaves nothing out.
+func (c *Codec) Unfolded() *Codec {
+	derived := *c
+	derived.unfolded = true
+	return &derived
+}
+
+// Type returns the type that the codec was made from.
 func (c *Codec) Type() *xtypes.Type { return c.typ }
 
-func (c *Codec) whole(root plan.Ref) Value { return Value{c, c.root, root, root} }
+func (c *Codec) whole(root plan.Ref) Value {
+	return Value{codec: c, node: c.root, ref: root, root: root}
+}
 
 func (c *Codec) zero() Value { return c.whole(c.storage.New()) }
 
@@ -150,7 +153,32 @@ func (c *Codec) Unmarshal(payload []byte, v *Value) error {
 	} else if err := c.check(v); err != nil {
 		return err
 	}
-	return c.storage.Unmarshal(payload, v.root, &c.options)
+	return c.decode(payload, v.root, &c.options)
+}
+
+func (c *Codec) decode(payload []byte, v plan.Ref, options *plan.Options) error {
+	if err := c.storage.Unmarshal(payload, v, options); err != nil {
+		return c.withRequestHint(payload, err)
+	}
+	return nil
+}
+
+// withRequestHint adds to a payload's fault if a request header explains it.
+func (c *Codec) withRequestHint(payload []byte, err error) error {
+	if headed := c.headed(); headed != nil && headed.Unmarshal(payload, headed.New(), &c.copying) == nil {
+		return fmt.Errorf("%w; it decodes after the request header that rmw_cyclonedds sends: see rosmsg.WithRequestHeader", err)
+	}
+	return err
+}
+
+// headedStorage returns the storage of t with a request header, or nil if t takes none.
+func headedStorage(t *xtypes.Type) *plan.Storage {
+	headed, err := rosmsg.WithRequestHeader(t)
+	if err != nil {
+		return nil
+	}
+	storage, _ := plan.NewStorage(headed) // without one, there is only no hint
+	return storage
 }
 
 // Marshal returns the payload of v.
@@ -191,36 +219,4 @@ func (c *Codec) KeyHash(v Value) ([16]byte, error) {
 		return [16]byte{}, err
 	}
 	return c.storage.KeyHash(v.root, &c.options)
-}
-
-// AppendJSON decodes a payload and appends its JSON, on one line.
-func (c *Codec) AppendJSON(dst, payload []byte) ([]byte, error) {
-	s := c.scratch.Get().(*scratch)
-	if err := c.storage.Unmarshal(payload, s.root, &c.options); err != nil {
-		return dst, err
-	}
-	out, err := appendJSON(dst, c.whole(s.root), len(payload))
-	if s.written += len(out) - len(dst); err == nil && s.written < scratchLife {
-		c.scratch.Put(s)
-	}
-	return out, err
-}
-
-// ParseJSON returns the value of one JSON text. Missing members take their
-// defaults. A fault in the text is a [*JSONError].
-func (c *Codec) ParseJSON(text []byte) (Value, error) {
-	v := c.zero()
-	if err := readJSON(c, text, v.node, v.ref); err != nil {
-		return Value{}, err
-	}
-	return v, nil
-}
-
-// AppendPayload reads JSON as [Codec.ParseJSON] does, and appends its payload.
-func (c *Codec) AppendPayload(dst, text []byte) ([]byte, error) {
-	v, err := c.ParseJSON(text)
-	if err != nil {
-		return dst, err
-	}
-	return c.Append(dst, v)
 }

@@ -33,6 +33,8 @@ func (e *JSONError) Error() string {
 // Unwrap returns the cause.
 func (e *JSONError) Unwrap() error { return e.Err }
 
+var errRepeatedKey = invalidf("map has the same key twice")
+
 func invalidf(format string, args ...any) error { return wire.Errorf(cdr.ErrInvalid, format, args...) }
 
 // excerpt quotes the start of a user's text for a message.

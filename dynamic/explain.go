@@ -70,7 +70,7 @@ func (c *Codec) Explain(payload []byte, report func(Span)) error {
 	}
 	e.gap(at, padding)
 	e.emit(fault, len(payload))
-	return err
+	return c.withRequestHint(payload, err)
 }
 
 type explainer struct {
@@ -102,10 +102,10 @@ func (e *explainer) gap(end, most int) {
 func (e *explainer) span(traced plan.Span) {
 	e.gap(traced.Offset, len(e.payload))
 	end := traced.Offset + traced.Len
-	s := Span{Path: e.codec.byDimension(traced.Path), Type: traced.Type}
+	s := Span{Path: e.codec.byDimension(traced.Path)}
 	switch number := traced.Value.Int; traced.Role {
 	case plan.RoleValue:
-		s.Role, s.Text = RoleValue, string(e.value(traced))
+		s.Role, s.Type, s.Text = RoleValue, e.codec.nodes[traced.Type].public, string(e.value(traced))
 	case plan.RoleHeader:
 		s.Role, s.Text = RoleHeader, e.header()
 	case plan.RoleLength:

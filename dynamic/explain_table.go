@@ -13,21 +13,31 @@ const (
 	rowBytes = 8
 	// faultBytes is how much the table shows of what follows a fault.
 	faultBytes = 4 * rowBytes
+	// foldedBytes is how much a folded table shows of any other span.
+	foldedBytes = 16 * rowBytes
 )
 
 // WriteExplanation writes what [Codec.Explain] reports as a table: offset, bytes,
 // and member and value or role. With color it uses a terminal's escape codes. It
 // returns the payload's fault after writing everything up to it.
+//
+// Of a long list it shows the first 16 elements and the last, unless c is [Codec.Unfolded].
 func (c *Codec) WriteExplanation(w io.Writer, payload []byte, color bool) error {
-	t := table{out: bufio.NewWriter(w), color: color}
-	err := c.Explain(payload, t.add)
+	t := table{out: bufio.NewWriter(w), color: color, folded: !c.unfolded}
+	f := folder{emit: t.add}
+	add := t.add
+	if t.folded {
+		add = f.add
+	}
+	err := c.Explain(payload, add)
+	f.flush()
 	t.endRun()
 	return cmp.Or(t.out.Flush(), err)
 }
 
 type table struct {
-	out   *bufio.Writer
-	color bool
+	out           *bufio.Writer
+	color, folded bool
 	// run holds neighbouring one-byte elements, which share a row.
 	run []Span
 }
@@ -76,7 +86,7 @@ func (t *table) write(s Span) {
 	switch s.Role {
 	case RoleValue:
 		shade = colorValue
-	case RolePadding:
+	case RolePadding, roleFolded:
 		shade = colorQuiet
 	case RoleSkipped, RoleUnread:
 		shade = colorSkipped
@@ -94,7 +104,7 @@ func (t *table) write(s Span) {
 	}
 
 	for at := 0; at == 0 || at < len(s.Bytes); at += rowBytes {
-		if s.Role == RoleFault && at == faultBytes {
+		if s.Role == RoleFault && at == faultBytes || t.folded && at == foldedBytes {
 			_, _ = fmt.Fprintf(t.out, "%6d  ... and %d more\n", s.Offset+at, len(s.Bytes)-at) // Flush reports a failure
 			return
 		}

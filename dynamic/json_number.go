@@ -25,9 +25,9 @@ func appendFloat(b []byte, f float64, width int) []byte {
 	out, end := b[:cap(b)], len(b)
 	out[end] = '-'
 	end += int(raw >> 63)
-	if whole < uint64(len(byteTexts)) {
-		binary.LittleEndian.PutUint32(out[end:], byteTexts[whole].text>>8)
-		end += int(byteTexts[whole].length) - 1
+	if whole < uint64(len(unsignedBytes.texts)) {
+		binary.LittleEndian.PutUint32(out[end:], uint32(unsignedBytes.texts[whole]>>8))
+		end += unsignedBytes.texts[whole].len() - 1
 	} else {
 		end += putDigits(out[end:], whole)
 	}
@@ -46,6 +46,11 @@ func appendFloat(b []byte, f float64, width int) []byte {
 	fraction := scale.shortest(mantissa) - whole*scale.one
 	binary.LittleEndian.PutUint64(out[end:], zeroDigits&^0xff|'.')
 	end++
+	if scale.places <= 8 { // as most of 32 bits have
+		digits := eightDigits(fraction * scale.widen / 1e8)
+		binary.LittleEndian.PutUint64(out[end:], digits|zeroDigits)
+		return out[:end+(bits.Len64(digits)+7)/8]
+	}
 	if scale.places > 16 { // the digits are at most 17, after some zeros
 		end += scale.places - 16
 		out[end-1] += byte(fraction / 1e16)
@@ -148,26 +153,39 @@ func appendInt(b []byte, n int64) []byte {
 	return appendUint(b, uint64(n))
 }
 
-// byteTexts holds, for each byte, a comma and its digits, and their length.
-var byteTexts = func() (texts [256]struct{ text, length uint32 }) {
-	for i := range texts {
-		var text [4]byte
-		texts[i].length = uint32(copy(text[:], ","+strconv.Itoa(i)))
-		texts[i].text = binary.LittleEndian.Uint32(text[:])
-	}
-	return texts
-}()
+// shortText is up to seven bytes of text, the first lowest, and their count in the top byte.
+type shortText uint64
 
-// appendBytes appends each byte as a comma and a number.
-func appendBytes(b, data []byte) []byte {
-	for chunk := range slices.Chunk(data, 1<<24) { // so that 4*len fits in 32 bits
-		b = slices.Grow(b, 4*len(chunk))
-		room, end := b[:cap(b)], len(b)
-		for _, c := range chunk {
-			binary.LittleEndian.PutUint32(room[end:], byteTexts[c].text)
-			end += int(byteTexts[c].length)
-		}
-		b = room[:end]
+func (t shortText) len() int { return int(t >> 56) }
+
+// hash is below 2048. The factor was found by trial, so that no two texts of a byteTable share one.
+func (t shortText) hash() uint64 { return uint64(t) * 0x25fe3a1848e772bb >> 53 }
+
+// byteTable holds, for each byte, a comma and its number.
+type byteTable struct {
+	texts  [256]shortText
+	values [2048]byte // by the hash of a text
+}
+
+var unsignedBytes, signedBytes = tableOf[uint8](), tableOf[int8]()
+
+func tableOf[T uint8 | int8]() (t byteTable) {
+	for i := range t.texts {
+		var text [8]byte
+		text[7] = byte(copy(text[:], ","+strconv.Itoa(int(T(i)))))
+		t.texts[i] = shortText(binary.LittleEndian.Uint64(text[:]))
+		t.values[t.texts[i].hash()] = byte(i)
 	}
-	return b
+	return t
+}
+
+// append appends the text of each byte.
+func (t *byteTable) append(b, data []byte) []byte {
+	b = slices.Grow(b, len(",-128")*len(data)+8)
+	room, end := b[:cap(b)], len(b)
+	for _, c := range data {
+		binary.LittleEndian.PutUint64(room[end:end+8], uint64(t.texts[c]))
+		end += t.texts[c].len()
+	}
+	return room[:end]
 }

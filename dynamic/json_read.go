@@ -3,6 +3,7 @@ package dynamic
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json/v2"
 	"errors"
 	"slices"
 	"strconv"
@@ -13,26 +14,33 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// jsonReader fills zeroed memory from JSON text.
+// jsonReader fills zeroed memory from any JSON text. It defines what is accepted, and
+// words the errors.
 type jsonReader struct {
-	tokens
-	*plan.Maker
-	seen []bool   // for each record being read, which members it has had
-	path []string // of a fault, innermost step first
+	jsonInput
+	maker plan.Maker
+	seen  []bool   // for each record being read, which members it has had
+	path  []string // of a fault, innermost step first
 }
 
-func readJSON(c *Codec, text []byte, n *node, v plan.Ref) error {
-	r := jsonReader{tokens: newTokens(text), Maker: c.storage.Maker(text, &c.options)}
-	err := r.checkSyntax() // which also limits nesting
+func (r *jsonReader) read(text []byte, n *node, v plan.Ref) error {
+	r.reset(text)
+	r.seen, r.path = r.seen[:0], nil
+	err := r.value(n, v)
 	if err == nil {
-		err = r.value(n, v)
+		err = r.end()
 	}
 	if err == nil {
 		return nil
 	}
+	located := r.locate(err)
 	slices.Reverse(r.path)
-	line, column := r.position()
-	return &JSONError{Path: strings.TrimPrefix(strings.Join(r.path, ""), "."), Line: line, Column: column, Err: err}
+	const most = 64 // of thousands, in a text that nests too deep
+	if len(r.path) > most {
+		r.path = append(r.path[:most], "...")
+	}
+	located.Path = strings.TrimPrefix(strings.Join(r.path, ""), ".")
+	return located
 }
 
 func (r *jsonReader) inMember(name string, err error) error {
@@ -58,20 +66,20 @@ func (r *jsonReader) value(n *node, v plan.Ref) error {
 	case first == '[':
 		return n.mismatch("an array")
 	}
-	return r.scalar(n, v, r.literal())
+	raw, err := r.literal()
+	if err != nil {
+		return err
+	}
+	return r.scalar(n, v, raw)
 }
 
 func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
 	switch raw[0] {
 	case '"':
-		text, err := unquote(raw)
-		if err != nil {
-			return err
-		}
 		if n.isBytes() {
-			return r.base64(n, v, text)
+			return r.base64(n, v, unquote(raw))
 		}
-		return n.setText(v, string(text))
+		return n.setText(v, string(unquote(raw)))
 	case 't', 'f':
 		return n.setBool(v, raw[0] == 't')
 	case 'n':
@@ -137,18 +145,17 @@ func (r *jsonReader) base64(n *node, v plan.Ref, text []byte) error {
 
 // invalidText reads the object that stands for a string that is not UTF-8.
 func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
-	var raw []byte
-	if r.accept('{') && r.peek() == '"' && string(r.literal()) == `"`+invalidTextKey+`"` && r.peek() == '"' {
-		raw = r.literal()
-	}
-	if raw == nil || !r.accept('}') {
-		return n.mismatch(`an object other than {"` + invalidTextKey + `": "..."}`)
-	}
-	text, err := unquote(raw)
+	raw, err := r.literal()
 	if err != nil {
 		return err
 	}
-	data, err := decodeBase64(text)
+	var object map[string]string
+	err = json.Unmarshal(raw, &object)
+	text, found := object[invalidTextKey]
+	if err != nil || !found || len(object) > 1 {
+		return n.mismatch(`an object other than {"` + invalidTextKey + `": "..."}`)
+	}
+	data, err := decodeBase64([]byte(text))
 	if err != nil {
 		return err
 	}
@@ -156,11 +163,13 @@ func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
 }
 
 func (r *jsonReader) record(n *node, v plan.Ref) error {
-	r.accept('{')
+	if err := r.bracket(); err != nil {
+		return err
+	}
 	base := len(r.seen)
 	r.seen = append(r.seen, make([]bool, len(n.members))...)
-	for i := 0; !r.accept('}'); i++ {
-		name, err := unquote(r.literal())
+	for i := 0; r.peek() != '}'; i++ {
+		name, err := r.name()
 		if err != nil {
 			return err
 		}
@@ -178,6 +187,9 @@ func (r *jsonReader) record(n *node, v plan.Ref) error {
 			return r.inMember(n.members[i].Name, err)
 		}
 	}
+	if err := r.bracket(); err != nil {
+		return err
+	}
 	seen := r.seen[base:]
 	r.seen = r.seen[:base]
 	if n.kind == xtypes.Union {
@@ -185,7 +197,7 @@ func (r *jsonReader) record(n *node, v plan.Ref) error {
 	}
 	for i := range seen {
 		if !seen[i] && !n.members[i].Optional {
-			if err := r.DefaultField(v, i); err != nil {
+			if err := r.maker.DefaultField(v, i); err != nil {
 				return r.inMember(n.members[i].Name, err)
 			}
 		}
@@ -195,10 +207,10 @@ func (r *jsonReader) record(n *node, v plan.Ref) error {
 
 func (r *jsonReader) member(n *node, v plan.Ref, i int) error {
 	if r.peek() == 'n' && n.members[i].Optional {
-		r.literal()
-		return nil
+		_, err := r.literal()
+		return err
 	}
-	field, err := r.MakeField(v, i)
+	field, err := r.maker.MakeField(v, i)
 	if err != nil {
 		return err
 	}
@@ -218,13 +230,13 @@ func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
 	d := v.MakeField(0)
 	switch selected := n.selected(int64(d.Bits())); {
 	case !seen[0] && given == 0:
-		return r.SetDefault(v)
+		return r.maker.SetDefault(v)
 	case !seen[0]:
 		label, err := n.label(given)
 		d.SetBits(uint64(label))
 		return err
 	case given == 0 && selected > 0:
-		return r.DefaultField(v, selected)
+		return r.maker.DefaultField(v, selected)
 	case given != selected:
 		return invalidf("discriminator %s does not select %s", n.members[0].node.appendInteger(nil, d.Bits()), n.members[given].Name)
 	}
@@ -234,8 +246,8 @@ func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
 // rows reads a list: the elements of v from first on, nested as dims says. A
 // sequence or map has no dims.
 func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
-	if !r.accept('[') {
-		return invalidf("%v needs an array here", n.typ)
+	if err := r.expect('[', "an array of several dimensions needs an array here"); err != nil {
+		return err
 	}
 	stride := int(rowLen(dims[min(1, len(dims)):]))
 	var keys map[mapKey]bool
@@ -243,7 +255,7 @@ func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
 		keys = map[mapKey]bool{}
 	}
 	count := 0
-	for ; !r.accept(']'); count++ {
+	for ; r.peek() != ']'; count++ {
 		if err := n.checkRow(dims, count+1, false); err != nil {
 			return err
 		}
@@ -257,7 +269,10 @@ func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
 			return r.inElement(count, err)
 		}
 	}
-	return n.checkRow(dims, count, true)
+	if err := n.checkRow(dims, count, true); err != nil {
+		return err
+	}
+	return r.bracket()
 }
 
 // checkRow returns why a list cannot have count items, or more if it is not complete.
@@ -275,19 +290,19 @@ func (n *node) checkRow(dims []uint32, count int, complete bool) error {
 
 // element reads element i of v. For a map, keys holds those read so far.
 func (r *jsonReader) element(n *node, v plan.Ref, i int, keys map[mapKey]bool) error {
-	if err := r.Grow(v, i+1); err != nil {
+	if err := r.maker.Grow(v, i+1); err != nil {
 		return err
 	}
 	if n.kind != xtypes.Map {
 		return r.value(n.elem, v.Index(i))
 	}
-	errPair := func() error { return invalidf("a map's entry is a [key, value] pair") }
-	if !r.accept('[') {
-		return errPair()
+	const notPair = "a map's entry is a [key, value] pair"
+	if err := r.expect('[', notPair); err != nil {
+		return err
 	}
 	for part := range 2 {
 		if r.peek() == ']' {
-			return errPair()
+			return invalidf(notPair)
 		}
 		if err := r.member(n.elem, v.Index(i), part); err != nil {
 			return r.inElement(part, err)
@@ -295,13 +310,10 @@ func (r *jsonReader) element(n *node, v plan.Ref, i int, keys map[mapKey]bool) e
 		if part == 0 {
 			key := n.keyOf(v.Index(i).MakeField(0))
 			if keys[key] {
-				return invalidf("map has the same key twice")
+				return errRepeatedKey
 			}
 			keys[key] = true
 		}
 	}
-	if !r.accept(']') {
-		return errPair()
-	}
-	return nil
+	return r.expect(']', notPair)
 }

@@ -72,9 +72,9 @@ func TestJSONFaults(t *testing.T) {
 	codec := codecT(everything)
 	for in, want := range map[string]string{
 		``:                                    `JSON at line 1, column 1: unexpected end`,
-		`{} {}`:                               `column 4: invalid character '{'`,
+		`{} {}`:                               `column 4: more text follows the value`,
 		"{\n \"d\": NaN}":                     `line 2, column 7: write "NaN"`,
-		"{\"s\":\"é\xff\"}":                   `column 8: the text is not UTF-8`,
+		"{\"s\":\"é\xff\"}":                   `column 8: invalid UTF-8`,
 		`[]`:                                  `an array is not a value of T`,
 		`{"owner":{"at":{"z":1}}}`:            `JSON owner.at at line 1, column 17: Point has no member "z"; it has x, y`,
 		`{"u8":1,"u8":1}`:                     `member u8 is given twice`,
@@ -92,7 +92,7 @@ func TestJSONFaults(t *testing.T) {
 		`{"c":"Ω"}`:                           `"Ω" is not one character up to U+00FF`,
 		`{"c":""}`:                            `is not one character`,
 		`{"s":"a\u0000"}`:                     `contains a NUL`,
-		`{"s":"\ud83d"}`:                      `\ud83d is half a surrogate pair`,
+		`{"s":"\ud83d"}`:                      `invalid surrogate pair`,
 		`{"s":{"hex":"00"}}`:                  `an object other than {"base64": "..."}`,
 		`{"hue":"red"}`:                       `enum Hue has no enumerator "red"`,
 		`{"hue":3}`:                           `3 is out of range for Hue`,

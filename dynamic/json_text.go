@@ -12,12 +12,14 @@ import (
 // not UTF-8. Any JSON string would lose its bytes in most readers.
 const invalidTextKey = "base64"
 
+const invalidTextStart = `{"` + invalidTextKey + `":`
+
 func appendText(b []byte, text string) []byte {
 	quoted, valid := appendQuoted(b, text)
 	if valid {
 		return quoted
 	}
-	b = append(b, `{"`+invalidTextKey+`":"`...)
+	b = append(b, invalidTextStart+`"`...)
 	return append(base64.StdEncoding.AppendEncode(b, []byte(text)), `"}`...)
 }
 
@@ -31,7 +33,7 @@ func appendChar(b []byte, c rune) []byte {
 
 // plainPrefix returns how many bytes at the start of text are printable ASCII that
 // needs no escape.
-func plainPrefix(text string) int {
+func plainPrefix[Text string | []byte](text Text) int {
 	const ones = 0x0101010101010101
 	if len(text) < 8 {
 		i := 0
@@ -56,12 +58,18 @@ func plainPrefix(text string) int {
 
 // appendQuoted appends a JSON string, and reports whether text was valid UTF-8.
 func appendQuoted(b []byte, text string) (quoted []byte, valid bool) {
-	b, valid = append(b, '"'), true
+	b, valid = appendEscapedText(append(b, '"'), text)
+	return append(b, '"'), valid
+}
+
+// appendEscapedText is appendQuoted without the quotes.
+func appendEscapedText(b []byte, text string) (escaped []byte, valid bool) {
+	valid = true
 	for {
 		i := plainPrefix(text)
 		b = append(b, text[:i]...)
 		if i == len(text) {
-			return append(b, '"'), valid
+			return b, valid
 		}
 		c, size := utf8.DecodeRuneInString(text[i:])
 		valid = valid && (c != utf8.RuneError || size > 1)

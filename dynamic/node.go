@@ -14,9 +14,13 @@ const discriminatorName = "_d"
 
 // node is a type with the tables that JSON and paths look things up in.
 type node struct {
-	typ  *xtypes.Type // without typedefs
-	kind xtypes.Kind
-	elem *node // array, sequence; for a map, a struct of key and value
+	typ    *xtypes.Type // without typedefs
+	public *xtypes.Type // the caller's, of which typ is a copy
+	kind   xtypes.Kind
+	elem   *node // array, sequence; for a map, a struct of key and value
+
+	isInteger, isSigned bool
+	magnitudes          [2]uint64 // integer: of its greatest and its least value
 
 	members []member // as the fields of a plan.Ref: a union's discriminator is first
 	byName  map[string]int
@@ -33,22 +37,26 @@ type node struct {
 type member struct {
 	*xtypes.Member
 	node     *node
-	jsonKey  string // ,"name":
+	jsonKey  string // ,"name": or, for the first, {"name":
 	shortKey shortKey
 }
 
 // shortKey is the start of a JSON key, in a size that is copied without a call.
 type shortKey [16]byte
 
-// buildNodes returns the nodes of a valid type and its parts.
-func buildNodes(root *xtypes.Type) (nodeSet, error) {
-	types := root.Reachable()
-	nodes := make(nodeSet, len(types))
-	for _, t := range types {
+// buildNodes returns the nodes of a valid type and its parts, given the copy of each.
+func buildNodes(clones map[*xtypes.Type]*xtypes.Type) (nodeSet, error) {
+	nodes := make(nodeSet, len(clones))
+	for public, t := range clones {
 		if len(t.Dims) > maxDimensions {
 			return nil, wire.Errorf(cdr.ErrLimit, "cdr: an array has %d dimensions; the most is %d", len(t.Dims), maxDimensions)
 		}
-		nodes[t] = &node{typ: t, kind: t.Kind}
+		n := &node{typ: t, public: public, kind: t.Kind, isInteger: t.Kind.IsInteger(), isSigned: t.Kind.IsSigned()}
+		if n.isInteger {
+			least, greatest := t.Range()
+			n.magnitudes = [2]uint64{greatest, -uint64(least)}
+		}
+		nodes[t] = n
 	}
 	for _, n := range nodes {
 		nodes.link(n)
@@ -63,10 +71,7 @@ func (nodes nodeSet) link(n *node) {
 	case xtypes.Array, xtypes.Sequence:
 		n.elem = nodes[t.Elem.Resolve()]
 	case xtypes.Map:
-		entry := &xtypes.Type{Kind: xtypes.Struct, Members: []xtypes.Member{
-			{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem, ID: 1},
-		}}
-		n.elem = &node{typ: entry, kind: xtypes.Struct, isEntry: true}
+		n.elem = &node{typ: entryType(t), public: entryType(n.public), kind: xtypes.Struct, isEntry: true}
 		nodes.link(n.elem)
 	case xtypes.Struct:
 		nodes.setMembers(n, t.AllMembers())
@@ -90,11 +95,15 @@ func (nodes nodeSet) link(n *node) {
 	}
 }
 
+func entryType(t *xtypes.Type) *xtypes.Type {
+	return &xtypes.Type{Kind: xtypes.Struct, Members: []xtypes.Member{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem, ID: 1}}}
+}
+
 func (nodes nodeSet) setMembers(n *node, members []xtypes.Member) {
 	n.members, n.byName = make([]member, len(members)), make(map[string]int, len(members))
 	for i := range members {
 		m := &members[i]
-		key, _ := appendQuoted([]byte{','}, m.Name)
+		key, _ := appendQuoted([]byte{"{,"[min(i, 1)]}, m.Name)
 		n.members[i] = member{Member: m, node: nodes[m.Type.Resolve()], jsonKey: string(key) + ":"}
 		copy(n.members[i].shortKey[:], n.members[i].jsonKey)
 		n.byName[m.Name] = i
@@ -102,6 +111,11 @@ func (nodes nodeSet) setMembers(n *node, members []xtypes.Member) {
 }
 
 func (n *node) isText() bool { return n.kind == xtypes.String || n.kind == xtypes.WString }
+
+// isNumber reports whether n is an integer or a float that Go has a type for.
+func (n *node) isNumber() bool {
+	return n.isInteger || n.kind == xtypes.Float32 || n.kind == xtypes.Float64
+}
 
 func (n *node) isRecord() bool { return n.members != nil }
 

@@ -108,12 +108,17 @@ func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, r
 	if err != nil {
 		return 0, key, "", pathErrorf("key: %v", err)
 	}
-	for i = v.Len() - 1; i >= 0; i-- { // of equal keys the last counts, as in a Go map
+	return n.findKey(v, key), key, rest, nil
+}
+
+// findKey returns the index of a key's entry in the map v, or the map's length.
+func (n *node) findKey(v, key plan.Ref) int {
+	for i := range v.Len() {
 		if other, _ := v.Index(i).Field(0); n.keyOf(other) == n.keyOf(key) {
-			return i, key, rest, nil
+			return i
 		}
 	}
-	return v.Len(), key, rest, nil
+	return v.Len()
 }
 
 // byDimension rewrites a path of the engine, which counts an array's elements over

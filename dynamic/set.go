@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -21,11 +22,13 @@ import (
 //
 // What the path leads through is made as needed, with its defaults: an optional
 // member, a union's case, a map's entry, or the element just past a sequence's end.
+// A key that its map already has is refused, as is a Value of a union's case that is
+// no longer selected.
 func (v Value) Set(path string, x any) error {
 	err := errNoValue
 	if v.node != nil {
 		s := setter{Maker: v.codec.storage.Maker(nil, &v.codec.options), codec: v.codec, x: x}
-		err = s.set(v.node, v.ref, path)
+		err = s.setHeld(v, path)
 	}
 	if err != nil {
 		return fmt.Errorf("cdr: %s: %w", strings.TrimSpace("set "+path), err)
@@ -38,6 +41,39 @@ type setter struct {
 	*plan.Maker
 	codec *Codec
 	x     any
+}
+
+// setHeld is set, within the rules of what holds v.
+func (s setter) setHeld(v Value, path string) error {
+	switch h := v.holder; {
+	case h.node == nil:
+	case h.node.kind == xtypes.Union && h.index == 0:
+		return s.setDiscriminator(h.node, h.ref, path)
+	case h.node.kind == xtypes.Union:
+		if _, selected := h.node.field(h.ref, h.index); !selected {
+			return wire.Errorf(ErrAbsent, "the discriminator does not select %s", h.node.members[h.index].Name)
+		}
+	case !v.node.isEntry:
+		return s.setKey(h, v.ref, path)
+	default:
+		if i, rest, err := v.node.cutMember(path); err == nil && i == 0 {
+			return s.setKey(h, v.ref.MakeField(0), rest)
+		}
+	}
+	return s.set(v.node, v.ref, path)
+}
+
+// setKey changes the key of an entry, unless another entry has the new one.
+func (s setter) setKey(h holder, key plan.Ref, path string) error {
+	built, err := s.build(h.node.elem.members[0].node, path)
+	if err != nil {
+		return err
+	}
+	if i := h.node.findKey(h.ref, built); i < h.ref.Len() && i != h.index {
+		return errRepeatedKey
+	}
+	key.Take(built)
+	return nil
 }
 
 func (s setter) set(n *node, v plan.Ref, path string) error {
@@ -92,11 +128,8 @@ func (s setter) build(n *node, path string) (plan.Ref, error) {
 }
 
 func (s setter) replace(n *node, v plan.Ref) error {
-	switch {
-	case n.isEntry:
+	if n.isEntry {
 		return invalidf("set the key or the value of a map's entry")
-	case n.elem == nil && !n.isRecord():
-		return s.convert(n, v, s.x)
 	}
 	built, err := s.build(n, "")
 	if err == nil {
@@ -173,19 +206,19 @@ func (s setter) setEntry(n *node, v plan.Ref, path string) error {
 	return nil
 }
 
-// convert stores x in a scalar, a string or zeroed memory.
+// convert stores x in zeroed memory.
 func (s setter) convert(n *node, v plan.Ref, x any) error {
 	switch x := x.(type) {
 	case nil:
 		return n.mismatch("nil")
 	case json.RawMessage:
-		return readJSON(s.codec, x, n, v)
+		return s.codec.readJSON(new(orderedReader), x, n, v)
 	case Value:
 		text, err := x.AppendJSON(nil)
 		if err != nil {
 			return err
 		}
-		return readJSON(s.codec, text, n, v)
+		return s.codec.readJSON(new(orderedReader), text, n, v)
 	case cdr.LongDouble:
 		if n.kind != xtypes.Float128 {
 			return n.mismatch("a long double")

@@ -24,6 +24,14 @@ type Value struct {
 	codec     *Codec
 	node      *node
 	ref, root plan.Ref
+	holder    holder
+}
+
+// holder is the union or map whose rules a change to a Value must keep, if there is one.
+type holder struct {
+	node  *node
+	ref   plan.Ref
+	index int // of the union's member or the map's entry
 }
 
 // Type returns the value's type, without typedefs, or nil if it is empty.
@@ -31,7 +39,7 @@ func (v Value) Type() *xtypes.Type {
 	if v.node == nil {
 		return nil
 	}
-	return v.node.typ
+	return v.node.public
 }
 
 // Len returns the number of elements of a sequence, a map or an array over all its
@@ -46,12 +54,22 @@ func (v Value) Len() int {
 // Index returns element i, and panics unless 0 <= i < v.Len(). An element of a map
 // is a struct with the members key and value.
 func (v Value) Index(i int) Value {
+	v.holder = holder{}
+	if v.node.kind == xtypes.Map {
+		v.holder = holder{v.node, v.ref, i}
+	}
 	v.node, v.ref = v.node.elem, v.ref.Index(i)
 	return v
 }
 
 func (v Value) member(i int) (Value, bool) {
 	ref, ok := v.node.field(v.ref, i)
+	switch {
+	case v.node.kind == xtypes.Union:
+		v.holder = holder{v.node, v.ref, i}
+	case !v.node.isEntry || i > 0:
+		v.holder = holder{}
+	}
 	v.node, v.ref = v.node.members[i].node, ref
 	return v, ok
 }
@@ -105,33 +123,36 @@ func (v Value) Get(path string) (any, error) {
 	}
 	switch {
 	case n.isText():
-		return collect(part, plan.Ref.Text), nil
+		return part.collect(plan.Ref.Text), nil
 	case n.kind == xtypes.Enum:
-		return collect(part, func(r plan.Ref) string { return n.names[int64(r.Bits())] }), nil
+		return part.collect(func(r plan.Ref) string { return n.names[int64(r.Bits())] }), nil
 	case n.kind == xtypes.Bool:
-		return collect(part, func(r plan.Ref) bool { return r.Bits() != 0 }), nil
+		return part.collect(func(r plan.Ref) bool { return r.Bits() != 0 }), nil
 	case n.kind == xtypes.Float32:
-		return numbers(part, func(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }), nil
+		return part.numbers(func(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }), nil
 	case n.kind == xtypes.Float64:
-		return numbers(part, math.Float64frombits), nil
+		return part.numbers(math.Float64frombits), nil
 	case n.kind == xtypes.Float128:
-		return collect(part, func(r plan.Ref) cdr.LongDouble { return cdr.LongDouble(r.Bytes()) }), nil
+		return part.collect(func(r plan.Ref) cdr.LongDouble { return cdr.LongDouble(r.Bytes()) }), nil
 	}
 	switch signed := n.kind.IsSigned(); n.typ.ScalarSize() {
 	case 1:
-		return integers[int8, uint8](part, signed), nil
+		return part.integers[int8, uint8](signed), nil
 	case 2:
-		return integers[int16, uint16](part, signed), nil
+		return part.integers[int16, uint16](signed), nil
 	case 4:
-		return integers[int32, uint32](part, signed), nil
+		return part.integers[int32, uint32](signed), nil
 	case 8:
-		return integers[int64, uint64](part, signed), nil
+		return part.integers[int64, uint64](signed), nil
 	}
 	return part, nil
 }
 
-// Get is [Value.Get] for a part whose Go type is known.
-func Get[T any](v Value, path string) (T, error) {
+// Get is [Value.GetAs] as a function.
+func Get[T any](v Value, path string) (T, error) { return v.GetAs[T](path) }
+
+// GetAs is [Value.Get] for a part whose Go type is known.
+func (v Value) GetAs[T any](path string) (T, error) {
 	part, err := v.Get(path)
 	typed, ok := part.(T)
 	if err == nil && !ok {
@@ -141,7 +162,7 @@ func Get[T any](v Value, path string) (T, error) {
 }
 
 // collect returns v as a T, or its elements as a []T.
-func collect[T any](v Value, read func(plan.Ref) T) any {
+func (v Value) collect[T any](read func(plan.Ref) T) any {
 	if v.node.elem == nil {
 		return read(v.ref)
 	}
@@ -153,26 +174,26 @@ func collect[T any](v Value, read func(plan.Ref) T) any {
 }
 
 // numbers is collect for what lies in memory as T.
-func numbers[T constraints.Integer | constraints.Float](v Value, fromBits func(uint64) T) any {
+func (v Value) numbers[T constraints.Integer | constraints.Float](fromBits func(uint64) T) any {
 	if v.node.elem == nil {
 		return fromBits(v.ref.Bits())
 	}
 	return append([]T{}, plan.Elems[T](v.ref)...)
 }
 
-func integers[S constraints.Signed, U constraints.Unsigned](v Value, signed bool) any {
+func (v Value) integers[S constraints.Signed, U constraints.Unsigned](signed bool) any {
 	if signed {
-		return numbers(v, func(bits uint64) S { return S(bits) })
+		return v.numbers(func(bits uint64) S { return S(bits) })
 	}
-	return numbers(v, func(bits uint64) U { return U(bits) })
+	return v.numbers(func(bits uint64) U { return U(bits) })
 }
 
-// AppendJSON appends the value's JSON, on one line.
+// AppendJSON appends the value's JSON.
 func (v Value) AppendJSON(dst []byte) ([]byte, error) {
 	if v.node == nil {
 		return append(dst, "null"...), nil
 	}
-	return appendJSON(dst, v, unmeasured)
+	return writeJSON(nil, dst, v, unmeasured)
 }
 
 // MarshalJSON implements [json.Marshaler].
