@@ -31,7 +31,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Long: `Read, write and explain CDR, the wire format of ROS 2 and DDS.
 
 A schema is an .idl file, or a ROS 2 .msg, .srv or .action file, alone or with its
-dependencies as recordings hold them. Standard ROS 2 types need none.
+dependencies as recordings hold them. A ROS 2 type needs none if it is standard, in
+the sourced installation or under a folder given with -I.
 
 Exit status: 0 on success; 1 for a bad payload, bad JSON or incompatible types;
 2 for trouble with flags, files or schemas.`,
@@ -70,7 +71,9 @@ func report(stderr io.Writer, err error) {
 
 // asFlags rewords the options that the library's errors suggest.
 var asFlags = strings.NewReplacer(
-	"cdr.AllowTrailing", "--allow-trailing", "cdr.FastDDS", "--dialect fastdds",
+	"cdr.AllowTrailing", "--allow-trailing", "rosmsg.WithRequestHeader", "--request-header",
+	"cdr.FastDDS", "--dialect fastdds", "cdr.Connext", "--dialect connext",
+	"cdr.Cyclone010", "--dialect cyclone-0.10", "cdr.Cyclone", "--dialect cyclone",
 	"cdr.RTPSPadding", "--rtps-padding", "cdr.XCDR2", "--xcdr 2",
 	"cdr.MaxDepth", "--max-depth", "cdr.MaxExpansion", "--max-expansion",
 	"cdr.MaxEmptyElements", "--max-empty-elements", "JSONOptions.MaxExpansion", "--max-json-expansion",

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -12,12 +10,17 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
+	"github.com/cdr/cdr/paste"
+	"github.com/cdr/cdr/rosmsg"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // payloadFlags are the flags of the commands that read or write payloads.
 type payloadFlags struct {
 	schemaFlags
 	hex, bigEndian, noHeader, allowTrailing, rtpsPadding bool
+	requestHeader                                        bool
+	from                                                 string
 	xcdr                                                 string
 	maxDepth, maxExpansion, maxEmptyElements             int
 	json                                                 dynamic.JSONOptions
@@ -26,7 +29,8 @@ type payloadFlags struct {
 func (f *payloadFlags) add(cmd *cobra.Command, formatNote string) {
 	f.schemaFlags.add(cmd)
 	flags := cmd.Flags()
-	flags.BoolVar(&f.hex, "hex", false, "payloads are lines of hex, and JSON values lines of their own")
+	flags.BoolVar(&f.hex, "hex", false, "payloads are hex text, as many as come")
+	flags.BoolVar(&f.requestHeader, "request-header", false, "a request or response follows the 16 bytes that rmw_cyclonedds sends first")
 	addChoice(cmd, &f.xcdr, "xcdr", "the encoding's version"+formatNote, "1", "2")
 	flags.BoolVar(&f.bigEndian, "big-endian", false, "big-endian byte order"+formatNote)
 	flags.BoolVar(&f.noHeader, "no-header", false, "payloads lack the 4-byte encapsulation header")
@@ -37,11 +41,16 @@ func (f *payloadFlags) add(cmd *cobra.Command, formatNote string) {
 
 func (f *payloadFlags) addForReading(cmd *cobra.Command) {
 	f.add(cmd, ", with --no-header")
+	addChoice(cmd, &f.from, "from", "payloads are text of this form; literal is Python's b'...' or a list of decimal bytes",
+		string(paste.Hex), string(paste.Base64), string(paste.Literal))
 	cmd.Flags().BoolVar(&f.allowTrailing, "allow-trailing", false, "ignore bytes after the value")
 }
 
 func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 	_, t, err := f.loadType(cmd)
+	if err == nil && f.requestHeader {
+		t, err = rosmsg.WithRequestHeader(t)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +60,7 @@ func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 			opts = append(opts, option)
 		}
 	}
-	when(f.dialect == dialectFastDDS, cdr.FastDDS)
+	when(f.vendor() != xtypes.NoDialect, cdr.Dialect(f.vendor()))
 	when(f.xcdr == "1", cdr.XCDR1)
 	when(f.xcdr == "2", cdr.XCDR2)
 	when(f.bigEndian, cdr.BigEndian)
@@ -68,32 +77,26 @@ func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 	return codec.WithJSON(f.json), nil
 }
 
-// handler answers one payload or JSON value.
-type handler func(codec *dynamic.Codec, input []byte, out io.Writer) error
-
-// each calls handle with the whole input, or under --hex with each piece that split finds.
-func (f *payloadFlags) each(cmd *cobra.Command, args []string, split func(*stream, func([]byte) error) error, handle handler) error {
+// eachPayload calls handle with the whole input, or with each payload of its text.
+func (f *payloadFlags) eachPayload(cmd *cobra.Command, args []string, handle func(*dynamic.Codec, []byte, io.Writer) error) error {
 	codec, err := f.codec(cmd)
 	if err != nil {
 		return err
 	}
-	if !f.hex {
-		split = (*stream).whole
+	if f.hex {
+		f.from = cmp.Or(f.from, string(paste.Hex))
 	}
 	return withStream(cmd, args, func(s *stream) error {
-		return split(s, func(input []byte) error {
-			err := handle(codec, input, s.out)
-			if !f.hex && errors.Is(err, cdr.ErrHeader) && bytes.HasPrefix(input, []byte("00")) {
-				return fmt.Errorf("%w; for hex text, add --hex", err)
-			}
-			return err
-		})
+		answer := func(payload []byte) error { return handle(codec, payload, s.out) }
+		if f.from == "" {
+			return s.rawPayload(!f.noHeader, answer)
+		}
+		return s.pastedPayloads(paste.Form(f.from), codec, answer)
 	})
 }
 
 func decodeCommand() *cobra.Command {
 	var f payloadFlags
-	var pretty bool
 	cmd := &cobra.Command{
 		Use:   "decode [FILE]",
 		Short: "Print a payload as JSON",
@@ -101,24 +104,17 @@ func decodeCommand() *cobra.Command {
   echo 0001000003000000686900 | cdr decode --type std_msgs/msg/String --hex`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var text []byte
-			return f.each(cmd, args, (*stream).hexLines, func(codec *dynamic.Codec, payload []byte, out io.Writer) (err error) {
-				if text, err = codec.AppendJSON(text[:0], payload); err != nil {
+			return f.eachPayload(cmd, args, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
+				if err := codec.WriteJSON(out, payload); err != nil {
 					return err
 				}
-				if pretty {
-					if text, err = indented(text); err != nil {
-						return err
-					}
-				}
-				text = append(text, '\n')
-				_, err = out.Write(text)
+				_, err := io.WriteString(out, "\n")
 				return err
 			})
 		},
 	}
 	f.addForReading(cmd)
-	cmd.Flags().BoolVar(&pretty, "pretty", false, "indent the JSON")
+	cmd.Flags().BoolVar(&f.json.Indent, "pretty", false, "indent the JSON")
 	cmd.Flags().BoolVar(&f.json.Base64, "base64", false, "print sequences and arrays of bytes as base64")
 	cmd.Flags().IntVar(&f.json.MaxExpansion, "max-json-expansion", 0, "bytes of JSON allowed for each byte of payload (0: the default)")
 	return cmd
@@ -128,34 +124,52 @@ func encodeCommand() *cobra.Command {
 	var f payloadFlags
 	cmd := &cobra.Command{
 		Use:   "encode [FILE]",
-		Short: "Turn JSON into a payload",
-		Long:  "Turn JSON into a payload. Members that are left out take their defaults.",
+		Short: "Turn JSON or YAML into a payload",
+		Long:  "Turn JSON or YAML into a payload. Members that are left out take their defaults.",
 		Example: `  cdr encode --schema vehicle.idl --type vehicle::State --xcdr 2 state.json > sample.bin
   echo '{"linear": {"x": 0.5}}' | cdr encode --type geometry_msgs/msg/Twist --hex`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var payload, line []byte
-			return f.each(cmd, args, (*stream).jsonValues, func(codec *dynamic.Codec, text []byte, out io.Writer) (err error) {
-				if payload, err = codec.AppendPayload(payload[:0], text); err != nil {
-					return err
-				}
-				output := payload
-				if f.hex {
-					line = append(hex.AppendEncode(line[:0], payload), '\n')
-					output = line
-				}
-				_, err = out.Write(output)
+			codec, err := f.codec(cmd)
+			if err != nil {
 				return err
-			})
+			}
+			return withStream(cmd, args, func(s *stream) error { return f.encode(codec, s) })
 		},
 	}
 	f.add(cmd, "")
+	f.from = "json"
+	addChoice(cmd, &f.from, "from", "the form of the values", f.from, string(paste.YAML))
 	cmd.Flags().BoolVar(&f.rtpsPadding, "rtps-padding", false, "pad the payload to a multiple of 4 bytes, and say so in its header")
 	return cmd
 }
 
+func (f *payloadFlags) encode(codec *dynamic.Codec, s *stream) error {
+	var payload []byte
+	hexOut := hex.NewEncoder(s.out)
+	handle := func(text []byte) (err error) {
+		if payload, err = codec.AppendPayload(payload[:0], text); err != nil {
+			return err
+		}
+		if !f.hex {
+			_, err = s.out.Write(payload)
+			return err
+		}
+		_, err = hexOut.Write(payload)
+		return cmp.Or(err, s.out.WriteByte('\n'))
+	}
+	switch {
+	case f.from == string(paste.YAML):
+		return s.yamlValues(f.hex, handle)
+	case f.hex:
+		return s.jsonValues(handle)
+	}
+	return s.jsonValue(handle)
+}
+
 func explainCommand() *cobra.Command {
 	var f payloadFlags
+	var unfold bool
 	color := "auto"
 	cmd := &cobra.Command{
 		Use:   "explain [FILE]",
@@ -168,16 +182,20 @@ with its value. For a bad payload, show everything up to the fault, and then the
 		RunE: func(cmd *cobra.Command, args []string) error {
 			colored := color == "always" || color == "auto" && wantsColor(cmd.OutOrStdout())
 			separator := ""
-			return f.each(cmd, args, (*stream).hexLines, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
+			return f.eachPayload(cmd, args, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
 				if _, err := io.WriteString(out, separator); err != nil {
 					return err
 				}
 				separator = "\n"
+				if unfold {
+					codec = codec.Unfolded()
+				}
 				return codec.WriteExplanation(out, payload, colored)
 			})
 		},
 	}
 	f.addForReading(cmd)
+	cmd.Flags().BoolVar(&unfold, "unfold", false, "show every element of a long list")
 	addChoice(cmd, &color, "color", "when to colour the output", "auto", "always", "never")
 	return cmd
 }

@@ -17,18 +17,16 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-const dialectFastDDS = "fastdds"
-
 // schemaFlags are the flags that find a type.
 type schemaFlags struct {
-	path, typeName    string
-	includes, defines []string
-	dialect           string
-	maxSize, maxDepth int
+	path, typeName         string
+	includes, defines      []string
+	dialect, extensibility string
+	maxSize, maxDepth      int
 }
 
 func (f *schemaFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.path, "schema", "s", "", "the .idl, .msg, .srv or .action `file`; none for a standard ROS 2 type")
+	cmd.Flags().StringVarP(&f.path, "schema", "s", "", "the .idl, .msg, .srv or .action `file`; none for a ROS 2 type that is standard, installed or under -I")
 	f.addWithoutPath(cmd)
 }
 
@@ -39,10 +37,42 @@ func (f *schemaFlags) addWithoutPath(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "an IDL preprocessor `macro`, NAME or NAME=VALUE; repeatable")
 	flags.IntVar(&f.maxSize, "max-schema-size", 0, "bytes allowed for a schema and what it expands to (0: the default)")
 	flags.IntVar(&f.maxDepth, "max-schema-depth", 0, "how deep IDL text may nest (0: the default)")
-	f.dialect = "xtypes"
-	addChoice(cmd, &f.dialect, "dialect", "whose side to take where vendors differ", "xtypes", dialectFastDDS)
+	addChoice(cmd, &f.dialect, "dialect", "whose side to take where vendors differ", dialectNames()...)
+	addChoice(cmd, &f.extensibility, "default-extensibility", "of IDL types that declare none; by default as the --dialect has it, or final",
+		"final", "appendable", "mutable")
 	cobra.CheckErr(cmd.MarkFlagDirname("include"))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("type", f.completeType))
+}
+
+// standardDialect is the name that --dialect also takes for xtypes.Cyclone.
+const standardDialect = "xtypes"
+
+func dialectNames() (names []string) {
+	for _, d := range []xtypes.Dialect{xtypes.Cyclone, xtypes.Cyclone010, xtypes.FastDDS, xtypes.Connext} {
+		names = append(names, d.String())
+	}
+	return append(names, standardDialect)
+}
+
+func (f *schemaFlags) vendor() xtypes.Dialect {
+	if f.dialect == standardDialect {
+		return xtypes.Cyclone
+	}
+	d, _ := xtypes.ParseDialect(f.dialect) // the flag is a dialect's name, or empty
+	return d
+}
+
+// defaultExtensibility is by default that of the vendor's IDL compiler.
+func (f *schemaFlags) defaultExtensibility() xtypes.Extensibility {
+	for _, e := range []xtypes.Extensibility{xtypes.Final, xtypes.Appendable, xtypes.Mutable} {
+		if f.extensibility == e.String() {
+			return e
+		}
+	}
+	if f.vendor() == xtypes.FastDDS || f.vendor() == xtypes.Connext {
+		return xtypes.Appendable
+	}
+	return xtypes.Final
 }
 
 func (f *schemaFlags) completeType(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
@@ -64,6 +94,8 @@ func (f *schemaFlags) completeType(cmd *cobra.Command, _ []string, _ string) ([]
 var (
 	// recordedIDL matches the start of IDL files joined as rosbag2 joins them.
 	recordedIDL = regexp.MustCompile(`^\x{FEFF}?\s*=+\s+IDL:`)
+	// recorded matches a heading between definitions that are joined so.
+	recorded = regexp.MustCompile(`===\s+(MSG|SRV|ACTION|IDL):\s*\w+/`)
 	// idlBody matches the end of a definition, outside a .msg comment or value.
 	idlBody = regexp.MustCompile(`(?m)^(?:[^#"'\n]|"[^"\n]*")*\}\s*;`)
 )
@@ -72,13 +104,13 @@ var (
 func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, error) {
 	if f.path == "" {
 		if f.typeName == "" {
-			return nil, nil, errors.New("give a --schema, or the --type of a standard ROS 2 message")
+			return nil, nil, errors.New("give a --schema, or the --type of a ROS 2 message")
 		}
-		t, err := rosmsg.Standard(f.typeName)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%w; give its definition with --schema", err)
+		schema, err := rosmsg.Find(f.typeName, f.rosOptions()...)
+		if errors.Is(err, rosmsg.ErrNotFound) {
+			err = fmt.Errorf("%w; give its file with --schema, or its folder with -I", err)
 		}
-		return schemaOf(t, rosmsg.StandardSchema().Constants), t, nil
+		return rosSchema(schema, err)
 	}
 	extension := strings.ToLower(filepath.Ext(f.path))
 	if extension == ".msg" || extension == ".srv" || extension == ".action" {
@@ -88,7 +120,7 @@ func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, er
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case !recordedIDL.Match(src) && (extension == ".idl" || idlBody.Match(src)):
+	case !recorded.Match(src) && (extension == ".idl" || idlBody.Match(src)):
 		if isRegular { // unlike a pipe, it has neighbours to include
 			schema, err := idl.ParseFile(f.path, f.idlOptions(cmd)...)
 			return schema, nil, err
@@ -126,7 +158,7 @@ func (f *schemaFlags) read() (src []byte, isRegular bool, err error) {
 }
 
 func (f *schemaFlags) rosOptions() []rosmsg.Option {
-	opts := []rosmsg.Option{rosmsg.SearchDirs(f.includes...)}
+	opts := []rosmsg.Option{rosmsg.SearchDirs(f.includes...), rosmsg.SearchInstalled()}
 	if f.maxSize > 0 {
 		opts = append(opts, rosmsg.MaxSize(f.maxSize))
 	}
@@ -172,10 +204,7 @@ func (f *schemaFlags) idlOptions(cmd *cobra.Command) []idl.Option {
 	if f.maxDepth > 0 {
 		opts = append(opts, idl.MaxDepth(f.maxDepth))
 	}
-	if f.dialect == dialectFastDDS {
-		opts = append(opts, idl.DefaultExtensibility(xtypes.Appendable))
-	}
-	return opts
+	return append(opts, idl.DefaultExtensibility(f.defaultExtensibility()))
 }
 
 // loadType is load for commands that need a root.

@@ -4,24 +4,20 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/hex"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
+	"github.com/cdr/cdr/paste"
 )
 
-const (
-	bufferSize    = 64 << 10
-	byteOrderMark = "\uFEFF"
-)
+const bufferSize = 64 << 10
 
 // stream is a command's input and its buffered output.
 type stream struct {
@@ -53,89 +49,157 @@ func (s *stream) Read(p []byte) (int, error) {
 	return s.in.Read(p)
 }
 
+// advice tells how to read input that has the wrong form.
+var advice = map[paste.Form]string{
+	paste.Hex:     "for hex text, add --hex",
+	paste.Base64:  "for base64, add --from base64",
+	paste.Literal: "for a Python literal or a list of decimal bytes, add --from literal",
+	paste.YAML:    "for YAML, use encode --from yaml",
+	paste.MCAP:    "this is an MCAP recording, not a payload: use cdr bag",
+	paste.SQLite:  "this is an SQLite recording, not a payload: use cdr bag",
+}
+
+func advise(err error, like paste.Form) error {
+	if like == "" {
+		return err
+	}
+	return fmt.Errorf("%w; %s", err, advice[like])
+}
+
+// reject words the fault of the input that starts on a line, or 0 for all of it.
 func (s *stream) reject(line int, err error) error {
-	if located, ok := errors.AsType[*dynamic.JSONError](err); ok {
-		located.Line += max(line, 1) - 1
-	} else if line > 0 {
+	if line > 0 {
 		return rejection{fmt.Errorf("%s:%d: %s", s.name, line, message(err))}
 	}
 	return rejection{fmt.Errorf("%s: %s", s.name, message(err))}
 }
 
-// whole calls handle with all of the input.
-func (s *stream) whole(handle func([]byte) error) error {
-	data, err := io.ReadAll(s.in)
+// failure is reject for a fault in pasted text. Any other is the reader's.
+func (s *stream) failure(err error) error {
+	if fault, ok := errors.AsType[*paste.Error](err); ok {
+		return s.reject(fault.Line, advise(fault.Err, fault.Like))
+	}
+	return err
+}
+
+// rawPayload calls handle with all of the input.
+func (s *stream) rawPayload(hasHeader bool, handle func([]byte) error) error {
+	in := bufio.NewReader(s.in)
+	start, _ := in.Peek(in.Size()) // a failure comes again below
+	like := paste.Identify(start)
+	if hasHeader && (like == paste.MCAP || like == paste.SQLite) { // too large to read for an error
+		return s.reject(0, errors.New(advice[like]))
+	}
+	payload, err := readAll(in, s.in)
 	if err != nil {
 		return err
 	}
-	if err := handle(data); err != nil {
+	err = handle(payload)
+	if errors.Is(err, cdr.ErrHeader) || err != nil && !hasHeader {
+		err = advise(err, like)
+	}
+	if err != nil {
 		return s.reject(0, err)
 	}
 	return nil
 }
 
-// hexLines calls handle with the payload of each line that is not blank or a # comment.
-func (s *stream) hexLines(handle func([]byte) error) error {
-	lines := bufio.NewScanner(s)
-	lines.Buffer(make([]byte, bufferSize), math.MaxInt)
-	var payload []byte
-	for line := 1; lines.Scan(); line++ {
-		for text := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) { // as serial captures end lines
-			text, _, _ = bytes.Cut(bytes.TrimPrefix(text, []byte(byteOrderMark)), []byte("#"))
-			var err error
-			if payload, err = appendHex(payload[:0], text); err == nil && len(payload) > 0 {
-				err = handle(payload)
-			}
-			if err != nil {
-				return s.reject(line, err)
-			}
+// readAll reads in, and into one allocation if its source is a file.
+func readAll(in, source io.Reader) ([]byte, error) {
+	if file, ok := source.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && int64(int(info.Size())) == info.Size() {
+			data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+			_, err = data.ReadFrom(in)
+			return data.Bytes(), err
 		}
 	}
-	return lines.Err()
+	return io.ReadAll(in)
 }
 
-// appendHex reads hex digits, in groups as dumps and debuggers print them.
-func appendHex(dst, text []byte) ([]byte, error) {
-	if whole, err := hex.AppendDecode(dst, text); err == nil {
-		return whole, nil
-	}
-	for group := range bytes.FieldsFuncSeq(text, func(c rune) bool { return unicode.IsSpace(c) || c == ':' || c == ',' }) {
-		var err error
-		dst, err = hex.AppendDecode(dst, bytes.TrimPrefix(bytes.ToLower(group), []byte("0x")))
-		if invalid, ok := errors.AsType[hex.InvalidByteError](err); ok {
-			return nil, fmt.Errorf("%+q after %d bytes is not a hex digit", string([]byte{byte(invalid)}), len(dst))
-		} else if err != nil {
-			return nil, fmt.Errorf("half a byte of hex after %d bytes", len(dst))
+// pastedPayloads calls handle with each payload of text in the given form.
+func (s *stream) pastedPayloads(form paste.Form, codec *dynamic.Codec, handle func([]byte) error) error {
+	for payload, err := range paste.Payloads(s, form, codec.Check) {
+		if err != nil {
+			return s.failure(err)
+		}
+		if err := handle(payload.Bytes); err != nil {
+			return s.reject(payload.Line, err)
 		}
 	}
-	return dst, nil
+	return nil
+}
+
+// rejectJSON is reject for the text of a value that starts on a line.
+func (s *stream) rejectJSON(line int, text []byte, err error) error {
+	if located, ok := errors.AsType[*dynamic.JSONError](err); ok {
+		located.Line += line - 1
+		line = 0
+	}
+	if !jsontext.Value(text).IsValid() && paste.Identify(text) == paste.YAML {
+		err = advise(err, paste.YAML)
+	}
+	return s.reject(line, err)
+}
+
+// jsonValue calls handle with all of the input.
+func (s *stream) jsonValue(handle func([]byte) error) error {
+	text, err := readAll(paste.Text(s.in), s.in)
+	if err != nil {
+		return err
+	}
+	if err := handle(text); err != nil {
+		return s.rejectJSON(1, text, err)
+	}
+	return nil
 }
 
 // jsonValues calls handle with the text of each JSON value, on one line or several.
 // Text that is not JSON goes to handle too, which says what is wrong with it.
 func (s *stream) jsonValues(handle func([]byte) error) error {
-	in := bufio.NewReaderSize(s, bufferSize)
-	if first, _, err := in.ReadRune(); err == nil && string(first) != byteOrderMark {
-		_ = in.UnreadRune() // cannot fail after a read
-	}
 	var pending bytes.Buffer
-	values := json.NewDecoder(io.TeeReader(in, &pending))
-	var value json.RawMessage
+	values := jsontext.NewDecoder(io.TeeReader(paste.Text(s), &pending), jsontext.AllowDuplicateNames(true))
 	for line := 1; ; {
 		start := values.InputOffset()
-		err := values.Decode(&value)
-		length := int(values.InputOffset() - start)
-		if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || errors.Is(err, io.ErrUnexpectedEOF) {
-			return s.reject(line, cmp.Or(handle(pending.Bytes()), err))
-		} else if errors.Is(err, io.EOF) {
+		_, err := values.ReadValue()
+		if _, syntax := errors.AsType[*jsontext.SyntacticError](err); syntax {
+			return s.rejectJSON(line, pending.Bytes(), cmp.Or(handle(pending.Bytes()), err))
+		}
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		text := pending.Next(length)
+		text := pending.Next(int(values.InputOffset() - start))
 		if err := handle(text); err != nil {
-			return s.reject(line, err)
+			return s.rejectJSON(line, text, err)
 		}
 		line += bytes.Count(text, []byte("\n"))
 	}
+}
+
+// yamlValues calls handle with the JSON of each YAML value. Without several, a second
+// is an error.
+func (s *stream) yamlValues(several bool, handle func([]byte) error) error {
+	count := 0
+	for text, err := range paste.YAMLValues(s) {
+		if err != nil {
+			return s.failure(err)
+		}
+		count++
+		if count > 1 && !several {
+			return s.reject(0, errors.New("more than one YAML value; add --hex for a payload a line"))
+		}
+		err = handle(text)
+		if located, ok := errors.AsType[*dynamic.JSONError](err); ok { // whose line is not the user's
+			err = fmt.Errorf("%s: %w", cmp.Or(located.Path, "at the top"), located.Err)
+		}
+		if err != nil {
+			return s.reject(0, fmt.Errorf("YAML value %d: %s", count, message(err)))
+		}
+	}
+	if count == 0 && !several {
+		return s.reject(0, errors.New("no YAML value"))
+	}
+	return nil
 }
