@@ -13,6 +13,7 @@ require (
 	github.com/google/flatbuffers v26.12.11+incompatible // indirect
 	github.com/modern-go/reflect2 v1.0.3-0.20250322232337-35a7c28c31ee // indirect
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f // indirect
+	golang.org/x/mod v0.44.0 // indirect
 )
 
 replace github.com/cdr/cdr => ../

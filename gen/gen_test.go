@@ -39,9 +39,13 @@ func TestSourceFromIDL(t *testing.T) {
 		{"typedef long Big[400000000];", "func (*Big) CDRType()"},
 		{"struct a_b { long x; };", "type AB struct"},
 		{"module m { struct T {}; }; module n { struct T {}; }; struct MT {};", "type MT_2 struct"},
-		{"struct T; struct T { @optional T next; };", "Next *T `cdr:\"optional\"`"},
-		{"struct T { @optional long a; };", "A cdr.Optional[int32] `cdr:\"optional\"`"},
+		{"struct T; struct T { @optional T next; };", "Next *T `cdr:\"optional\" json:\"next\"`"},
+		{"struct T { @optional long a; };", "A cdr.Optional[int32] `cdr:\"optional\" json:\"a\"`"},
 		{"union U; union U switch (long) { case 0: @external U u; };", "U: new(U),"},
+		{"// Of S.\nstruct S { long a; // Of a.\n};", "// S is the struct S. // // Of S. type S struct"},
+		{"struct S { long a; // Of a.\n};", "// Of a. A int32"},
+		{"const long N = 1; // Of N.", "// Of N. N int32 = 1"},
+		{"@data_representation(XCDR1|XCDR2) struct S { long a; };", "representation=xcdr1|xcdr2,name=S"},
 	} {
 		source, err := gen.Source(parse(t, test.idl), "p")
 		if err != nil {
@@ -61,7 +65,7 @@ func TestSourceFromMsg(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkContains(t, source, "TUnset = float32(math.Float64frombits(0x7ff8 << 48))", "A: float64(math.Inf(-1))",
-		"B: [2]string{\"x\", \"y`\"}", `"cdr:\"default=['x','y`+"`"+`']\""`, "as=wstring-ros", "D: []uint8{}")
+		"B: [2]string{\"x\", \"y`\"}", `"cdr:\"default=['x','y`+"`"+`']\" json:\"b\""`, "as=wstring-ros", "D: []uint8{}")
 }
 
 func TestPackagesImportEachOther(t *testing.T) {
@@ -74,6 +78,29 @@ func TestPackagesImportEachOther(t *testing.T) {
 		t.Fatalf("got %+v", packages)
 	}
 	checkContains(t, packages[0].Source, `"example.com/cdr"`, `cdr_2 "github.com/cdr/cdr"`, "E: cdr.EA", "cdr_2.Optional[int32]")
+}
+
+func TestOptions(t *testing.T) {
+	source, err := gen.Source(parse(t, "struct S { long a; };"), "p", gen.Dialect(xtypes.FastDDS), gen.Flags("--define", "A\nB"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkContains(t, source, "dialect=fastdds,name=S", "DO NOT EDIT. // Flags: --define A // B package p")
+}
+
+func TestSchemasThatOverlap(t *testing.T) {
+	const first = "const long N = 1; struct Place { @default(nan) double east; }; struct Truck { Place at; };"
+	for second, want := range map[string]string{
+		"const long N = 1; /** Here. */ struct Place { @default(nan) double east; }; struct Depot { Place gate; };": "",
+		"struct Place { float east; };": "gen: two different types are named Place",
+		"const long N = 2;":             "gen: two different constants are named N",
+	} {
+		a, b := parse(t, first), parse(t, second)
+		source, err := gen.Source(&xtypes.Schema{Types: append(a.Types, b.Types...), Constants: append(a.Constants, b.Constants...)}, "p")
+		if got := fmt.Sprint(err); want != "" && got != want || want == "" && (err != nil || strings.Contains(string(source), "_2")) {
+			t.Errorf("%s: got %v, want %q\n%s", second, err, want, source)
+		}
+	}
 }
 
 func TestRefusals(t *testing.T) {
@@ -114,9 +141,9 @@ func ExampleSource() {
 	// // Wheel is the ROS 2 type robot/msg/Wheel.
 	// type Wheel struct {
 	// 	_       struct{} `cdr:"name=robot::msg::Wheel"`
-	// 	Side    uint8
-	// 	Radius  float64 `cdr:"default=0.1"`
-	// 	FrameID string  `cdr:"bound=8"`
+	// 	Side    uint8    `json:"side"`
+	// 	Radius  float64  `cdr:"default=0.1" json:"radius"`
+	// 	FrameID string   `cdr:"bound=8" json:"frame_id"`
 	// }
 	//
 	// // The constants of Wheel.

@@ -14,6 +14,13 @@ func (f *file) writeType(d *declared) {
 	} else {
 		f.printf("\n// %s is the %v %s.\n", d.Name, t.Kind, t.Name)
 	}
+	if t.Doc != "" {
+		f.printf("//\n%s", comment(t.Doc))
+	}
+	if d.aliasOf != nil {
+		f.writeAlias(d)
+		return
+	}
 	switch t.Kind {
 	case xtypes.Enum:
 		f.writeEnum(d)
@@ -28,30 +35,77 @@ func (f *file) writeType(d *declared) {
 	}
 }
 
+// writeAlias makes another package's type, and its enumerators or flags, known in this one.
+func (f *file) writeAlias(d *declared) {
+	f.printf("type %s = %s\n", d.Name, f.refer(d.aliasOf, d.aliasOf.Name))
+	f.writeLiterals(d, func(l xtypes.Literal) string { return f.refer(d.aliasOf, d.aliasOf.literals[l.Value]) })
+}
+
+// writeLiterals declares the enumerators or flags of d.
+func (f *file) writeLiterals(d *declared, value func(xtypes.Literal) string) {
+	if len(d.Type.Literals) == 0 {
+		return
+	}
+	noun := "values"
+	if d.Type.Kind == xtypes.Bitmask {
+		noun = "flags"
+	}
+	f.printf("\n// The %s of %s.\nconst (\n", noun, d.Name)
+	for _, l := range d.Type.Literals {
+		f.printf("%s%s %s = %s\n", comment(l.Doc), d.literals[l.Value], d.Name, value(l))
+	}
+	f.printf(")\n")
+}
+
 func (f *file) writeEnum(d *declared) {
 	t := d.Type
-	f.printf("type %s int32\n\n// The values of %[1]s.\nconst (\n", d.Name)
-	for _, l := range t.Literals {
-		f.printf("%s %s = %d\n", d.literals[l.Value], d.Name, l.Value)
-	}
-	f.printf(")\n\n// String returns the name that the schema gives v.\nfunc (v %s) String() string {\nswitch v {\n", d.Name)
+	f.printf("type %s int32\n", d.Name)
+	f.writeLiterals(d, func(l xtypes.Literal) string { return fmt.Sprint(l.Value) })
+	f.printf(stringMethod+"switch v {\n", d.Name)
 	for _, l := range t.Literals {
 		f.printf("case %s:\nreturn %q\n", d.literals[l.Value], l.Name)
 	}
 	f.printf("}\nreturn \"%s(\" + %s(int(v)) + \")\"\n}\n", d.Name, f.qualified("strconv", "Itoa"))
+	f.printf(textMethods+"switch string(text) {\n", d.Name)
+	for _, l := range t.Literals {
+		f.printf("case %q:\n*v = %s\n", l.Name, d.literals[l.Value])
+	}
+	f.printf(parseUnnamed, d.Name, f.qualified("fmt", "Sscanf"), f.qualified("fmt", "Errorf"), t.Name)
 	f.writeDescription(d, "Enum", f.literalFields("Literals", t))
 }
+
+// The parts of an enum's methods. The first two end inside a function.
+const (
+	stringMethod = `
+// String returns the name that the schema gives v.
+func (v %s) String() string {
+`
+	textMethods = `
+// MarshalText returns what String does.
+func (v %[1]s) MarshalText() ([]byte, error) {
+return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *%[1]s) UnmarshalText(text []byte) error {
+`
+	// A value without a name, as the zero value may be, must survive a trip through text too.
+	parseUnnamed = `default:
+var x %[1]s
+if _, err := %[2]s(string(text), "%[1]s(%%d)", &x); err != nil || x.String() != string(text) {
+return %[3]s("%%q is not a value of %[4]s", text)
+}
+*v = x
+}
+return nil
+}
+`
+)
 
 func (f *file) writeBitmask(d *declared) {
 	t := d.Type
 	f.printf("type %s uint%d\n", d.Name, 8*t.ScalarSize())
-	if len(t.Literals) > 0 {
-		f.printf("\n// The flags of %s.\nconst (\n", d.Name)
-		for _, l := range t.Literals {
-			f.printf("%s %s = 1 << %d\n", d.literals[l.Value], d.Name, l.Value)
-		}
-		f.printf(")\n")
-	}
+	f.writeLiterals(d, func(l xtypes.Literal) string { return fmt.Sprint("1 << ", l.Value) })
 	f.writeDescription(d, "Bitmask", f.literalFields("Flags", t))
 }
 
@@ -133,7 +187,8 @@ func (f *file) writeTypedef(d *declared) {
 	target := d.Type.Elem
 	f.printf("type %s %s\n", d.Name, f.goType(target))
 	if target.Resolve().Kind == xtypes.Enum {
-		f.printf("\n// String returns the name that the schema gives v.\nfunc (v %s) String() string {\nreturn %s(v).String()\n}\n", d.Name, f.goType(target))
+		f.printf(stringMethod+"return %s(v).String()\n}\n", d.Name, f.goType(target))
+		f.printf(textMethods+"return (*%[2]s)(v).UnmarshalText(text)\n}\n", d.Name, f.goType(target))
 	}
 	words := refinements(target, d.Type)
 	fields := appendIf(nil, len(words) > 0, fmt.Sprintf("Tag: %q", strings.Join(words, ",")))

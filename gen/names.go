@@ -70,7 +70,20 @@ func splitScope(name string) (scope, last string) {
 }
 
 // prefix returns what tells a scope's names from those of other scopes.
-func prefix(scope string) string { return capitalize(strings.TrimSuffix(scope, "::msg")) }
+func (f *file) prefix(scope string) string {
+	scope = strings.TrimSuffix(scope, "::msg")
+	if f.byTopModule && !f.shared {
+		_, scope, _ = strings.Cut(scope, "::")
+	}
+	return capitalize(scope)
+}
+
+// topModule returns the outermost scope of a name, or "" if it has none.
+func topModule(name string) string {
+	scope, _ := splitScope(name)
+	top, _, _ := strings.Cut(scope, "::")
+	return top
+}
 
 // assignNames names the types first, so that they keep the plainest names. Types
 // that would share a name all get their scope before it.
@@ -83,7 +96,7 @@ func (f *file) assignNames() {
 	}
 	for _, d := range f.types {
 		if scope, _ := splitScope(d.Type.Name); uses[d.Name] > 1 {
-			d.Name = prefix(scope) + d.Name
+			d.Name = f.prefix(scope) + d.Name
 		}
 		d.Name = f.names.claim(exported(d.Name))
 	}
@@ -104,10 +117,11 @@ const discriminatorField = "Discriminator"
 
 // fieldNames returns the Go names of the members of d.
 func (d *declared) fieldNames() []string {
-	if d.fields != nil {
+	if d.selector != nil {
 		return d.fields
 	}
 	taken := namespace{"CDRType": 1} // the method of a typedef of d
+	d.selector = taken
 	if d.Type.Kind == xtypes.Union {
 		taken.claim(discriminatorField)
 	} else if d.Type.Base != nil {

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -38,28 +39,45 @@ func dimensions(dims []uint32) string { return strings.ReplaceAll(fmt.Sprint(dim
 
 func (f *file) writeStruct(d *declared) {
 	t := d.Type
-	f.printf("type %s struct {\n_ struct{} %s\n", d.Name, structTag(typeWords(t)))
+	f.printf("type %s struct {\n_ struct{} %s\n", d.Name, structTag(f.typeWords(t), ""))
 	if t.Base != nil {
 		f.printf("%s\n", f.goType(t.Base))
 	}
 	if t.Kind == xtypes.Union {
 		words := appendIf([]string{"discriminator"}, t.DiscriminatorKey, "key")
-		f.printf("%s %s %s\n", discriminatorField, f.goType(t.Discriminator), structTag(append(words, refinements(t.Discriminator, t)...)))
+		f.printf("%s %s %s\n", discriminatorField, f.goType(t.Discriminator), structTag(append(words, refinements(t.Discriminator, t)...), discriminatorJSON))
 	}
 	for i, name := range d.fieldNames() {
 		m := &t.Members[i]
-		typ, words := f.goType(m.Type), memberWords(t, i)
+		words := memberWords(t, i)
 		if t.IsPlaceholder() && len(words) == 0 {
 			break
 		}
-		if m.External || m.Optional && !f.fitsInPlace(m.Type) {
-			typ = "*" + typ
-		} else if m.Optional {
-			typ = f.qualified(cdrPath, "Optional") + "[" + typ + "]"
+		words = appendIf(words, cdr.MemberName(name) != m.Name, "name="+m.Name)
+		json := m.Name
+		if t.Kind == xtypes.Union {
+			json += ",omitzero"
 		}
-		f.printf("%s %s %s\n", name, typ, structTag(appendIf(words, cdr.MemberName(name) != m.Name, "name="+m.Name)))
+		f.printf("%s%s %s %s\n", comment(m.Doc), name, f.fieldType(m), structTag(words, json))
 	}
 	f.printf("}\n")
+	if t.Kind == xtypes.Union {
+		f.writeCaseMethods(d)
+	}
+}
+
+// discriminatorJSON is the key of a union's discriminator, as in package dynamic.
+const discriminatorJSON = "_d"
+
+func (f *file) fieldType(m *xtypes.Member) string {
+	switch typ := f.goType(m.Type); {
+	case m.External || m.Optional && !f.fitsInPlace(m.Type):
+		return "*" + typ
+	case m.Optional:
+		return f.qualified(cdrPath, "Optional") + "[" + typ + "]"
+	default:
+		return typ
+	}
 }
 
 // fitsInPlace reports whether t has a finite size when its optional members are
@@ -81,12 +99,19 @@ func (g *generator) fitsInPlace(t *xtypes.Type) bool {
 	return true
 }
 
-func typeWords(t *xtypes.Type) []string {
+var representationWords = map[xtypes.Representation]string{
+	xtypes.XCDR1: "xcdr1", xtypes.XCDR2: "xcdr2", xtypes.XCDR1 | xtypes.XCDR2: "xcdr1|xcdr2",
+}
+
+func (c config) typeWords(t *xtypes.Type) []string {
 	words := appendIf(nil, t.Kind == xtypes.Union, "union")
 	words = appendIf(words, t.Extensibility != xtypes.Final, t.Extensibility.String())
 	words = appendIf(words, t.AutoIDHash, "autoid=hash")
 	words = appendIf(words, t.Nested, "nested")
 	words = appendIf(words, t.Kind == xtypes.Struct && t.Base == nil && len(t.Members) == 0, "empty")
+	dialect := cmp.Or(c.dialect, t.Dialect)
+	words = appendIf(words, dialect != xtypes.NoDialect, "dialect="+dialect.String())
+	words = appendIf(words, t.Representation != 0, "representation="+representationWords[t.Representation])
 	return append(words, "name="+t.Name)
 }
 
@@ -173,11 +198,9 @@ func tagText(text string) string {
 	return (&xtypes.Type{Kind: xtypes.String}).FormatValue(xtypes.Value{Text: text})
 }
 
-func structTag(words []string) string {
-	if len(words) == 0 {
-		return ""
-	}
-	tag := "cdr:" + strconv.Quote(strings.Join(words, ","))
+func structTag(words []string, json string) string {
+	pairs := appendIf(nil, len(words) > 0, "cdr:"+strconv.Quote(strings.Join(words, ",")))
+	tag := strings.Join(appendIf(pairs, json != "", "json:"+strconv.Quote(json)), " ")
 	if strconv.CanBackquote(tag) {
 		return "`" + tag + "`"
 	}

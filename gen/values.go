@@ -17,14 +17,22 @@ func (f *file) groupConstants() map[string][]xtypes.Constant {
 		groups[d.Type.Name] = nil
 	}
 	for _, c := range f.constants {
-		scope, _ := splitScope(c.Name)
-		owner, ok := strings.CutSuffix(scope, "_Constants")
-		if _, known := groups[owner]; !ok || !known {
+		owner := ownerOf(c)
+		if _, known := groups[owner]; !known {
 			owner = ""
 		}
 		groups[owner] = append(groups[owner], c)
 	}
 	return groups
+}
+
+// ownerOf returns the name of the ROS 2 message that c would belong to, or "".
+func ownerOf(c xtypes.Constant) string {
+	scope, _ := splitScope(c.Name)
+	if owner, ok := strings.CutSuffix(scope, "_Constants"); ok {
+		return owner
+	}
+	return ""
 }
 
 // writeConstants declares constants, each with the Go name of its owner before its own.
@@ -39,13 +47,13 @@ func (f *file) writeConstants(owner string, constants []xtypes.Constant) {
 		scope, last := splitScope(c.Name)
 		name := owner + camel(last)
 		if owner == "" && uses[name] > 1 {
-			name = prefix(scope) + name
+			name = f.prefix(scope) + name
 		}
 		name = f.names.claim(exported(name))
 		if value := f.literal(c.Type, c.Value); isConstant(c.Type, c.Value) {
-			fmt.Fprintf(&consts, "%s %s = %s\n", name, f.goType(c.Type), value)
+			fmt.Fprintf(&consts, "%s%s %s = %s\n", comment(c.Doc), name, f.goType(c.Type), value)
 		} else {
-			fmt.Fprintf(&vars, "%s = %s\n", name, f.typedLiteral(c.Type, c.Value))
+			fmt.Fprintf(&vars, "%s%s = %s\n", comment(c.Doc), name, f.typedLiteral(c.Type, c.Value))
 		}
 	}
 	if owner == "" {
@@ -144,12 +152,16 @@ func (d *declared) constructor() string {
 	}
 	d.visited = true
 	f, t := d.file, d.Type
-	switch t.Kind {
-	case xtypes.Struct, xtypes.Union:
+	switch {
+	case d.aliasOf != nil:
+		if name := d.aliasOf.constructor(); name != "" {
+			d.initial = f.refer(d.aliasOf, name) + "()"
+		}
+	case t.Kind == xtypes.Struct || t.Kind == xtypes.Union:
 		if fields := f.initialFields(d); len(fields) > 0 {
 			d.initial = d.Name + "{\n" + strings.Join(fields, ",\n") + ",\n}"
 		}
-	case xtypes.Alias:
+	case t.Kind == xtypes.Alias:
 		if initial := f.initial(t.Elem); initial != "" {
 			d.initial = d.Name + "(" + initial + ")"
 		}

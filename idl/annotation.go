@@ -119,6 +119,8 @@ func (p *parser) addAnnotations(notes *annotations) {
 			notes.addVerbatim(args)
 		case name == "allowed_data_representation": // RTI Connext's name
 			p.add(notes, pos, "data_representation", args)
+		case name == "value" && len(args) > 1 && args[0].text == "default": // a slip that ROS 2 passes over
+			p.warn(pos, "@value(default=...) is ignored; IDL spells it @default(value=...)")
 		case isBuiltin(name):
 			p.add(notes, pos, name, args)
 		case !p.annotations[spelled[len(spelled)-1].text]:

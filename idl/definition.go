@@ -169,7 +169,7 @@ func (p *parser) constant(notes *annotations) {
 	p.expect("=")
 	v := p.value(t)
 	s := p.declare(pos, name, constantSymbol)
-	s.typ, s.value = t, &v
+	s.typ, s.value, p.constantPositions[s.name] = t, &v, pos
 	p.terminator(nil)
 	p.schema.Constants = append(p.schema.Constants, xtypes.Constant{Name: s.name, Type: t, Value: v, Doc: p.doc(notes)})
 }

@@ -40,6 +40,33 @@ func FormatAll(types []*xtypes.Type) (string, error) {
 	return f.out.String(), nil
 }
 
+// FormatFile is [Format] for t alone, as ROS 2 writes its files: it includes "a/b/C.idl" for
+// each type a::b::C that a member uses, and declares the constants first.
+func FormatFile(t *xtypes.Type, constants ...xtypes.Constant) (string, error) {
+	if err := t.Validate(); err != nil {
+		return "", err
+	}
+	f := formatter{printer: printer{}}
+	f.include(t)
+	for _, c := range constants {
+		_, name := splitName(c.Name)
+		f.write(c.Name, fmt.Sprintf("const %s = %s;\n", declarator(c.Type, escape(name)), f.literal(c.Type, c.Value)))
+	}
+	f.write(t.Name, f.declaration(t))
+	f.enter(nil)
+	return f.out.String(), nil
+}
+
+func (f *formatter) include(t *xtypes.Type) {
+	for part := range t.Children() {
+		if part.Name == "" {
+			f.include(part)
+		} else {
+			fmt.Fprintf(&f.out, "#include %q\n", strings.ReplaceAll(part.Name, "::", "/")+".idl")
+		}
+	}
+}
+
 const indent = "  "
 
 // formatter puts declarations in an order that compilers accept, inside their modules.

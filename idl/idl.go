@@ -7,8 +7,6 @@ package idl
 
 import (
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/cdr/cdr/xtypes"
 )
@@ -45,6 +43,7 @@ type Option func(*config)
 type config struct {
 	includeDirs   []string
 	sources       map[string][]byte
+	fallbacks     []func(path string) (string, []byte, error)
 	defines       map[string]string
 	extensibility xtypes.Extensibility
 	onWarning     func(*Error)
@@ -60,6 +59,13 @@ func IncludeDirs(dirs ...string) Option {
 // Sources gives texts that #include finds before any file. A key is a path as the
 // directive spells it, such as "std_msgs/msg/Header.idl".
 func Sources(sources map[string][]byte) Option { return func(c *config) { c.sources = sources } }
+
+// Fallback adds a function that is asked for what #include finds nowhere else. Given the
+// path as the directive spells it, it returns the name of a file to read, or a name for
+// messages and the text, or neither. Functions are asked in the order given.
+func Fallback(find func(path string) (file string, text []byte, err error)) Option {
+	return func(c *config) { c.fallbacks = append(c.fallbacks, find) }
+}
 
 // Define sets a preprocessor macro, as a compiler's -D does.
 func Define(name, value string) Option { return func(c *config) { c.defines[name] = value } }
@@ -84,25 +90,10 @@ func MaxDepth(levels int) Option { return func(c *config) { c.maxDepth = levels 
 // Parse returns the types and constants that src and its includes declare. The
 // name stands in messages. A fault in the text is an [*Error].
 func Parse(name string, src []byte, opts ...Option) (*xtypes.Schema, error) {
-	return newParser(opts).parse(source{name: name}, src)
+	return newParser(opts).parse(inMemory(name, src))
 }
 
 // ParseFile is [Parse] for a file, whose includes are also looked for beside it.
 func ParseFile(path string, opts ...Option) (*xtypes.Schema, error) {
-	p := newParser(opts)
-	src, err := readUpTo(path, int64(p.maxSize))
-	if err != nil {
-		return nil, err
-	}
-	return p.parse(source{name: path, onDisk: true}, src)
-}
-
-// readUpTo reads a file, and stops one byte past the limit.
-func readUpTo(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return io.ReadAll(io.LimitReader(f, max(limit, limit+1)))
+	return newParser(opts).parseFile(path)
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cdr/cdr/xtypes"
 )
 
 // source names a text.
@@ -17,8 +19,9 @@ type source struct {
 // file is a source and its text.
 type file struct {
 	source
-	id   source // see [source.identity]
-	text []byte
+	id     source // see [disk.identity]
+	text   string
+	loaded bool
 }
 
 // request is an #include of a path, by the source that has it.
@@ -34,19 +37,6 @@ type inclusion struct {
 	scope  *symbol
 }
 
-// identity is the same for all the paths that lead to one file.
-func (s source) identity() source {
-	if s.onDisk {
-		if abs, err := filepath.Abs(s.name); err == nil {
-			s.name = abs
-		}
-		if target, err := filepath.EvalSymlinks(s.name); err == nil {
-			s.name = target
-		}
-	}
-	return s
-}
-
 // isNew marks f as read in this scope. A scope reads a source once, guarded or
 // not, since ROS 2 writes no include guards.
 func (p *parser) isNew(f *file) bool {
@@ -60,7 +50,7 @@ func (p *parser) open(pos Position, f *file) {
 		p.tooDeep(pos)
 	}
 	p.spend(pos, len(f.text))
-	in := &input{file: f, lexer: newLexer(f.name, string(f.text))}
+	in := &input{file: f, lexer: newLexer(f.name, f.text)}
 	in.take()
 	p.inputs = append(p.inputs, in)
 }
@@ -78,47 +68,93 @@ func (p *parser) include(from *input, pos Position, args []token) {
 	if p.files[r] == nil {
 		p.files[r] = p.find(pos, r)
 	}
+	if p.files[r] == nil {
+		p.failAt(pos, "cannot find %q; add its folder with idl.IncludeDirs", r.path)
+	}
 	if f := p.files[r]; p.isNew(f) {
 		p.load(pos, f)
 		p.open(pos, f)
 	}
 }
 
-// find returns the file that r means. The text of one on disk is left to load.
+// includeImplied reads the file of a type pkg::msg::Name in the midst of a declaration, and
+// reports whether there was one. ROS 2 finds types by name, so its files may lack an #include.
+func (p *parser) includeImplied(n scopedName) bool {
+	if !xtypes.IsROSName(strings.Join(n.parts, "::")) {
+		return false
+	}
+	from := p.inputs[len(p.inputs)-1]
+	p.spend(n.pos, includeCost+len(from.name))
+	f := p.find(n.pos, request{from.source, path.Join(n.parts...) + ".idl"})
+	if f == nil {
+		return false
+	}
+	outer := p.cursor
+	defer func() { p.cursor = outer }()
+	p.cursor = cursor{scope: p.root}
+	if !p.isNew(f) {
+		return false
+	}
+	p.load(n.pos, f)
+	p.definitions(n.pos, f)
+	return true
+}
+
+// find returns the file that r means, or nil. The text of one on disk is left to load.
 func (p *parser) find(pos Position, r request) *file {
 	for _, key := range []string{path.Join(path.Dir(r.from.name), r.path), r.path} {
 		if text, found := p.sources[key]; found {
-			return &file{source{name: key}, source{name: key}, text}
+			return inMemory(key, text)
 		}
 	}
 	for _, name := range p.candidates(r.from, pos, filepath.FromSlash(r.path)) {
-		info, err := os.Stat(name)
-		if err != nil {
-			continue
+		if f := p.onDisk(pos, name); f != nil {
+			return f
 		}
-		// A device or a pipe could block or never end.
-		if !info.Mode().IsRegular() {
-			p.failAt(pos, "cannot include %q: not a regular file", name)
-		}
-		s := source{name: name, onDisk: true}
-		f := &file{source: s, id: s.identity()}
-		if info.Size() == 0 { // so could a kernel's file, which claims to be empty
-			f.text = []byte{}
-		}
-		return f
 	}
-	p.failAt(pos, "cannot find %q; add its folder with idl.IncludeDirs", r.path)
+	for _, fallback := range p.fallbacks {
+		name, text, err := fallback(r.path)
+		if err != nil {
+			p.failAt(pos, "cannot include %q: %w", r.path, err)
+		}
+		if text != nil {
+			return inMemory(name, text)
+		}
+		if f := p.onDisk(pos, name); f != nil {
+			return f
+		}
+	}
 	return nil
 }
 
+func inMemory(name string, text []byte) *file {
+	s := source{name: name}
+	return &file{source: s, id: s, text: string(text), loaded: true}
+}
+
+// onDisk returns the file at a path, or nil if there is none.
+func (p *parser) onDisk(pos Position, name string) *file {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil
+	}
+	// A device or a pipe could block or never end.
+	if !info.Mode().IsRegular() {
+		p.failAt(pos, "cannot include %q: not a regular file", name)
+	}
+	// So could a kernel's file, which claims to be empty.
+	return &file{source: source{name: name, onDisk: true}, id: p.disk.identity(name), loaded: info.Size() == 0}
+}
+
 func (p *parser) load(pos Position, f *file) {
-	if !f.onDisk || f.text != nil {
+	if f.loaded {
 		return
 	}
-	var err error
-	if f.text, err = readUpTo(f.name, int64(p.budget)); err != nil {
+	text, err := p.disk.read(f.name, p.budget)
+	if err != nil {
 		p.failAt(pos, "cannot include %q: %w", f.name, err)
 	}
+	f.text, f.loaded = text, true
 }
 
 // candidates lists the files that an #include may mean. Text that did not come
@@ -134,7 +170,7 @@ func (p *parser) candidates(from source, pos Position, name string) []string {
 		dir := filepath.Dir(from.name)
 		dirs = slices.Concat([]string{dir}, dirs)
 		// ROS 2 keeps pkg/msg/X.idl, and includes from the folder above pkg.
-		if slices.Contains([]string{"msg", "srv", "action"}, filepath.Base(filepath.Dir(from.identity().name))) {
+		if slices.Contains([]string{"msg", "srv", "action"}, filepath.Base(filepath.Dir(p.disk.identity(from.name).name))) {
 			dirs = append(dirs, filepath.Join(dir, "..", ".."))
 		}
 	}

@@ -26,22 +26,16 @@ const (
 // *Error, which parse recovers.
 type parser struct {
 	config
+	cursor
 	budget, depth int
 	warned        map[string]bool
 
-	inputs   []*input
+	disk     *disk
 	included map[inclusion]bool
 	files    map[request]*file
 	macros   map[string]*macro
 
-	tok      token
-	remark   string  // of the token before tok
-	queue    []token // what follows tok
-	buffer   []token // storage for queue
-	detached bool    // queue is all there is; see within
-
-	root, scope *symbol
-	defaults    moduleDefaults
+	root        *symbol
 	annotations map[string]bool // declared with @annotation
 	keylists    []keylist
 	forward     []*symbol
@@ -50,12 +44,28 @@ type parser struct {
 	symbols     map[*xtypes.Type]*symbol
 	positions   map[*xtypes.Type]Position
 	schema      xtypes.Schema
+
+	constantPositions map[string]Position
+}
+
+// cursor is a place in the text.
+type cursor struct {
+	inputs   []*input
+	tok      token
+	remark   string  // of the token before tok
+	queue    []token // what follows tok
+	buffer   []token // storage for queue
+	detached bool    // queue is all there is; see within
+
+	scope    *symbol
+	defaults moduleDefaults
 }
 
 func newParser(opts []Option) *parser {
 	p := &parser{
 		config:      config{defines: map[string]string{}, maxSize: DefaultMaxSize, maxDepth: DefaultMaxDepth},
 		warned:      map[string]bool{},
+		disk:        newDisk(),
 		included:    map[inclusion]bool{},
 		files:       map[request]*file{},
 		macros:      map[string]*macro{},
@@ -63,6 +73,8 @@ func newParser(opts []Option) *parser {
 		annotations: map[string]bool{},
 		symbols:     map[*xtypes.Type]*symbol{},
 		positions:   map[*xtypes.Type]Position{},
+
+		constantPositions: map[string]Position{},
 	}
 	for _, opt := range opts {
 		opt(&p.config)
@@ -74,7 +86,15 @@ func newParser(opts []Option) *parser {
 	return p
 }
 
-func (p *parser) parse(s source, text []byte) (schema *xtypes.Schema, err error) {
+func (p *parser) parseFile(path string) (*xtypes.Schema, error) {
+	text, err := p.disk.read(path, p.maxSize)
+	if err != nil {
+		return nil, err
+	}
+	return p.parse(&file{source: source{name: path, onDisk: true}, id: p.disk.identity(path), text: text, loaded: true})
+}
+
+func (p *parser) parse(main *file) (schema *xtypes.Schema, err error) {
 	defer func() {
 		switch fault := recover().(type) {
 		case nil:
@@ -84,12 +104,8 @@ func (p *parser) parse(s source, text []byte) (schema *xtypes.Schema, err error)
 			panic(fault)
 		}
 	}()
-	main := &file{s, s.identity(), text}
 	p.isNew(main)
-	p.open(Position{s.name, 1, 1}, main)
-	for p.next(); p.tok.kind != endToken; {
-		p.definition()
-	}
+	p.definitions(Position{main.name, 1, 1}, main)
 	for _, s := range p.forward {
 		if s.used && !s.defined {
 			p.failAt(s.pos, "%v %s is declared and used, but never defined", s.typ.Kind, s.name)
@@ -101,6 +117,14 @@ func (p *parser) parse(s source, text []byte) (schema *xtypes.Schema, err error)
 		return nil, &Error{p.positions[fault.Type], fault}
 	}
 	return &xtypes.Schema{Types: dependencyOrder(p.schema.Types), Constants: p.schema.Constants}, nil
+}
+
+// definitions reads a whole file.
+func (p *parser) definitions(pos Position, f *file) {
+	p.open(pos, f)
+	for p.next(); p.tok.kind != endToken; {
+		p.definition()
+	}
 }
 
 // dependencyOrder moves types that were used ahead of their definition forward.

@@ -78,6 +78,9 @@ func (p *parser) unsignedKind() xtypes.Kind {
 
 func (p *parser) namedType(n scopedName) *xtypes.Type {
 	s := p.lookup(n)
+	if s == nil && p.includeImplied(n) {
+		s = p.lookup(n)
+	}
 	switch name := n.parts[0]; {
 	case s == nil && (name == "any" || name == "Object" || name == "ValueBase"), s != nil && s.isInterface:
 		return p.standIn(n)

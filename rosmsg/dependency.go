@@ -15,7 +15,7 @@ func idlPath(name typeName) string { return name.owner().String() + ".idl" }
 // loadIDLSection defines name from the IDL sections of a recorded text.
 func (r *resolver) loadIDLSection(name typeName) error {
 	path := idlPath(name)
-	schema, err := idl.Parse(path, r.idlSections[path], idl.Sources(r.idlSections), r.idlLimit())
+	schema, err := idl.Parse(path, r.idlSections[path], idl.Sources(r.idlSections), idl.Fallback(r.include), r.idlLimit())
 	if err != nil {
 		return err
 	}
@@ -24,15 +24,19 @@ func (r *resolver) loadIDLSection(name typeName) error {
 
 // loadIDLFile defines name from a package that has it in IDL alone.
 func (r *resolver) loadIDLFile(name typeName, path string) error {
-	opts := []idl.Option{r.idlLimit()}
-	for _, dir := range r.searchPath() {
-		opts = append(opts, idl.IncludeDirs(dir, filepath.Join(dir, "share")))
-	}
-	schema, err := idl.ParseFile(path, opts...)
+	schema, err := r.parseIDLFile(path)
 	if err != nil {
 		return err
 	}
 	return r.addIDL(name, path, schema)
+}
+
+func (r *resolver) parseIDLFile(path string) (*xtypes.Schema, error) {
+	opts := append([]idl.Option{r.idlLimit()}, r.idlOptions...)
+	for _, dir := range r.searchPath() {
+		opts = append(opts, idl.IncludeDirs(dir, filepath.Join(dir, "share")))
+	}
+	return idl.ParseFile(path, append(opts, idl.DefaultExtensibility(xtypes.Final), idl.Fallback(r.include))...)
 }
 
 // addIDL defines the ROS 2 messages of schema, and what the service or action of

@@ -3,6 +3,7 @@ package rosmsg
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/cdr/cdr/xtypes"
 )
@@ -62,6 +63,10 @@ func describe(t *xtypes.Type) (*description, error) {
 	members := t.AllMembers()
 	if t.Extensibility == xtypes.Mutable {
 		return nil, fmt.Errorf("%v: ROS 2 has no mutable types", name)
+	}
+	// In ROS 2 such a base is a field, and the same bytes have another hash.
+	if base := t.Base; base != nil && (xtypes.IsROSName(base.Name) || strings.HasSuffix(base.Name, "Header")) {
+		return nil, fmt.Errorf("%v: ROS 2 has no base types, so the embedded %v needs a field's name, such as `cdr:\"name=header\"`", name, base)
 	}
 	if len(members) == 0 {
 		return nil, fmt.Errorf("%v: a ROS 2 message without fields takes one byte; drop the tag word \"empty\"", name)

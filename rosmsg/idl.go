@@ -28,15 +28,18 @@ func parseROSIDL(name, text string, limit idl.Option) (*xtypes.Type, error) {
 		sources[path] = []byte(s.body)
 		main = fmt.Appendf(main, "#include %q\n", path)
 	}
-	schema, err := idl.Parse(name, main, idl.Sources(sources), limit)
+	schema, err := idl.Parse(name, main, idl.Sources(sources), Includes(), limit)
 	if err != nil {
 		return nil, err
 	}
 	useROSForms(schema)
+	if err := AddDerived(schema); err != nil {
+		return nil, err
+	}
 	if t := schema.Lookup(root.scoped()); t != nil {
 		return t, nil
 	}
-	return deriveFromIDL(schema, root)
+	return nil, fmt.Errorf("rosmsg: the schema does not define %v", root)
 }
 
 func (r *resolver) idlLimit() idl.Option { return idl.MaxSize(max(r.maxSize, idl.DefaultMaxSize)) }
@@ -61,24 +64,6 @@ func asROS(t *xtypes.Type) *xtypes.Type {
 	}
 	elem.ROSForm = elem.Kind == xtypes.WString
 	return t
-}
-
-// deriveFromIDL returns a type of a service or an action that its IDL leaves out.
-func deriveFromIDL(schema *xtypes.Schema, name typeName) (*xtypes.Type, error) {
-	var parts []*xtypes.Type
-	for _, suffix := range partSuffixes[name.folder] {
-		if part := schema.Lookup(name.owner().with(suffix).scoped()); part != nil {
-			parts = append(parts, part)
-		}
-	}
-	if len(parts) == 0 || len(parts) < len(partSuffixes[name.folder]) {
-		return nil, fmt.Errorf("rosmsg: the schema does not define %v", name)
-	}
-	r := newResolver(nil)
-	if _, err := r.compose(parts); err != nil {
-		return nil, fmt.Errorf("rosmsg: %w", err)
-	}
-	return r.built[name], nil
 }
 
 // parseOMGIDL reads the "omgidl" encoding: one self-contained IDL file.

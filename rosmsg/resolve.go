@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -24,6 +25,8 @@ type resolver struct {
 	workspaces map[string]map[string][]string // see packagesBelow
 	listings   map[string]map[string][]string // see filesBelow
 
+	files       map[typeName]string // those of a workspace, which come before any folder
+	idlOptions  []idl.Option
 	idlSections map[string][]byte // of the texts read so far, by idlPath
 
 	maxSize  int
@@ -213,6 +216,7 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 	for i, f := range m.fields {
 		typ, err := r.typeOf(f, name.pkg, depth)
 		if err != nil {
+			delete(r.built, name)
 			return nil, err
 		}
 		member := xtypes.Member{Name: f.name, ID: uint32(i), Default: copyValue(f.value), Doc: docOf(f.comments)}
@@ -225,12 +229,17 @@ func (r *resolver) build(name typeName, m *message, depth int) (*xtypes.Type, er
 	if len(t.Members) == 0 {
 		t.Members = []xtypes.Member{xtypes.Placeholder()}
 	}
-	for _, c := range m.constants {
-		r.schema.Constants = append(r.schema.Constants,
-			xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: copyType(c.typ), Value: *c.value, Doc: docOf(c.comments)})
-	}
+	r.schema.Constants = append(r.schema.Constants, m.constantsOf(t)...)
 	r.schema.Types = append(r.schema.Types, t)
 	return t, nil
+}
+
+// constantsOf returns the constants of m, in the scope of the type built from it.
+func (m *message) constantsOf(t *xtypes.Type) (constants []xtypes.Constant) {
+	for _, c := range m.constants {
+		constants = append(constants, xtypes.Constant{Name: t.Name + "_Constants::" + c.name, Type: copyType(c.typ), Value: *c.value, Doc: docOf(c.comments)})
+	}
+	return constants
 }
 
 func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, error) {

@@ -20,19 +20,30 @@ func (r *resolver) find(name typeName) (*message, error) {
 		err := r.loadIDLSection(name)
 		return r.messages[name], err
 	}
+	path, err := r.locateFile(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case path == "":
+		return standardMessages()[name], nil
+	}
+	err = r.loadFile(name, path)
+	return r.messages[name], err
+}
+
+// locateFile returns the file that defines name, or "".
+func (r *resolver) locateFile(name typeName) (string, error) {
 	owner := name.owner()
 	owner.folder = cmp.Or(owner.folder, "msg")
+	if path := r.files[owner]; path != "" {
+		return path, nil
+	}
 	for folder := range r.folders(owner) {
-		path, err := r.fileIn(folder, owner)
-		if err != nil {
-			return nil, err
-		}
-		if path != "" {
-			err = r.loadFile(name, path)
-			return r.messages[name], err
+		if path, err := r.fileIn(folder, owner); path != "" || err != nil {
+			return path, err
 		}
 	}
-	return standardMessages()[name], nil
+	return "", nil
 }
 
 // contradicts reports whether the folders or the standard definitions have a message

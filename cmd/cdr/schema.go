@@ -122,11 +122,9 @@ func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, er
 		return nil, nil, err
 	case !recorded.Match(src) && (extension == ".idl" || idlBody.Match(src)):
 		if isRegular { // unlike a pipe, it has neighbours to include
-			schema, err := idl.ParseFile(f.path, f.idlOptions(cmd)...)
-			return schema, nil, err
+			return idlSchema(idl.ParseFile(f.path, f.idlOptions(cmd)...))
 		}
-		schema, err := idl.Parse(f.path, src, f.idlOptions(cmd)...)
-		return schema, nil, err
+		return idlSchema(idl.Parse(f.path, src, f.idlOptions(cmd)...))
 	case f.typeName == "":
 		return nil, nil, fmt.Errorf("give the --type that %s defines, such as pkg/msg/Name", f.path)
 	case recordedIDL.Match(src):
@@ -172,6 +170,13 @@ func rosSchema(s *rosmsg.Schema, err error) (*xtypes.Schema, *xtypes.Type, error
 	return &s.Schema, s.Root, nil
 }
 
+func idlSchema(s *xtypes.Schema, err error) (*xtypes.Schema, *xtypes.Type, error) {
+	if err != nil {
+		return nil, nil, err
+	}
+	return s, nil, rosmsg.AddDerived(s)
+}
+
 // schemaOf returns a schema of t, with those constants that belong to its ROS 2 types.
 func schemaOf(t *xtypes.Type, constants []xtypes.Constant) *xtypes.Schema {
 	schema := &xtypes.Schema{Types: []*xtypes.Type{t}}
@@ -189,6 +194,7 @@ func (f *schemaFlags) idlOptions(cmd *cobra.Command) []idl.Option {
 	opts := []idl.Option{
 		idl.IncludeDirs(f.includes...),
 		idl.IncludeDirs(filepath.Dir(f.path)),
+		rosmsg.Includes(f.rosOptions()...),
 		idl.Warn(func(warning *idl.Error) { report(cmd.ErrOrStderr(), fmt.Errorf("warning: %w", warning)) }),
 	}
 	for _, define := range f.defines {

@@ -10,16 +10,16 @@ import (
 
 // GoalInfo is the ROS 2 type action_msgs/msg/GoalInfo.
 type GoalInfo struct {
-	_      struct{} `cdr:"name=action_msgs::msg::GoalInfo"`
-	GoalID unique_identifier_msgs.UUID
-	Stamp  builtin_interfaces.Time
+	_      struct{}                    `cdr:"name=action_msgs::msg::GoalInfo"`
+	GoalID unique_identifier_msgs.UUID `json:"goal_id"`
+	Stamp  builtin_interfaces.Time     `json:"stamp"`
 }
 
 // GoalStatus is the ROS 2 type action_msgs/msg/GoalStatus.
 type GoalStatus struct {
 	_        struct{} `cdr:"name=action_msgs::msg::GoalStatus"`
-	GoalInfo GoalInfo
-	Status   int8
+	GoalInfo GoalInfo `json:"goal_info"`
+	Status   int8     `json:"status"`
 }
 
 // The constants of GoalStatus.
@@ -35,21 +35,21 @@ const (
 
 // GoalStatusArray is the ROS 2 type action_msgs/msg/GoalStatusArray.
 type GoalStatusArray struct {
-	_          struct{} `cdr:"name=action_msgs::msg::GoalStatusArray"`
-	StatusList []GoalStatus
+	_          struct{}     `cdr:"name=action_msgs::msg::GoalStatusArray"`
+	StatusList []GoalStatus `json:"status_list"`
 }
 
 // CancelGoalRequest is the ROS 2 type action_msgs/srv/CancelGoal_Request.
 type CancelGoalRequest struct {
 	_        struct{} `cdr:"name=action_msgs::srv::CancelGoal_Request"`
-	GoalInfo GoalInfo
+	GoalInfo GoalInfo `json:"goal_info"`
 }
 
 // CancelGoalResponse is the ROS 2 type action_msgs/srv/CancelGoal_Response.
 type CancelGoalResponse struct {
-	_              struct{} `cdr:"name=action_msgs::srv::CancelGoal_Response"`
-	ReturnCode     int8
-	GoalsCanceling []GoalInfo
+	_              struct{}   `cdr:"name=action_msgs::srv::CancelGoal_Response"`
+	ReturnCode     int8       `json:"return_code"`
+	GoalsCanceling []GoalInfo `json:"goals_canceling"`
 }
 
 // The constants of CancelGoalResponse.
@@ -62,16 +62,16 @@ const (
 
 // CancelGoalEvent is the ROS 2 type action_msgs/srv/CancelGoal_Event.
 type CancelGoalEvent struct {
-	_        struct{} `cdr:"name=action_msgs::srv::CancelGoal_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []CancelGoalRequest  `cdr:"bound=1"`
-	Response []CancelGoalResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=action_msgs::srv::CancelGoal_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []CancelGoalRequest           `cdr:"bound=1" json:"request"`
+	Response []CancelGoalResponse          `cdr:"bound=1" json:"response"`
 }
 
 // CancelGoal is the ROS 2 type action_msgs/srv/CancelGoal.
 type CancelGoal struct {
-	_               struct{} `cdr:"name=action_msgs::srv::CancelGoal"`
-	RequestMessage  CancelGoalRequest
-	ResponseMessage CancelGoalResponse
-	EventMessage    CancelGoalEvent
+	_               struct{}           `cdr:"name=action_msgs::srv::CancelGoal"`
+	RequestMessage  CancelGoalRequest  `json:"request_message"`
+	ResponseMessage CancelGoalResponse `json:"response_message"`
+	EventMessage    CancelGoalEvent    `json:"event_message"`
 }

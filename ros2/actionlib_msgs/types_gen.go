@@ -9,17 +9,17 @@ import (
 
 // GoalID is the ROS 2 type actionlib_msgs/msg/GoalID.
 type GoalID struct {
-	_     struct{} `cdr:"name=actionlib_msgs::msg::GoalID"`
-	Stamp builtin_interfaces.Time
-	ID    string
+	_     struct{}                `cdr:"name=actionlib_msgs::msg::GoalID"`
+	Stamp builtin_interfaces.Time `json:"stamp"`
+	ID    string                  `json:"id"`
 }
 
 // GoalStatus is the ROS 2 type actionlib_msgs/msg/GoalStatus.
 type GoalStatus struct {
 	_      struct{} `cdr:"name=actionlib_msgs::msg::GoalStatus"`
-	GoalID GoalID
-	Status uint8
-	Text   string
+	GoalID GoalID   `json:"goal_id"`
+	Status uint8    `json:"status"`
+	Text   string   `json:"text"`
 }
 
 // The constants of GoalStatus.
@@ -38,7 +38,7 @@ const (
 
 // GoalStatusArray is the ROS 2 type actionlib_msgs/msg/GoalStatusArray.
 type GoalStatusArray struct {
-	_          struct{} `cdr:"name=actionlib_msgs::msg::GoalStatusArray"`
-	Header     std_msgs.Header
-	StatusList []GoalStatus
+	_          struct{}        `cdr:"name=actionlib_msgs::msg::GoalStatusArray"`
+	Header     std_msgs.Header `json:"header"`
+	StatusList []GoalStatus    `json:"status_list"`
 }

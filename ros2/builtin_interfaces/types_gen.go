@@ -5,13 +5,13 @@ package builtin_interfaces
 // Time is the ROS 2 type builtin_interfaces/msg/Time.
 type Time struct {
 	_       struct{} `cdr:"name=builtin_interfaces::msg::Time"`
-	Sec     int32
-	Nanosec uint32
+	Sec     int32    `json:"sec"`
+	Nanosec uint32   `json:"nanosec"`
 }
 
 // Duration is the ROS 2 type builtin_interfaces/msg/Duration.
 type Duration struct {
 	_       struct{} `cdr:"name=builtin_interfaces::msg::Duration"`
-	Sec     int32
-	Nanosec uint32
+	Sec     int32    `json:"sec"`
+	Nanosec uint32   `json:"nanosec"`
 }

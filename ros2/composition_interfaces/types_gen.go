@@ -15,89 +15,89 @@ type ListNodesRequest struct {
 // ListNodesResponse is the ROS 2 type composition_interfaces/srv/ListNodes_Response.
 type ListNodesResponse struct {
 	_             struct{} `cdr:"name=composition_interfaces::srv::ListNodes_Response"`
-	FullNodeNames []string
-	UniqueIds     []uint64
+	FullNodeNames []string `json:"full_node_names"`
+	UniqueIds     []uint64 `json:"unique_ids"`
 }
 
 // ListNodesEvent is the ROS 2 type composition_interfaces/srv/ListNodes_Event.
 type ListNodesEvent struct {
-	_        struct{} `cdr:"name=composition_interfaces::srv::ListNodes_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []ListNodesRequest  `cdr:"bound=1"`
-	Response []ListNodesResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=composition_interfaces::srv::ListNodes_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []ListNodesRequest            `cdr:"bound=1" json:"request"`
+	Response []ListNodesResponse           `cdr:"bound=1" json:"response"`
 }
 
 // ListNodes is the ROS 2 type composition_interfaces/srv/ListNodes.
 type ListNodes struct {
-	_               struct{} `cdr:"name=composition_interfaces::srv::ListNodes"`
-	RequestMessage  ListNodesRequest
-	ResponseMessage ListNodesResponse
-	EventMessage    ListNodesEvent
+	_               struct{}          `cdr:"name=composition_interfaces::srv::ListNodes"`
+	RequestMessage  ListNodesRequest  `json:"request_message"`
+	ResponseMessage ListNodesResponse `json:"response_message"`
+	EventMessage    ListNodesEvent    `json:"event_message"`
 }
 
 // LoadNodeRequest is the ROS 2 type composition_interfaces/srv/LoadNode_Request.
 type LoadNodeRequest struct {
-	_              struct{} `cdr:"name=composition_interfaces::srv::LoadNode_Request"`
-	PackageName    string
-	PluginName     string
-	NodeName       string
-	NodeNamespace  string
-	LogLevel       uint8
-	RemapRules     []string
-	Parameters     []rcl_interfaces.Parameter
-	ExtraArguments []rcl_interfaces.Parameter
+	_              struct{}                   `cdr:"name=composition_interfaces::srv::LoadNode_Request"`
+	PackageName    string                     `json:"package_name"`
+	PluginName     string                     `json:"plugin_name"`
+	NodeName       string                     `json:"node_name"`
+	NodeNamespace  string                     `json:"node_namespace"`
+	LogLevel       uint8                      `json:"log_level"`
+	RemapRules     []string                   `json:"remap_rules"`
+	Parameters     []rcl_interfaces.Parameter `json:"parameters"`
+	ExtraArguments []rcl_interfaces.Parameter `json:"extra_arguments"`
 }
 
 // LoadNodeResponse is the ROS 2 type composition_interfaces/srv/LoadNode_Response.
 type LoadNodeResponse struct {
 	_            struct{} `cdr:"name=composition_interfaces::srv::LoadNode_Response"`
-	Success      bool
-	ErrorMessage string
-	FullNodeName string
-	UniqueID     uint64
+	Success      bool     `json:"success"`
+	ErrorMessage string   `json:"error_message"`
+	FullNodeName string   `json:"full_node_name"`
+	UniqueID     uint64   `json:"unique_id"`
 }
 
 // LoadNodeEvent is the ROS 2 type composition_interfaces/srv/LoadNode_Event.
 type LoadNodeEvent struct {
-	_        struct{} `cdr:"name=composition_interfaces::srv::LoadNode_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []LoadNodeRequest  `cdr:"bound=1"`
-	Response []LoadNodeResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=composition_interfaces::srv::LoadNode_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []LoadNodeRequest             `cdr:"bound=1" json:"request"`
+	Response []LoadNodeResponse            `cdr:"bound=1" json:"response"`
 }
 
 // LoadNode is the ROS 2 type composition_interfaces/srv/LoadNode.
 type LoadNode struct {
-	_               struct{} `cdr:"name=composition_interfaces::srv::LoadNode"`
-	RequestMessage  LoadNodeRequest
-	ResponseMessage LoadNodeResponse
-	EventMessage    LoadNodeEvent
+	_               struct{}         `cdr:"name=composition_interfaces::srv::LoadNode"`
+	RequestMessage  LoadNodeRequest  `json:"request_message"`
+	ResponseMessage LoadNodeResponse `json:"response_message"`
+	EventMessage    LoadNodeEvent    `json:"event_message"`
 }
 
 // UnloadNodeRequest is the ROS 2 type composition_interfaces/srv/UnloadNode_Request.
 type UnloadNodeRequest struct {
 	_        struct{} `cdr:"name=composition_interfaces::srv::UnloadNode_Request"`
-	UniqueID uint64
+	UniqueID uint64   `json:"unique_id"`
 }
 
 // UnloadNodeResponse is the ROS 2 type composition_interfaces/srv/UnloadNode_Response.
 type UnloadNodeResponse struct {
 	_            struct{} `cdr:"name=composition_interfaces::srv::UnloadNode_Response"`
-	Success      bool
-	ErrorMessage string
+	Success      bool     `json:"success"`
+	ErrorMessage string   `json:"error_message"`
 }
 
 // UnloadNodeEvent is the ROS 2 type composition_interfaces/srv/UnloadNode_Event.
 type UnloadNodeEvent struct {
-	_        struct{} `cdr:"name=composition_interfaces::srv::UnloadNode_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []UnloadNodeRequest  `cdr:"bound=1"`
-	Response []UnloadNodeResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=composition_interfaces::srv::UnloadNode_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []UnloadNodeRequest           `cdr:"bound=1" json:"request"`
+	Response []UnloadNodeResponse          `cdr:"bound=1" json:"response"`
 }
 
 // UnloadNode is the ROS 2 type composition_interfaces/srv/UnloadNode.
 type UnloadNode struct {
-	_               struct{} `cdr:"name=composition_interfaces::srv::UnloadNode"`
-	RequestMessage  UnloadNodeRequest
-	ResponseMessage UnloadNodeResponse
-	EventMessage    UnloadNodeEvent
+	_               struct{}           `cdr:"name=composition_interfaces::srv::UnloadNode"`
+	RequestMessage  UnloadNodeRequest  `json:"request_message"`
+	ResponseMessage UnloadNodeResponse `json:"response_message"`
+	EventMessage    UnloadNodeEvent    `json:"event_message"`
 }

@@ -10,18 +10,18 @@ import (
 // KeyValue is the ROS 2 type diagnostic_msgs/msg/KeyValue.
 type KeyValue struct {
 	_     struct{} `cdr:"name=diagnostic_msgs::msg::KeyValue"`
-	Key   string
-	Value string
+	Key   string   `json:"key"`
+	Value string   `json:"value"`
 }
 
 // DiagnosticStatus is the ROS 2 type diagnostic_msgs/msg/DiagnosticStatus.
 type DiagnosticStatus struct {
-	_          struct{} `cdr:"name=diagnostic_msgs::msg::DiagnosticStatus"`
-	Level      byte     `cdr:"as=octet"`
-	Name       string
-	Message    string
-	HardwareID string
-	Values     []KeyValue
+	_          struct{}   `cdr:"name=diagnostic_msgs::msg::DiagnosticStatus"`
+	Level      byte       `cdr:"as=octet" json:"level"`
+	Name       string     `json:"name"`
+	Message    string     `json:"message"`
+	HardwareID string     `json:"hardware_id"`
+	Values     []KeyValue `json:"values"`
 }
 
 // The constants of DiagnosticStatus.
@@ -34,38 +34,38 @@ const (
 
 // DiagnosticArray is the ROS 2 type diagnostic_msgs/msg/DiagnosticArray.
 type DiagnosticArray struct {
-	_      struct{} `cdr:"name=diagnostic_msgs::msg::DiagnosticArray"`
-	Header std_msgs.Header
-	Status []DiagnosticStatus
+	_      struct{}           `cdr:"name=diagnostic_msgs::msg::DiagnosticArray"`
+	Header std_msgs.Header    `json:"header"`
+	Status []DiagnosticStatus `json:"status"`
 }
 
 // AddDiagnosticsRequest is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Request.
 type AddDiagnosticsRequest struct {
 	_             struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Request"`
-	LoadNamespace string
+	LoadNamespace string   `json:"load_namespace"`
 }
 
 // AddDiagnosticsResponse is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Response.
 type AddDiagnosticsResponse struct {
 	_       struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Response"`
-	Success bool
-	Message string
+	Success bool     `json:"success"`
+	Message string   `json:"message"`
 }
 
 // AddDiagnosticsEvent is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics_Event.
 type AddDiagnosticsEvent struct {
-	_        struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []AddDiagnosticsRequest  `cdr:"bound=1"`
-	Response []AddDiagnosticsResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=diagnostic_msgs::srv::AddDiagnostics_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []AddDiagnosticsRequest       `cdr:"bound=1" json:"request"`
+	Response []AddDiagnosticsResponse      `cdr:"bound=1" json:"response"`
 }
 
 // AddDiagnostics is the ROS 2 type diagnostic_msgs/srv/AddDiagnostics.
 type AddDiagnostics struct {
-	_               struct{} `cdr:"name=diagnostic_msgs::srv::AddDiagnostics"`
-	RequestMessage  AddDiagnosticsRequest
-	ResponseMessage AddDiagnosticsResponse
-	EventMessage    AddDiagnosticsEvent
+	_               struct{}               `cdr:"name=diagnostic_msgs::srv::AddDiagnostics"`
+	RequestMessage  AddDiagnosticsRequest  `json:"request_message"`
+	ResponseMessage AddDiagnosticsResponse `json:"response_message"`
+	EventMessage    AddDiagnosticsEvent    `json:"event_message"`
 }
 
 // SelfTestRequest is the ROS 2 type diagnostic_msgs/srv/SelfTest_Request.
@@ -75,24 +75,24 @@ type SelfTestRequest struct {
 
 // SelfTestResponse is the ROS 2 type diagnostic_msgs/srv/SelfTest_Response.
 type SelfTestResponse struct {
-	_      struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest_Response"`
-	ID     string
-	Passed byte `cdr:"as=octet"`
-	Status []DiagnosticStatus
+	_      struct{}           `cdr:"name=diagnostic_msgs::srv::SelfTest_Response"`
+	ID     string             `json:"id"`
+	Passed byte               `cdr:"as=octet" json:"passed"`
+	Status []DiagnosticStatus `json:"status"`
 }
 
 // SelfTestEvent is the ROS 2 type diagnostic_msgs/srv/SelfTest_Event.
 type SelfTestEvent struct {
-	_        struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SelfTestRequest  `cdr:"bound=1"`
-	Response []SelfTestResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=diagnostic_msgs::srv::SelfTest_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SelfTestRequest             `cdr:"bound=1" json:"request"`
+	Response []SelfTestResponse            `cdr:"bound=1" json:"response"`
 }
 
 // SelfTest is the ROS 2 type diagnostic_msgs/srv/SelfTest.
 type SelfTest struct {
-	_               struct{} `cdr:"name=diagnostic_msgs::srv::SelfTest"`
-	RequestMessage  SelfTestRequest
-	ResponseMessage SelfTestResponse
-	EventMessage    SelfTestEvent
+	_               struct{}         `cdr:"name=diagnostic_msgs::srv::SelfTest"`
+	RequestMessage  SelfTestRequest  `json:"request_message"`
+	ResponseMessage SelfTestResponse `json:"response_message"`
+	EventMessage    SelfTestEvent    `json:"event_message"`
 }

@@ -6,119 +6,13 @@ import (
 	"github.com/cdr/cdr/ros2/std_msgs"
 )
 
-// Vector3 is the ROS 2 type geometry_msgs/msg/Vector3.
-type Vector3 struct {
-	_ struct{} `cdr:"name=geometry_msgs::msg::Vector3"`
-	X float64
-	Y float64
-	Z float64
-}
-
-// Accel is the ROS 2 type geometry_msgs/msg/Accel.
-type Accel struct {
-	_       struct{} `cdr:"name=geometry_msgs::msg::Accel"`
-	Linear  Vector3
-	Angular Vector3
-}
-
-// AccelStamped is the ROS 2 type geometry_msgs/msg/AccelStamped.
-type AccelStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::AccelStamped"`
-	Header std_msgs.Header
-	Accel  Accel
-}
-
-// AccelWithCovariance is the ROS 2 type geometry_msgs/msg/AccelWithCovariance.
-type AccelWithCovariance struct {
-	_          struct{} `cdr:"name=geometry_msgs::msg::AccelWithCovariance"`
-	Accel      Accel
-	Covariance [36]float64
-}
-
-// AccelWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/AccelWithCovarianceStamped.
-type AccelWithCovarianceStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::AccelWithCovarianceStamped"`
-	Header std_msgs.Header
-	Accel  AccelWithCovariance
-}
-
-// Inertia is the ROS 2 type geometry_msgs/msg/Inertia.
-type Inertia struct {
-	_   struct{} `cdr:"name=geometry_msgs::msg::Inertia"`
-	M   float64
-	Com Vector3
-	Ixx float64
-	Ixy float64
-	Ixz float64
-	Iyy float64
-	Iyz float64
-	Izz float64
-}
-
-// InertiaStamped is the ROS 2 type geometry_msgs/msg/InertiaStamped.
-type InertiaStamped struct {
-	_       struct{} `cdr:"name=geometry_msgs::msg::InertiaStamped"`
-	Header  std_msgs.Header
-	Inertia Inertia
-}
-
-// Point is the ROS 2 type geometry_msgs/msg/Point.
-type Point struct {
-	_ struct{} `cdr:"name=geometry_msgs::msg::Point"`
-	X float64
-	Y float64
-	Z float64
-}
-
-// Point32 is the ROS 2 type geometry_msgs/msg/Point32.
-type Point32 struct {
-	_ struct{} `cdr:"name=geometry_msgs::msg::Point32"`
-	X float32
-	Y float32
-	Z float32
-}
-
-// PointStamped is the ROS 2 type geometry_msgs/msg/PointStamped.
-type PointStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::PointStamped"`
-	Header std_msgs.Header
-	Point  Point
-}
-
-// Polygon is the ROS 2 type geometry_msgs/msg/Polygon.
-type Polygon struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::Polygon"`
-	Points []Point32
-}
-
-// PolygonInstance is the ROS 2 type geometry_msgs/msg/PolygonInstance.
-type PolygonInstance struct {
-	_       struct{} `cdr:"name=geometry_msgs::msg::PolygonInstance"`
-	Polygon Polygon
-	ID      int64
-}
-
-// PolygonInstanceStamped is the ROS 2 type geometry_msgs/msg/PolygonInstanceStamped.
-type PolygonInstanceStamped struct {
-	_       struct{} `cdr:"name=geometry_msgs::msg::PolygonInstanceStamped"`
-	Header  std_msgs.Header
-	Polygon PolygonInstance
-}
-
-// PolygonStamped is the ROS 2 type geometry_msgs/msg/PolygonStamped.
-type PolygonStamped struct {
-	_       struct{} `cdr:"name=geometry_msgs::msg::PolygonStamped"`
-	Header  std_msgs.Header
-	Polygon Polygon
-}
-
 // Quaternion is the ROS 2 type geometry_msgs/msg/Quaternion.
 type Quaternion struct {
 	_ struct{} `cdr:"name=geometry_msgs::msg::Quaternion"`
-	X float64  `cdr:"default=0"`
-	Y float64  `cdr:"default=0"`
-	Z float64  `cdr:"default=0"`
-	W float64  `cdr:"default=1"`
+	X float64  `cdr:"default=0" json:"x"`
+	Y float64  `cdr:"default=0" json:"y"`
+	Z float64  `cdr:"default=0" json:"z"`
+	W float64  `cdr:"default=1" json:"w"`
 }
 
 // NewQuaternion returns the default Quaternion.
@@ -131,11 +25,117 @@ func NewQuaternion() Quaternion {
 	}
 }
 
+// Vector3 is the ROS 2 type geometry_msgs/msg/Vector3.
+type Vector3 struct {
+	_ struct{} `cdr:"name=geometry_msgs::msg::Vector3"`
+	X float64  `json:"x"`
+	Y float64  `json:"y"`
+	Z float64  `json:"z"`
+}
+
+// Accel is the ROS 2 type geometry_msgs/msg/Accel.
+type Accel struct {
+	_       struct{} `cdr:"name=geometry_msgs::msg::Accel"`
+	Linear  Vector3  `json:"linear"`
+	Angular Vector3  `json:"angular"`
+}
+
+// AccelStamped is the ROS 2 type geometry_msgs/msg/AccelStamped.
+type AccelStamped struct {
+	_      struct{}        `cdr:"name=geometry_msgs::msg::AccelStamped"`
+	Header std_msgs.Header `json:"header"`
+	Accel  Accel           `json:"accel"`
+}
+
+// AccelWithCovariance is the ROS 2 type geometry_msgs/msg/AccelWithCovariance.
+type AccelWithCovariance struct {
+	_          struct{}    `cdr:"name=geometry_msgs::msg::AccelWithCovariance"`
+	Accel      Accel       `json:"accel"`
+	Covariance [36]float64 `json:"covariance"`
+}
+
+// AccelWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/AccelWithCovarianceStamped.
+type AccelWithCovarianceStamped struct {
+	_      struct{}            `cdr:"name=geometry_msgs::msg::AccelWithCovarianceStamped"`
+	Header std_msgs.Header     `json:"header"`
+	Accel  AccelWithCovariance `json:"accel"`
+}
+
+// Inertia is the ROS 2 type geometry_msgs/msg/Inertia.
+type Inertia struct {
+	_   struct{} `cdr:"name=geometry_msgs::msg::Inertia"`
+	M   float64  `json:"m"`
+	Com Vector3  `json:"com"`
+	Ixx float64  `json:"ixx"`
+	Ixy float64  `json:"ixy"`
+	Ixz float64  `json:"ixz"`
+	Iyy float64  `json:"iyy"`
+	Iyz float64  `json:"iyz"`
+	Izz float64  `json:"izz"`
+}
+
+// InertiaStamped is the ROS 2 type geometry_msgs/msg/InertiaStamped.
+type InertiaStamped struct {
+	_       struct{}        `cdr:"name=geometry_msgs::msg::InertiaStamped"`
+	Header  std_msgs.Header `json:"header"`
+	Inertia Inertia         `json:"inertia"`
+}
+
+// Point is the ROS 2 type geometry_msgs/msg/Point.
+type Point struct {
+	_ struct{} `cdr:"name=geometry_msgs::msg::Point"`
+	X float64  `json:"x"`
+	Y float64  `json:"y"`
+	Z float64  `json:"z"`
+}
+
+// Point32 is the ROS 2 type geometry_msgs/msg/Point32.
+type Point32 struct {
+	_ struct{} `cdr:"name=geometry_msgs::msg::Point32"`
+	X float32  `json:"x"`
+	Y float32  `json:"y"`
+	Z float32  `json:"z"`
+}
+
+// PointStamped is the ROS 2 type geometry_msgs/msg/PointStamped.
+type PointStamped struct {
+	_      struct{}        `cdr:"name=geometry_msgs::msg::PointStamped"`
+	Header std_msgs.Header `json:"header"`
+	Point  Point           `json:"point"`
+}
+
+// Polygon is the ROS 2 type geometry_msgs/msg/Polygon.
+type Polygon struct {
+	_      struct{}  `cdr:"name=geometry_msgs::msg::Polygon"`
+	Points []Point32 `json:"points"`
+}
+
+// PolygonInstance is the ROS 2 type geometry_msgs/msg/PolygonInstance.
+type PolygonInstance struct {
+	_       struct{} `cdr:"name=geometry_msgs::msg::PolygonInstance"`
+	Polygon Polygon  `json:"polygon"`
+	ID      int64    `json:"id"`
+}
+
+// PolygonInstanceStamped is the ROS 2 type geometry_msgs/msg/PolygonInstanceStamped.
+type PolygonInstanceStamped struct {
+	_       struct{}        `cdr:"name=geometry_msgs::msg::PolygonInstanceStamped"`
+	Header  std_msgs.Header `json:"header"`
+	Polygon PolygonInstance `json:"polygon"`
+}
+
+// PolygonStamped is the ROS 2 type geometry_msgs/msg/PolygonStamped.
+type PolygonStamped struct {
+	_       struct{}        `cdr:"name=geometry_msgs::msg::PolygonStamped"`
+	Header  std_msgs.Header `json:"header"`
+	Polygon Polygon         `json:"polygon"`
+}
+
 // Pose is the ROS 2 type geometry_msgs/msg/Pose.
 type Pose struct {
-	_           struct{} `cdr:"name=geometry_msgs::msg::Pose"`
-	Position    Point
-	Orientation Quaternion
+	_           struct{}   `cdr:"name=geometry_msgs::msg::Pose"`
+	Position    Point      `json:"position"`
+	Orientation Quaternion `json:"orientation"`
 }
 
 // NewPose returns the default Pose.
@@ -148,23 +148,23 @@ func NewPose() Pose {
 // Pose2D is the ROS 2 type geometry_msgs/msg/Pose2D.
 type Pose2D struct {
 	_     struct{} `cdr:"name=geometry_msgs::msg::Pose2D"`
-	X     float64
-	Y     float64
-	Theta float64
+	X     float64  `json:"x"`
+	Y     float64  `json:"y"`
+	Theta float64  `json:"theta"`
 }
 
 // PoseArray is the ROS 2 type geometry_msgs/msg/PoseArray.
 type PoseArray struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::PoseArray"`
-	Header std_msgs.Header
-	Poses  []Pose
+	_      struct{}        `cdr:"name=geometry_msgs::msg::PoseArray"`
+	Header std_msgs.Header `json:"header"`
+	Poses  []Pose          `json:"poses"`
 }
 
 // PoseStamped is the ROS 2 type geometry_msgs/msg/PoseStamped.
 type PoseStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::PoseStamped"`
-	Header std_msgs.Header
-	Pose   Pose
+	_      struct{}        `cdr:"name=geometry_msgs::msg::PoseStamped"`
+	Header std_msgs.Header `json:"header"`
+	Pose   Pose            `json:"pose"`
 }
 
 // NewPoseStamped returns the default PoseStamped.
@@ -176,9 +176,9 @@ func NewPoseStamped() PoseStamped {
 
 // PoseWithCovariance is the ROS 2 type geometry_msgs/msg/PoseWithCovariance.
 type PoseWithCovariance struct {
-	_          struct{} `cdr:"name=geometry_msgs::msg::PoseWithCovariance"`
-	Pose       Pose
-	Covariance [36]float64
+	_          struct{}    `cdr:"name=geometry_msgs::msg::PoseWithCovariance"`
+	Pose       Pose        `json:"pose"`
+	Covariance [36]float64 `json:"covariance"`
 }
 
 // NewPoseWithCovariance returns the default PoseWithCovariance.
@@ -190,9 +190,9 @@ func NewPoseWithCovariance() PoseWithCovariance {
 
 // PoseWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/PoseWithCovarianceStamped.
 type PoseWithCovarianceStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::PoseWithCovarianceStamped"`
-	Header std_msgs.Header
-	Pose   PoseWithCovariance
+	_      struct{}           `cdr:"name=geometry_msgs::msg::PoseWithCovarianceStamped"`
+	Header std_msgs.Header    `json:"header"`
+	Pose   PoseWithCovariance `json:"pose"`
 }
 
 // NewPoseWithCovarianceStamped returns the default PoseWithCovarianceStamped.
@@ -204,9 +204,9 @@ func NewPoseWithCovarianceStamped() PoseWithCovarianceStamped {
 
 // QuaternionStamped is the ROS 2 type geometry_msgs/msg/QuaternionStamped.
 type QuaternionStamped struct {
-	_          struct{} `cdr:"name=geometry_msgs::msg::QuaternionStamped"`
-	Header     std_msgs.Header
-	Quaternion Quaternion
+	_          struct{}        `cdr:"name=geometry_msgs::msg::QuaternionStamped"`
+	Header     std_msgs.Header `json:"header"`
+	Quaternion Quaternion      `json:"quaternion"`
 }
 
 // NewQuaternionStamped returns the default QuaternionStamped.
@@ -218,9 +218,9 @@ func NewQuaternionStamped() QuaternionStamped {
 
 // Transform is the ROS 2 type geometry_msgs/msg/Transform.
 type Transform struct {
-	_           struct{} `cdr:"name=geometry_msgs::msg::Transform"`
-	Translation Vector3
-	Rotation    Quaternion
+	_           struct{}   `cdr:"name=geometry_msgs::msg::Transform"`
+	Translation Vector3    `json:"translation"`
+	Rotation    Quaternion `json:"rotation"`
 }
 
 // NewTransform returns the default Transform.
@@ -232,10 +232,10 @@ func NewTransform() Transform {
 
 // TransformStamped is the ROS 2 type geometry_msgs/msg/TransformStamped.
 type TransformStamped struct {
-	_            struct{} `cdr:"name=geometry_msgs::msg::TransformStamped"`
-	Header       std_msgs.Header
-	ChildFrameID string
-	Transform    Transform
+	_            struct{}        `cdr:"name=geometry_msgs::msg::TransformStamped"`
+	Header       std_msgs.Header `json:"header"`
+	ChildFrameID string          `json:"child_frame_id"`
+	Transform    Transform       `json:"transform"`
 }
 
 // NewTransformStamped returns the default TransformStamped.
@@ -248,66 +248,66 @@ func NewTransformStamped() TransformStamped {
 // Twist is the ROS 2 type geometry_msgs/msg/Twist.
 type Twist struct {
 	_       struct{} `cdr:"name=geometry_msgs::msg::Twist"`
-	Linear  Vector3
-	Angular Vector3
+	Linear  Vector3  `json:"linear"`
+	Angular Vector3  `json:"angular"`
 }
 
 // TwistStamped is the ROS 2 type geometry_msgs/msg/TwistStamped.
 type TwistStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::TwistStamped"`
-	Header std_msgs.Header
-	Twist  Twist
+	_      struct{}        `cdr:"name=geometry_msgs::msg::TwistStamped"`
+	Header std_msgs.Header `json:"header"`
+	Twist  Twist           `json:"twist"`
 }
 
 // TwistWithCovariance is the ROS 2 type geometry_msgs/msg/TwistWithCovariance.
 type TwistWithCovariance struct {
-	_          struct{} `cdr:"name=geometry_msgs::msg::TwistWithCovariance"`
-	Twist      Twist
-	Covariance [36]float64
+	_          struct{}    `cdr:"name=geometry_msgs::msg::TwistWithCovariance"`
+	Twist      Twist       `json:"twist"`
+	Covariance [36]float64 `json:"covariance"`
 }
 
 // TwistWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/TwistWithCovarianceStamped.
 type TwistWithCovarianceStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::TwistWithCovarianceStamped"`
-	Header std_msgs.Header
-	Twist  TwistWithCovariance
+	_      struct{}            `cdr:"name=geometry_msgs::msg::TwistWithCovarianceStamped"`
+	Header std_msgs.Header     `json:"header"`
+	Twist  TwistWithCovariance `json:"twist"`
 }
 
 // Vector3Stamped is the ROS 2 type geometry_msgs/msg/Vector3Stamped.
 type Vector3Stamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::Vector3Stamped"`
-	Header std_msgs.Header
-	Vector Vector3
+	_      struct{}        `cdr:"name=geometry_msgs::msg::Vector3Stamped"`
+	Header std_msgs.Header `json:"header"`
+	Vector Vector3         `json:"vector"`
 }
 
 // VelocityStamped is the ROS 2 type geometry_msgs/msg/VelocityStamped.
 type VelocityStamped struct {
-	_                struct{} `cdr:"name=geometry_msgs::msg::VelocityStamped"`
-	Header           std_msgs.Header
-	BodyFrameID      string
-	ReferenceFrameID string
-	Velocity         Twist
+	_                struct{}        `cdr:"name=geometry_msgs::msg::VelocityStamped"`
+	Header           std_msgs.Header `json:"header"`
+	BodyFrameID      string          `json:"body_frame_id"`
+	ReferenceFrameID string          `json:"reference_frame_id"`
+	Velocity         Twist           `json:"velocity"`
 }
 
 // VelocityWithCovarianceStamped is the ROS 2 type geometry_msgs/msg/VelocityWithCovarianceStamped.
 type VelocityWithCovarianceStamped struct {
-	_                struct{} `cdr:"name=geometry_msgs::msg::VelocityWithCovarianceStamped"`
-	Header           std_msgs.Header
-	BodyFrameID      string
-	ReferenceFrameID string
-	Velocity         TwistWithCovariance
+	_                struct{}            `cdr:"name=geometry_msgs::msg::VelocityWithCovarianceStamped"`
+	Header           std_msgs.Header     `json:"header"`
+	BodyFrameID      string              `json:"body_frame_id"`
+	ReferenceFrameID string              `json:"reference_frame_id"`
+	Velocity         TwistWithCovariance `json:"velocity"`
 }
 
 // Wrench is the ROS 2 type geometry_msgs/msg/Wrench.
 type Wrench struct {
 	_      struct{} `cdr:"name=geometry_msgs::msg::Wrench"`
-	Force  Vector3
-	Torque Vector3
+	Force  Vector3  `json:"force"`
+	Torque Vector3  `json:"torque"`
 }
 
 // WrenchStamped is the ROS 2 type geometry_msgs/msg/WrenchStamped.
 type WrenchStamped struct {
-	_      struct{} `cdr:"name=geometry_msgs::msg::WrenchStamped"`
-	Header std_msgs.Header
-	Wrench Wrench
+	_      struct{}        `cdr:"name=geometry_msgs::msg::WrenchStamped"`
+	Header std_msgs.Header `json:"header"`
+	Wrench Wrench          `json:"wrench"`
 }

@@ -9,8 +9,8 @@ import (
 // State is the ROS 2 type lifecycle_msgs/msg/State.
 type State struct {
 	_     struct{} `cdr:"name=lifecycle_msgs::msg::State"`
-	ID    uint8
-	Label string
+	ID    uint8    `json:"id"`
+	Label string   `json:"label"`
 }
 
 // The constants of State.
@@ -31,8 +31,8 @@ const (
 // Transition is the ROS 2 type lifecycle_msgs/msg/Transition.
 type Transition struct {
 	_     struct{} `cdr:"name=lifecycle_msgs::msg::Transition"`
-	ID    uint8
-	Label string
+	ID    uint8    `json:"id"`
+	Label string   `json:"label"`
 }
 
 // The constants of Transition.
@@ -71,47 +71,47 @@ const (
 
 // TransitionDescription is the ROS 2 type lifecycle_msgs/msg/TransitionDescription.
 type TransitionDescription struct {
-	_          struct{} `cdr:"name=lifecycle_msgs::msg::TransitionDescription"`
-	Transition Transition
-	StartState State
-	GoalState  State
+	_          struct{}   `cdr:"name=lifecycle_msgs::msg::TransitionDescription"`
+	Transition Transition `json:"transition"`
+	StartState State      `json:"start_state"`
+	GoalState  State      `json:"goal_state"`
 }
 
 // TransitionEvent is the ROS 2 type lifecycle_msgs/msg/TransitionEvent.
 type TransitionEvent struct {
-	_          struct{} `cdr:"name=lifecycle_msgs::msg::TransitionEvent"`
-	Timestamp  uint64
-	Transition Transition
-	StartState State
-	GoalState  State
+	_          struct{}   `cdr:"name=lifecycle_msgs::msg::TransitionEvent"`
+	Timestamp  uint64     `json:"timestamp"`
+	Transition Transition `json:"transition"`
+	StartState State      `json:"start_state"`
+	GoalState  State      `json:"goal_state"`
 }
 
 // ChangeStateRequest is the ROS 2 type lifecycle_msgs/srv/ChangeState_Request.
 type ChangeStateRequest struct {
-	_          struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Request"`
-	Transition Transition
+	_          struct{}   `cdr:"name=lifecycle_msgs::srv::ChangeState_Request"`
+	Transition Transition `json:"transition"`
 }
 
 // ChangeStateResponse is the ROS 2 type lifecycle_msgs/srv/ChangeState_Response.
 type ChangeStateResponse struct {
 	_       struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // ChangeStateEvent is the ROS 2 type lifecycle_msgs/srv/ChangeState_Event.
 type ChangeStateEvent struct {
-	_        struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []ChangeStateRequest  `cdr:"bound=1"`
-	Response []ChangeStateResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=lifecycle_msgs::srv::ChangeState_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []ChangeStateRequest          `cdr:"bound=1" json:"request"`
+	Response []ChangeStateResponse         `cdr:"bound=1" json:"response"`
 }
 
 // ChangeState is the ROS 2 type lifecycle_msgs/srv/ChangeState.
 type ChangeState struct {
-	_               struct{} `cdr:"name=lifecycle_msgs::srv::ChangeState"`
-	RequestMessage  ChangeStateRequest
-	ResponseMessage ChangeStateResponse
-	EventMessage    ChangeStateEvent
+	_               struct{}            `cdr:"name=lifecycle_msgs::srv::ChangeState"`
+	RequestMessage  ChangeStateRequest  `json:"request_message"`
+	ResponseMessage ChangeStateResponse `json:"response_message"`
+	EventMessage    ChangeStateEvent    `json:"event_message"`
 }
 
 // GetAvailableStatesRequest is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Request.
@@ -122,23 +122,23 @@ type GetAvailableStatesRequest struct {
 // GetAvailableStatesResponse is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Response.
 type GetAvailableStatesResponse struct {
 	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Response"`
-	AvailableStates []State
+	AvailableStates []State  `json:"available_states"`
 }
 
 // GetAvailableStatesEvent is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates_Event.
 type GetAvailableStatesEvent struct {
-	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetAvailableStatesRequest  `cdr:"bound=1"`
-	Response []GetAvailableStatesResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=lifecycle_msgs::srv::GetAvailableStates_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetAvailableStatesRequest   `cdr:"bound=1" json:"request"`
+	Response []GetAvailableStatesResponse  `cdr:"bound=1" json:"response"`
 }
 
 // GetAvailableStates is the ROS 2 type lifecycle_msgs/srv/GetAvailableStates.
 type GetAvailableStates struct {
-	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableStates"`
-	RequestMessage  GetAvailableStatesRequest
-	ResponseMessage GetAvailableStatesResponse
-	EventMessage    GetAvailableStatesEvent
+	_               struct{}                   `cdr:"name=lifecycle_msgs::srv::GetAvailableStates"`
+	RequestMessage  GetAvailableStatesRequest  `json:"request_message"`
+	ResponseMessage GetAvailableStatesResponse `json:"response_message"`
+	EventMessage    GetAvailableStatesEvent    `json:"event_message"`
 }
 
 // GetAvailableTransitionsRequest is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Request.
@@ -148,24 +148,24 @@ type GetAvailableTransitionsRequest struct {
 
 // GetAvailableTransitionsResponse is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Response.
 type GetAvailableTransitionsResponse struct {
-	_                    struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Response"`
-	AvailableTransitions []TransitionDescription
+	_                    struct{}                `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Response"`
+	AvailableTransitions []TransitionDescription `json:"available_transitions"`
 }
 
 // GetAvailableTransitionsEvent is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions_Event.
 type GetAvailableTransitionsEvent struct {
-	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetAvailableTransitionsRequest  `cdr:"bound=1"`
-	Response []GetAvailableTransitionsResponse `cdr:"bound=1"`
+	_        struct{}                          `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions_Event"`
+	Info     service_msgs.ServiceEventInfo     `json:"info"`
+	Request  []GetAvailableTransitionsRequest  `cdr:"bound=1" json:"request"`
+	Response []GetAvailableTransitionsResponse `cdr:"bound=1" json:"response"`
 }
 
 // GetAvailableTransitions is the ROS 2 type lifecycle_msgs/srv/GetAvailableTransitions.
 type GetAvailableTransitions struct {
-	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions"`
-	RequestMessage  GetAvailableTransitionsRequest
-	ResponseMessage GetAvailableTransitionsResponse
-	EventMessage    GetAvailableTransitionsEvent
+	_               struct{}                        `cdr:"name=lifecycle_msgs::srv::GetAvailableTransitions"`
+	RequestMessage  GetAvailableTransitionsRequest  `json:"request_message"`
+	ResponseMessage GetAvailableTransitionsResponse `json:"response_message"`
+	EventMessage    GetAvailableTransitionsEvent    `json:"event_message"`
 }
 
 // GetStateRequest is the ROS 2 type lifecycle_msgs/srv/GetState_Request.
@@ -176,21 +176,21 @@ type GetStateRequest struct {
 // GetStateResponse is the ROS 2 type lifecycle_msgs/srv/GetState_Response.
 type GetStateResponse struct {
 	_            struct{} `cdr:"name=lifecycle_msgs::srv::GetState_Response"`
-	CurrentState State
+	CurrentState State    `json:"current_state"`
 }
 
 // GetStateEvent is the ROS 2 type lifecycle_msgs/srv/GetState_Event.
 type GetStateEvent struct {
-	_        struct{} `cdr:"name=lifecycle_msgs::srv::GetState_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetStateRequest  `cdr:"bound=1"`
-	Response []GetStateResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=lifecycle_msgs::srv::GetState_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetStateRequest             `cdr:"bound=1" json:"request"`
+	Response []GetStateResponse            `cdr:"bound=1" json:"response"`
 }
 
 // GetState is the ROS 2 type lifecycle_msgs/srv/GetState.
 type GetState struct {
-	_               struct{} `cdr:"name=lifecycle_msgs::srv::GetState"`
-	RequestMessage  GetStateRequest
-	ResponseMessage GetStateResponse
-	EventMessage    GetStateEvent
+	_               struct{}         `cdr:"name=lifecycle_msgs::srv::GetState"`
+	RequestMessage  GetStateRequest  `json:"request_message"`
+	ResponseMessage GetStateResponse `json:"response_message"`
+	EventMessage    GetStateEvent    `json:"event_message"`
 }

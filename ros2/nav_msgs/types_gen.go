@@ -11,28 +11,28 @@ import (
 
 // Goals is the ROS 2 type nav_msgs/msg/Goals.
 type Goals struct {
-	_      struct{} `cdr:"name=nav_msgs::msg::Goals"`
-	Header std_msgs.Header
-	Goals  []geometry_msgs.PoseStamped
+	_      struct{}                    `cdr:"name=nav_msgs::msg::Goals"`
+	Header std_msgs.Header             `json:"header"`
+	Goals  []geometry_msgs.PoseStamped `json:"goals"`
 }
 
 // GridCells is the ROS 2 type nav_msgs/msg/GridCells.
 type GridCells struct {
-	_          struct{} `cdr:"name=nav_msgs::msg::GridCells"`
-	Header     std_msgs.Header
-	CellWidth  float32
-	CellHeight float32
-	Cells      []geometry_msgs.Point
+	_          struct{}              `cdr:"name=nav_msgs::msg::GridCells"`
+	Header     std_msgs.Header       `json:"header"`
+	CellWidth  float32               `json:"cell_width"`
+	CellHeight float32               `json:"cell_height"`
+	Cells      []geometry_msgs.Point `json:"cells"`
 }
 
 // MapMetaData is the ROS 2 type nav_msgs/msg/MapMetaData.
 type MapMetaData struct {
-	_           struct{} `cdr:"name=nav_msgs::msg::MapMetaData"`
-	MapLoadTime builtin_interfaces.Time
-	Resolution  float32
-	Width       uint32
-	Height      uint32
-	Origin      geometry_msgs.Pose
+	_           struct{}                `cdr:"name=nav_msgs::msg::MapMetaData"`
+	MapLoadTime builtin_interfaces.Time `json:"map_load_time"`
+	Resolution  float32                 `json:"resolution"`
+	Width       uint32                  `json:"width"`
+	Height      uint32                  `json:"height"`
+	Origin      geometry_msgs.Pose      `json:"origin"`
 }
 
 // NewMapMetaData returns the default MapMetaData.
@@ -44,10 +44,10 @@ func NewMapMetaData() MapMetaData {
 
 // OccupancyGrid is the ROS 2 type nav_msgs/msg/OccupancyGrid.
 type OccupancyGrid struct {
-	_      struct{} `cdr:"name=nav_msgs::msg::OccupancyGrid"`
-	Header std_msgs.Header
-	Info   MapMetaData
-	Data   []int8
+	_      struct{}        `cdr:"name=nav_msgs::msg::OccupancyGrid"`
+	Header std_msgs.Header `json:"header"`
+	Info   MapMetaData     `json:"info"`
+	Data   []int8          `json:"data"`
 }
 
 // NewOccupancyGrid returns the default OccupancyGrid.
@@ -59,11 +59,11 @@ func NewOccupancyGrid() OccupancyGrid {
 
 // Odometry is the ROS 2 type nav_msgs/msg/Odometry.
 type Odometry struct {
-	_            struct{} `cdr:"name=nav_msgs::msg::Odometry"`
-	Header       std_msgs.Header
-	ChildFrameID string
-	Pose         geometry_msgs.PoseWithCovariance
-	Twist        geometry_msgs.TwistWithCovariance
+	_            struct{}                          `cdr:"name=nav_msgs::msg::Odometry"`
+	Header       std_msgs.Header                   `json:"header"`
+	ChildFrameID string                            `json:"child_frame_id"`
+	Pose         geometry_msgs.PoseWithCovariance  `json:"pose"`
+	Twist        geometry_msgs.TwistWithCovariance `json:"twist"`
 }
 
 // NewOdometry returns the default Odometry.
@@ -75,19 +75,19 @@ func NewOdometry() Odometry {
 
 // Path is the ROS 2 type nav_msgs/msg/Path.
 type Path struct {
-	_      struct{} `cdr:"name=nav_msgs::msg::Path"`
-	Header std_msgs.Header
-	Poses  []geometry_msgs.PoseStamped
+	_      struct{}                    `cdr:"name=nav_msgs::msg::Path"`
+	Header std_msgs.Header             `json:"header"`
+	Poses  []geometry_msgs.PoseStamped `json:"poses"`
 }
 
 // TrajectoryPoint is the ROS 2 type nav_msgs/msg/TrajectoryPoint.
 type TrajectoryPoint struct {
-	_            struct{} `cdr:"name=nav_msgs::msg::TrajectoryPoint"`
-	Header       std_msgs.Header
-	Pose         geometry_msgs.Pose
-	Velocity     geometry_msgs.Twist
-	Acceleration geometry_msgs.Accel
-	Effort       geometry_msgs.Wrench
+	_            struct{}             `cdr:"name=nav_msgs::msg::TrajectoryPoint"`
+	Header       std_msgs.Header      `json:"header"`
+	Pose         geometry_msgs.Pose   `json:"pose"`
+	Velocity     geometry_msgs.Twist  `json:"velocity"`
+	Acceleration geometry_msgs.Accel  `json:"acceleration"`
+	Effort       geometry_msgs.Wrench `json:"effort"`
 }
 
 // NewTrajectoryPoint returns the default TrajectoryPoint.
@@ -99,9 +99,9 @@ func NewTrajectoryPoint() TrajectoryPoint {
 
 // Trajectory is the ROS 2 type nav_msgs/msg/Trajectory.
 type Trajectory struct {
-	_      struct{} `cdr:"name=nav_msgs::msg::Trajectory"`
-	Header std_msgs.Header
-	Points []TrajectoryPoint
+	_      struct{}          `cdr:"name=nav_msgs::msg::Trajectory"`
+	Header std_msgs.Header   `json:"header"`
+	Points []TrajectoryPoint `json:"points"`
 }
 
 // GetMapRequest is the ROS 2 type nav_msgs/srv/GetMap_Request.
@@ -111,8 +111,8 @@ type GetMapRequest struct {
 
 // GetMapResponse is the ROS 2 type nav_msgs/srv/GetMap_Response.
 type GetMapResponse struct {
-	_   struct{} `cdr:"name=nav_msgs::srv::GetMap_Response"`
-	Map OccupancyGrid
+	_   struct{}      `cdr:"name=nav_msgs::srv::GetMap_Response"`
+	Map OccupancyGrid `json:"map"`
 }
 
 // NewGetMapResponse returns the default GetMapResponse.
@@ -124,18 +124,18 @@ func NewGetMapResponse() GetMapResponse {
 
 // GetMapEvent is the ROS 2 type nav_msgs/srv/GetMap_Event.
 type GetMapEvent struct {
-	_        struct{} `cdr:"name=nav_msgs::srv::GetMap_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetMapRequest  `cdr:"bound=1"`
-	Response []GetMapResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=nav_msgs::srv::GetMap_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetMapRequest               `cdr:"bound=1" json:"request"`
+	Response []GetMapResponse              `cdr:"bound=1" json:"response"`
 }
 
 // GetMap is the ROS 2 type nav_msgs/srv/GetMap.
 type GetMap struct {
-	_               struct{} `cdr:"name=nav_msgs::srv::GetMap"`
-	RequestMessage  GetMapRequest
-	ResponseMessage GetMapResponse
-	EventMessage    GetMapEvent
+	_               struct{}       `cdr:"name=nav_msgs::srv::GetMap"`
+	RequestMessage  GetMapRequest  `json:"request_message"`
+	ResponseMessage GetMapResponse `json:"response_message"`
+	EventMessage    GetMapEvent    `json:"event_message"`
 }
 
 // NewGetMap returns the default GetMap.
@@ -147,10 +147,10 @@ func NewGetMap() GetMap {
 
 // GetPlanRequest is the ROS 2 type nav_msgs/srv/GetPlan_Request.
 type GetPlanRequest struct {
-	_         struct{} `cdr:"name=nav_msgs::srv::GetPlan_Request"`
-	Start     geometry_msgs.PoseStamped
-	Goal      geometry_msgs.PoseStamped
-	Tolerance float32
+	_         struct{}                  `cdr:"name=nav_msgs::srv::GetPlan_Request"`
+	Start     geometry_msgs.PoseStamped `json:"start"`
+	Goal      geometry_msgs.PoseStamped `json:"goal"`
+	Tolerance float32                   `json:"tolerance"`
 }
 
 // NewGetPlanRequest returns the default GetPlanRequest.
@@ -164,23 +164,23 @@ func NewGetPlanRequest() GetPlanRequest {
 // GetPlanResponse is the ROS 2 type nav_msgs/srv/GetPlan_Response.
 type GetPlanResponse struct {
 	_    struct{} `cdr:"name=nav_msgs::srv::GetPlan_Response"`
-	Plan Path
+	Plan Path     `json:"plan"`
 }
 
 // GetPlanEvent is the ROS 2 type nav_msgs/srv/GetPlan_Event.
 type GetPlanEvent struct {
-	_        struct{} `cdr:"name=nav_msgs::srv::GetPlan_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetPlanRequest  `cdr:"bound=1"`
-	Response []GetPlanResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=nav_msgs::srv::GetPlan_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetPlanRequest              `cdr:"bound=1" json:"request"`
+	Response []GetPlanResponse             `cdr:"bound=1" json:"response"`
 }
 
 // GetPlan is the ROS 2 type nav_msgs/srv/GetPlan.
 type GetPlan struct {
-	_               struct{} `cdr:"name=nav_msgs::srv::GetPlan"`
-	RequestMessage  GetPlanRequest
-	ResponseMessage GetPlanResponse
-	EventMessage    GetPlanEvent
+	_               struct{}        `cdr:"name=nav_msgs::srv::GetPlan"`
+	RequestMessage  GetPlanRequest  `json:"request_message"`
+	ResponseMessage GetPlanResponse `json:"response_message"`
+	EventMessage    GetPlanEvent    `json:"event_message"`
 }
 
 // NewGetPlan returns the default GetPlan.
@@ -193,14 +193,14 @@ func NewGetPlan() GetPlan {
 // LoadMapRequest is the ROS 2 type nav_msgs/srv/LoadMap_Request.
 type LoadMapRequest struct {
 	_      struct{} `cdr:"name=nav_msgs::srv::LoadMap_Request"`
-	MapURL string
+	MapURL string   `json:"map_url"`
 }
 
 // LoadMapResponse is the ROS 2 type nav_msgs/srv/LoadMap_Response.
 type LoadMapResponse struct {
-	_      struct{} `cdr:"name=nav_msgs::srv::LoadMap_Response"`
-	Map    OccupancyGrid
-	Result uint8
+	_      struct{}      `cdr:"name=nav_msgs::srv::LoadMap_Response"`
+	Map    OccupancyGrid `json:"map"`
+	Result uint8         `json:"result"`
 }
 
 // The constants of LoadMapResponse.
@@ -221,18 +221,18 @@ func NewLoadMapResponse() LoadMapResponse {
 
 // LoadMapEvent is the ROS 2 type nav_msgs/srv/LoadMap_Event.
 type LoadMapEvent struct {
-	_        struct{} `cdr:"name=nav_msgs::srv::LoadMap_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []LoadMapRequest  `cdr:"bound=1"`
-	Response []LoadMapResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=nav_msgs::srv::LoadMap_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []LoadMapRequest              `cdr:"bound=1" json:"request"`
+	Response []LoadMapResponse             `cdr:"bound=1" json:"response"`
 }
 
 // LoadMap is the ROS 2 type nav_msgs/srv/LoadMap.
 type LoadMap struct {
-	_               struct{} `cdr:"name=nav_msgs::srv::LoadMap"`
-	RequestMessage  LoadMapRequest
-	ResponseMessage LoadMapResponse
-	EventMessage    LoadMapEvent
+	_               struct{}        `cdr:"name=nav_msgs::srv::LoadMap"`
+	RequestMessage  LoadMapRequest  `json:"request_message"`
+	ResponseMessage LoadMapResponse `json:"response_message"`
+	EventMessage    LoadMapEvent    `json:"event_message"`
 }
 
 // NewLoadMap returns the default LoadMap.
@@ -244,9 +244,9 @@ func NewLoadMap() LoadMap {
 
 // SetMapRequest is the ROS 2 type nav_msgs/srv/SetMap_Request.
 type SetMapRequest struct {
-	_           struct{} `cdr:"name=nav_msgs::srv::SetMap_Request"`
-	Map         OccupancyGrid
-	InitialPose geometry_msgs.PoseWithCovarianceStamped
+	_           struct{}                                `cdr:"name=nav_msgs::srv::SetMap_Request"`
+	Map         OccupancyGrid                           `json:"map"`
+	InitialPose geometry_msgs.PoseWithCovarianceStamped `json:"initial_pose"`
 }
 
 // NewSetMapRequest returns the default SetMapRequest.
@@ -260,23 +260,23 @@ func NewSetMapRequest() SetMapRequest {
 // SetMapResponse is the ROS 2 type nav_msgs/srv/SetMap_Response.
 type SetMapResponse struct {
 	_       struct{} `cdr:"name=nav_msgs::srv::SetMap_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // SetMapEvent is the ROS 2 type nav_msgs/srv/SetMap_Event.
 type SetMapEvent struct {
-	_        struct{} `cdr:"name=nav_msgs::srv::SetMap_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetMapRequest  `cdr:"bound=1"`
-	Response []SetMapResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=nav_msgs::srv::SetMap_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetMapRequest               `cdr:"bound=1" json:"request"`
+	Response []SetMapResponse              `cdr:"bound=1" json:"response"`
 }
 
 // SetMap is the ROS 2 type nav_msgs/srv/SetMap.
 type SetMap struct {
-	_               struct{} `cdr:"name=nav_msgs::srv::SetMap"`
-	RequestMessage  SetMapRequest
-	ResponseMessage SetMapResponse
-	EventMessage    SetMapEvent
+	_               struct{}       `cdr:"name=nav_msgs::srv::SetMap"`
+	RequestMessage  SetMapRequest  `json:"request_message"`
+	ResponseMessage SetMapResponse `json:"response_message"`
+	EventMessage    SetMapEvent    `json:"event_message"`
 }
 
 // NewSetMap returns the default SetMap.

@@ -9,59 +9,59 @@ import (
 
 // ParameterValue is the ROS 2 type rcl_interfaces/msg/ParameterValue.
 type ParameterValue struct {
-	_                 struct{} `cdr:"name=rcl_interfaces::msg::ParameterValue"`
-	Type              uint8
-	BoolValue         bool
-	IntegerValue      int64
-	DoubleValue       float64
-	StringValue       string
-	ByteArrayValue    []byte `cdr:"as=octet"`
-	BoolArrayValue    []bool
-	IntegerArrayValue []int64
-	DoubleArrayValue  []float64
-	StringArrayValue  []string
+	_                 struct{}  `cdr:"name=rcl_interfaces::msg::ParameterValue"`
+	Type              uint8     `json:"type"`
+	BoolValue         bool      `json:"bool_value"`
+	IntegerValue      int64     `json:"integer_value"`
+	DoubleValue       float64   `json:"double_value"`
+	StringValue       string    `json:"string_value"`
+	ByteArrayValue    []byte    `cdr:"as=octet" json:"byte_array_value"`
+	BoolArrayValue    []bool    `json:"bool_array_value"`
+	IntegerArrayValue []int64   `json:"integer_array_value"`
+	DoubleArrayValue  []float64 `json:"double_array_value"`
+	StringArrayValue  []string  `json:"string_array_value"`
 }
 
 // Parameter is the ROS 2 type rcl_interfaces/msg/Parameter.
 type Parameter struct {
-	_     struct{} `cdr:"name=rcl_interfaces::msg::Parameter"`
-	Name  string
-	Value ParameterValue
+	_     struct{}       `cdr:"name=rcl_interfaces::msg::Parameter"`
+	Name  string         `json:"name"`
+	Value ParameterValue `json:"value"`
 }
 
 // FloatingPointRange is the ROS 2 type rcl_interfaces/msg/FloatingPointRange.
 type FloatingPointRange struct {
 	_         struct{} `cdr:"name=rcl_interfaces::msg::FloatingPointRange"`
-	FromValue float64
-	ToValue   float64
-	Step      float64
+	FromValue float64  `json:"from_value"`
+	ToValue   float64  `json:"to_value"`
+	Step      float64  `json:"step"`
 }
 
 // IntegerRange is the ROS 2 type rcl_interfaces/msg/IntegerRange.
 type IntegerRange struct {
 	_         struct{} `cdr:"name=rcl_interfaces::msg::IntegerRange"`
-	FromValue int64
-	ToValue   int64
-	Step      uint64
+	FromValue int64    `json:"from_value"`
+	ToValue   int64    `json:"to_value"`
+	Step      uint64   `json:"step"`
 }
 
 // ListParametersResult is the ROS 2 type rcl_interfaces/msg/ListParametersResult.
 type ListParametersResult struct {
 	_        struct{} `cdr:"name=rcl_interfaces::msg::ListParametersResult"`
-	Names    []string
-	Prefixes []string
+	Names    []string `json:"names"`
+	Prefixes []string `json:"prefixes"`
 }
 
 // Log is the ROS 2 type rcl_interfaces/msg/Log.
 type Log struct {
-	_        struct{} `cdr:"name=rcl_interfaces::msg::Log"`
-	Stamp    builtin_interfaces.Time
-	Level    uint8
-	Name     string
-	Msg      string
-	File     string
-	Function string
-	Line     uint32
+	_        struct{}                `cdr:"name=rcl_interfaces::msg::Log"`
+	Stamp    builtin_interfaces.Time `json:"stamp"`
+	Level    uint8                   `json:"level"`
+	Name     string                  `json:"name"`
+	Msg      string                  `json:"msg"`
+	File     string                  `json:"file"`
+	Function string                  `json:"function"`
+	Line     uint32                  `json:"line"`
 }
 
 // The constants of Log.
@@ -76,8 +76,8 @@ const (
 // LoggerLevel is the ROS 2 type rcl_interfaces/msg/LoggerLevel.
 type LoggerLevel struct {
 	_     struct{} `cdr:"name=rcl_interfaces::msg::LoggerLevel"`
-	Name  string
-	Level uint32
+	Name  string   `json:"name"`
+	Level uint32   `json:"level"`
 }
 
 // The constants of LoggerLevel.
@@ -92,15 +92,15 @@ const (
 
 // ParameterDescriptor is the ROS 2 type rcl_interfaces/msg/ParameterDescriptor.
 type ParameterDescriptor struct {
-	_                     struct{} `cdr:"name=rcl_interfaces::msg::ParameterDescriptor"`
-	Name                  string
-	Type                  uint8
-	Description           string
-	AdditionalConstraints string
-	ReadOnly              bool                 `cdr:"default=false"`
-	DynamicTyping         bool                 `cdr:"default=false"`
-	FloatingPointRange    []FloatingPointRange `cdr:"bound=1"`
-	IntegerRange          []IntegerRange       `cdr:"bound=1"`
+	_                     struct{}             `cdr:"name=rcl_interfaces::msg::ParameterDescriptor"`
+	Name                  string               `json:"name"`
+	Type                  uint8                `json:"type"`
+	Description           string               `json:"description"`
+	AdditionalConstraints string               `json:"additional_constraints"`
+	ReadOnly              bool                 `cdr:"default=false" json:"read_only"`
+	DynamicTyping         bool                 `cdr:"default=false" json:"dynamic_typing"`
+	FloatingPointRange    []FloatingPointRange `cdr:"bound=1" json:"floating_point_range"`
+	IntegerRange          []IntegerRange       `cdr:"bound=1" json:"integer_range"`
 }
 
 // NewParameterDescriptor returns the default ParameterDescriptor.
@@ -113,20 +113,20 @@ func NewParameterDescriptor() ParameterDescriptor {
 
 // ParameterEvent is the ROS 2 type rcl_interfaces/msg/ParameterEvent.
 type ParameterEvent struct {
-	_                 struct{} `cdr:"name=rcl_interfaces::msg::ParameterEvent"`
-	Stamp             builtin_interfaces.Time
-	Node              string
-	NewParameters     []Parameter
-	ChangedParameters []Parameter
-	DeletedParameters []Parameter
+	_                 struct{}                `cdr:"name=rcl_interfaces::msg::ParameterEvent"`
+	Stamp             builtin_interfaces.Time `json:"stamp"`
+	Node              string                  `json:"node"`
+	NewParameters     []Parameter             `json:"new_parameters"`
+	ChangedParameters []Parameter             `json:"changed_parameters"`
+	DeletedParameters []Parameter             `json:"deleted_parameters"`
 }
 
 // ParameterEventDescriptors is the ROS 2 type rcl_interfaces/msg/ParameterEventDescriptors.
 type ParameterEventDescriptors struct {
-	_                 struct{} `cdr:"name=rcl_interfaces::msg::ParameterEventDescriptors"`
-	NewParameters     []ParameterDescriptor
-	ChangedParameters []ParameterDescriptor
-	DeletedParameters []ParameterDescriptor
+	_                 struct{}              `cdr:"name=rcl_interfaces::msg::ParameterEventDescriptors"`
+	NewParameters     []ParameterDescriptor `json:"new_parameters"`
+	ChangedParameters []ParameterDescriptor `json:"changed_parameters"`
+	DeletedParameters []ParameterDescriptor `json:"deleted_parameters"`
 }
 
 // ParameterType is the ROS 2 type rcl_interfaces/msg/ParameterType.
@@ -151,134 +151,134 @@ const (
 // SetLoggerLevelsResult is the ROS 2 type rcl_interfaces/msg/SetLoggerLevelsResult.
 type SetLoggerLevelsResult struct {
 	_          struct{} `cdr:"name=rcl_interfaces::msg::SetLoggerLevelsResult"`
-	Successful bool
-	Reason     string
+	Successful bool     `json:"successful"`
+	Reason     string   `json:"reason"`
 }
 
 // SetParametersResult is the ROS 2 type rcl_interfaces/msg/SetParametersResult.
 type SetParametersResult struct {
 	_          struct{} `cdr:"name=rcl_interfaces::msg::SetParametersResult"`
-	Successful bool
-	Reason     string
+	Successful bool     `json:"successful"`
+	Reason     string   `json:"reason"`
 }
 
 // DescribeParametersRequest is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Request.
 type DescribeParametersRequest struct {
 	_     struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Request"`
-	Names []string
+	Names []string `json:"names"`
 }
 
 // DescribeParametersResponse is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Response.
 type DescribeParametersResponse struct {
-	_           struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Response"`
-	Descriptors []ParameterDescriptor
+	_           struct{}              `cdr:"name=rcl_interfaces::srv::DescribeParameters_Response"`
+	Descriptors []ParameterDescriptor `json:"descriptors"`
 }
 
 // DescribeParametersEvent is the ROS 2 type rcl_interfaces/srv/DescribeParameters_Event.
 type DescribeParametersEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []DescribeParametersRequest  `cdr:"bound=1"`
-	Response []DescribeParametersResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::DescribeParameters_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []DescribeParametersRequest   `cdr:"bound=1" json:"request"`
+	Response []DescribeParametersResponse  `cdr:"bound=1" json:"response"`
 }
 
 // DescribeParameters is the ROS 2 type rcl_interfaces/srv/DescribeParameters.
 type DescribeParameters struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::DescribeParameters"`
-	RequestMessage  DescribeParametersRequest
-	ResponseMessage DescribeParametersResponse
-	EventMessage    DescribeParametersEvent
+	_               struct{}                   `cdr:"name=rcl_interfaces::srv::DescribeParameters"`
+	RequestMessage  DescribeParametersRequest  `json:"request_message"`
+	ResponseMessage DescribeParametersResponse `json:"response_message"`
+	EventMessage    DescribeParametersEvent    `json:"event_message"`
 }
 
 // GetLoggerLevelsRequest is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Request.
 type GetLoggerLevelsRequest struct {
 	_     struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Request"`
-	Names []string
+	Names []string `json:"names"`
 }
 
 // GetLoggerLevelsResponse is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Response.
 type GetLoggerLevelsResponse struct {
-	_      struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Response"`
-	Levels []LoggerLevel
+	_      struct{}      `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Response"`
+	Levels []LoggerLevel `json:"levels"`
 }
 
 // GetLoggerLevelsEvent is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels_Event.
 type GetLoggerLevelsEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetLoggerLevelsRequest  `cdr:"bound=1"`
-	Response []GetLoggerLevelsResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::GetLoggerLevels_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetLoggerLevelsRequest      `cdr:"bound=1" json:"request"`
+	Response []GetLoggerLevelsResponse     `cdr:"bound=1" json:"response"`
 }
 
 // GetLoggerLevels is the ROS 2 type rcl_interfaces/srv/GetLoggerLevels.
 type GetLoggerLevels struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::GetLoggerLevels"`
-	RequestMessage  GetLoggerLevelsRequest
-	ResponseMessage GetLoggerLevelsResponse
-	EventMessage    GetLoggerLevelsEvent
+	_               struct{}                `cdr:"name=rcl_interfaces::srv::GetLoggerLevels"`
+	RequestMessage  GetLoggerLevelsRequest  `json:"request_message"`
+	ResponseMessage GetLoggerLevelsResponse `json:"response_message"`
+	EventMessage    GetLoggerLevelsEvent    `json:"event_message"`
 }
 
 // GetParameterTypesRequest is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Request.
 type GetParameterTypesRequest struct {
 	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Request"`
-	Names []string
+	Names []string `json:"names"`
 }
 
 // GetParameterTypesResponse is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Response.
 type GetParameterTypesResponse struct {
 	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Response"`
-	Types []uint8
+	Types []uint8  `json:"types"`
 }
 
 // GetParameterTypesEvent is the ROS 2 type rcl_interfaces/srv/GetParameterTypes_Event.
 type GetParameterTypesEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetParameterTypesRequest  `cdr:"bound=1"`
-	Response []GetParameterTypesResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::GetParameterTypes_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetParameterTypesRequest    `cdr:"bound=1" json:"request"`
+	Response []GetParameterTypesResponse   `cdr:"bound=1" json:"response"`
 }
 
 // GetParameterTypes is the ROS 2 type rcl_interfaces/srv/GetParameterTypes.
 type GetParameterTypes struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::GetParameterTypes"`
-	RequestMessage  GetParameterTypesRequest
-	ResponseMessage GetParameterTypesResponse
-	EventMessage    GetParameterTypesEvent
+	_               struct{}                  `cdr:"name=rcl_interfaces::srv::GetParameterTypes"`
+	RequestMessage  GetParameterTypesRequest  `json:"request_message"`
+	ResponseMessage GetParameterTypesResponse `json:"response_message"`
+	EventMessage    GetParameterTypesEvent    `json:"event_message"`
 }
 
 // GetParametersRequest is the ROS 2 type rcl_interfaces/srv/GetParameters_Request.
 type GetParametersRequest struct {
 	_     struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Request"`
-	Names []string
+	Names []string `json:"names"`
 }
 
 // GetParametersResponse is the ROS 2 type rcl_interfaces/srv/GetParameters_Response.
 type GetParametersResponse struct {
-	_      struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Response"`
-	Values []ParameterValue
+	_      struct{}         `cdr:"name=rcl_interfaces::srv::GetParameters_Response"`
+	Values []ParameterValue `json:"values"`
 }
 
 // GetParametersEvent is the ROS 2 type rcl_interfaces/srv/GetParameters_Event.
 type GetParametersEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::GetParameters_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetParametersRequest  `cdr:"bound=1"`
-	Response []GetParametersResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::GetParameters_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetParametersRequest        `cdr:"bound=1" json:"request"`
+	Response []GetParametersResponse       `cdr:"bound=1" json:"response"`
 }
 
 // GetParameters is the ROS 2 type rcl_interfaces/srv/GetParameters.
 type GetParameters struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::GetParameters"`
-	RequestMessage  GetParametersRequest
-	ResponseMessage GetParametersResponse
-	EventMessage    GetParametersEvent
+	_               struct{}              `cdr:"name=rcl_interfaces::srv::GetParameters"`
+	RequestMessage  GetParametersRequest  `json:"request_message"`
+	ResponseMessage GetParametersResponse `json:"response_message"`
+	EventMessage    GetParametersEvent    `json:"event_message"`
 }
 
 // ListParametersRequest is the ROS 2 type rcl_interfaces/srv/ListParameters_Request.
 type ListParametersRequest struct {
 	_        struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Request"`
-	Prefixes []string
-	Depth    uint64
+	Prefixes []string `json:"prefixes"`
+	Depth    uint64   `json:"depth"`
 }
 
 // The constants of ListParametersRequest.
@@ -288,106 +288,106 @@ const (
 
 // ListParametersResponse is the ROS 2 type rcl_interfaces/srv/ListParameters_Response.
 type ListParametersResponse struct {
-	_      struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Response"`
-	Result ListParametersResult
+	_      struct{}             `cdr:"name=rcl_interfaces::srv::ListParameters_Response"`
+	Result ListParametersResult `json:"result"`
 }
 
 // ListParametersEvent is the ROS 2 type rcl_interfaces/srv/ListParameters_Event.
 type ListParametersEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::ListParameters_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []ListParametersRequest  `cdr:"bound=1"`
-	Response []ListParametersResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::ListParameters_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []ListParametersRequest       `cdr:"bound=1" json:"request"`
+	Response []ListParametersResponse      `cdr:"bound=1" json:"response"`
 }
 
 // ListParameters is the ROS 2 type rcl_interfaces/srv/ListParameters.
 type ListParameters struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::ListParameters"`
-	RequestMessage  ListParametersRequest
-	ResponseMessage ListParametersResponse
-	EventMessage    ListParametersEvent
+	_               struct{}               `cdr:"name=rcl_interfaces::srv::ListParameters"`
+	RequestMessage  ListParametersRequest  `json:"request_message"`
+	ResponseMessage ListParametersResponse `json:"response_message"`
+	EventMessage    ListParametersEvent    `json:"event_message"`
 }
 
 // SetLoggerLevelsRequest is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Request.
 type SetLoggerLevelsRequest struct {
-	_      struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Request"`
-	Levels []LoggerLevel
+	_      struct{}      `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Request"`
+	Levels []LoggerLevel `json:"levels"`
 }
 
 // SetLoggerLevelsResponse is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Response.
 type SetLoggerLevelsResponse struct {
-	_       struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Response"`
-	Results []SetLoggerLevelsResult
+	_       struct{}                `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Response"`
+	Results []SetLoggerLevelsResult `json:"results"`
 }
 
 // SetLoggerLevelsEvent is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels_Event.
 type SetLoggerLevelsEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetLoggerLevelsRequest  `cdr:"bound=1"`
-	Response []SetLoggerLevelsResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::SetLoggerLevels_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetLoggerLevelsRequest      `cdr:"bound=1" json:"request"`
+	Response []SetLoggerLevelsResponse     `cdr:"bound=1" json:"response"`
 }
 
 // SetLoggerLevels is the ROS 2 type rcl_interfaces/srv/SetLoggerLevels.
 type SetLoggerLevels struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::SetLoggerLevels"`
-	RequestMessage  SetLoggerLevelsRequest
-	ResponseMessage SetLoggerLevelsResponse
-	EventMessage    SetLoggerLevelsEvent
+	_               struct{}                `cdr:"name=rcl_interfaces::srv::SetLoggerLevels"`
+	RequestMessage  SetLoggerLevelsRequest  `json:"request_message"`
+	ResponseMessage SetLoggerLevelsResponse `json:"response_message"`
+	EventMessage    SetLoggerLevelsEvent    `json:"event_message"`
 }
 
 // SetParametersRequest is the ROS 2 type rcl_interfaces/srv/SetParameters_Request.
 type SetParametersRequest struct {
-	_          struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Request"`
-	Parameters []Parameter
+	_          struct{}    `cdr:"name=rcl_interfaces::srv::SetParameters_Request"`
+	Parameters []Parameter `json:"parameters"`
 }
 
 // SetParametersResponse is the ROS 2 type rcl_interfaces/srv/SetParameters_Response.
 type SetParametersResponse struct {
-	_       struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Response"`
-	Results []SetParametersResult
+	_       struct{}              `cdr:"name=rcl_interfaces::srv::SetParameters_Response"`
+	Results []SetParametersResult `json:"results"`
 }
 
 // SetParametersEvent is the ROS 2 type rcl_interfaces/srv/SetParameters_Event.
 type SetParametersEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::SetParameters_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetParametersRequest  `cdr:"bound=1"`
-	Response []SetParametersResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rcl_interfaces::srv::SetParameters_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetParametersRequest        `cdr:"bound=1" json:"request"`
+	Response []SetParametersResponse       `cdr:"bound=1" json:"response"`
 }
 
 // SetParameters is the ROS 2 type rcl_interfaces/srv/SetParameters.
 type SetParameters struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::SetParameters"`
-	RequestMessage  SetParametersRequest
-	ResponseMessage SetParametersResponse
-	EventMessage    SetParametersEvent
+	_               struct{}              `cdr:"name=rcl_interfaces::srv::SetParameters"`
+	RequestMessage  SetParametersRequest  `json:"request_message"`
+	ResponseMessage SetParametersResponse `json:"response_message"`
+	EventMessage    SetParametersEvent    `json:"event_message"`
 }
 
 // SetParametersAtomicallyRequest is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Request.
 type SetParametersAtomicallyRequest struct {
-	_          struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Request"`
-	Parameters []Parameter
+	_          struct{}    `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Request"`
+	Parameters []Parameter `json:"parameters"`
 }
 
 // SetParametersAtomicallyResponse is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Response.
 type SetParametersAtomicallyResponse struct {
-	_      struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Response"`
-	Result SetParametersResult
+	_      struct{}            `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Response"`
+	Result SetParametersResult `json:"result"`
 }
 
 // SetParametersAtomicallyEvent is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically_Event.
 type SetParametersAtomicallyEvent struct {
-	_        struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetParametersAtomicallyRequest  `cdr:"bound=1"`
-	Response []SetParametersAtomicallyResponse `cdr:"bound=1"`
+	_        struct{}                          `cdr:"name=rcl_interfaces::srv::SetParametersAtomically_Event"`
+	Info     service_msgs.ServiceEventInfo     `json:"info"`
+	Request  []SetParametersAtomicallyRequest  `cdr:"bound=1" json:"request"`
+	Response []SetParametersAtomicallyResponse `cdr:"bound=1" json:"response"`
 }
 
 // SetParametersAtomically is the ROS 2 type rcl_interfaces/srv/SetParametersAtomically.
 type SetParametersAtomically struct {
-	_               struct{} `cdr:"name=rcl_interfaces::srv::SetParametersAtomically"`
-	RequestMessage  SetParametersAtomicallyRequest
-	ResponseMessage SetParametersAtomicallyResponse
-	EventMessage    SetParametersAtomicallyEvent
+	_               struct{}                        `cdr:"name=rcl_interfaces::srv::SetParametersAtomically"`
+	RequestMessage  SetParametersAtomicallyRequest  `json:"request_message"`
+	ResponseMessage SetParametersAtomicallyResponse `json:"response_message"`
+	EventMessage    SetParametersAtomicallyEvent    `json:"event_message"`
 }

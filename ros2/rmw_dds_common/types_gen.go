@@ -4,22 +4,22 @@ package rmw_dds_common
 
 // Gid is the ROS 2 type rmw_dds_common/msg/Gid.
 type Gid struct {
-	_    struct{} `cdr:"name=rmw_dds_common::msg::Gid"`
-	Data [16]uint8
+	_    struct{}  `cdr:"name=rmw_dds_common::msg::Gid"`
+	Data [16]uint8 `json:"data"`
 }
 
 // NodeEntitiesInfo is the ROS 2 type rmw_dds_common/msg/NodeEntitiesInfo.
 type NodeEntitiesInfo struct {
 	_             struct{} `cdr:"name=rmw_dds_common::msg::NodeEntitiesInfo"`
-	NodeNamespace string   `cdr:"bound=256"`
-	NodeName      string   `cdr:"bound=256"`
-	ReaderGIDSeq  []Gid
-	WriterGIDSeq  []Gid
+	NodeNamespace string   `cdr:"bound=256" json:"node_namespace"`
+	NodeName      string   `cdr:"bound=256" json:"node_name"`
+	ReaderGIDSeq  []Gid    `json:"reader_gid_seq"`
+	WriterGIDSeq  []Gid    `json:"writer_gid_seq"`
 }
 
 // ParticipantEntitiesInfo is the ROS 2 type rmw_dds_common/msg/ParticipantEntitiesInfo.
 type ParticipantEntitiesInfo struct {
-	_                   struct{} `cdr:"name=rmw_dds_common::msg::ParticipantEntitiesInfo"`
-	GID                 Gid
-	NodeEntitiesInfoSeq []NodeEntitiesInfo
+	_                   struct{}           `cdr:"name=rmw_dds_common::msg::ParticipantEntitiesInfo"`
+	GID                 Gid                `json:"gid"`
+	NodeEntitiesInfoSeq []NodeEntitiesInfo `json:"node_entities_info_seq"`
 }

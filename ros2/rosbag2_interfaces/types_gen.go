@@ -10,45 +10,45 @@ import (
 // ReadSplitEvent is the ROS 2 type rosbag2_interfaces/msg/ReadSplitEvent.
 type ReadSplitEvent struct {
 	_          struct{} `cdr:"name=rosbag2_interfaces::msg::ReadSplitEvent"`
-	ClosedFile string
-	OpenedFile string
-	NodeName   string
+	ClosedFile string   `json:"closed_file"`
+	OpenedFile string   `json:"opened_file"`
+	NodeName   string   `json:"node_name"`
 }
 
 // WriteSplitEvent is the ROS 2 type rosbag2_interfaces/msg/WriteSplitEvent.
 type WriteSplitEvent struct {
 	_          struct{} `cdr:"name=rosbag2_interfaces::msg::WriteSplitEvent"`
-	ClosedFile string
-	OpenedFile string
-	NodeName   string
+	ClosedFile string   `json:"closed_file"`
+	OpenedFile string   `json:"opened_file"`
+	NodeName   string   `json:"node_name"`
 }
 
 // BurstRequest is the ROS 2 type rosbag2_interfaces/srv/Burst_Request.
 type BurstRequest struct {
 	_           struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Request"`
-	NumMessages uint64
+	NumMessages uint64   `json:"num_messages"`
 }
 
 // BurstResponse is the ROS 2 type rosbag2_interfaces/srv/Burst_Response.
 type BurstResponse struct {
 	_             struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Response"`
-	ActuallyBurst uint64
+	ActuallyBurst uint64   `json:"actually_burst"`
 }
 
 // BurstEvent is the ROS 2 type rosbag2_interfaces/srv/Burst_Event.
 type BurstEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Burst_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []BurstRequest  `cdr:"bound=1"`
-	Response []BurstResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Burst_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []BurstRequest                `cdr:"bound=1" json:"request"`
+	Response []BurstResponse               `cdr:"bound=1" json:"response"`
 }
 
 // Burst is the ROS 2 type rosbag2_interfaces/srv/Burst.
 type Burst struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Burst"`
-	RequestMessage  BurstRequest
-	ResponseMessage BurstResponse
-	EventMessage    BurstEvent
+	_               struct{}      `cdr:"name=rosbag2_interfaces::srv::Burst"`
+	RequestMessage  BurstRequest  `json:"request_message"`
+	ResponseMessage BurstResponse `json:"response_message"`
+	EventMessage    BurstEvent    `json:"event_message"`
 }
 
 // GetRateRequest is the ROS 2 type rosbag2_interfaces/srv/GetRate_Request.
@@ -59,23 +59,23 @@ type GetRateRequest struct {
 // GetRateResponse is the ROS 2 type rosbag2_interfaces/srv/GetRate_Response.
 type GetRateResponse struct {
 	_    struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate_Response"`
-	Rate float64
+	Rate float64  `json:"rate"`
 }
 
 // GetRateEvent is the ROS 2 type rosbag2_interfaces/srv/GetRate_Event.
 type GetRateEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetRateRequest  `cdr:"bound=1"`
-	Response []GetRateResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::GetRate_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetRateRequest              `cdr:"bound=1" json:"request"`
+	Response []GetRateResponse             `cdr:"bound=1" json:"response"`
 }
 
 // GetRate is the ROS 2 type rosbag2_interfaces/srv/GetRate.
 type GetRate struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::GetRate"`
-	RequestMessage  GetRateRequest
-	ResponseMessage GetRateResponse
-	EventMessage    GetRateEvent
+	_               struct{}        `cdr:"name=rosbag2_interfaces::srv::GetRate"`
+	RequestMessage  GetRateRequest  `json:"request_message"`
+	ResponseMessage GetRateResponse `json:"response_message"`
+	EventMessage    GetRateEvent    `json:"event_message"`
 }
 
 // IsDiscoveryRunningRequest is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Request.
@@ -86,23 +86,23 @@ type IsDiscoveryRunningRequest struct {
 // IsDiscoveryRunningResponse is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Response.
 type IsDiscoveryRunningResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Response"`
-	Running bool
+	Running bool     `json:"running"`
 }
 
 // IsDiscoveryRunningEvent is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning_Event.
 type IsDiscoveryRunningEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []IsDiscoveryRunningRequest  `cdr:"bound=1"`
-	Response []IsDiscoveryRunningResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []IsDiscoveryRunningRequest   `cdr:"bound=1" json:"request"`
+	Response []IsDiscoveryRunningResponse  `cdr:"bound=1" json:"response"`
 }
 
 // IsDiscoveryRunning is the ROS 2 type rosbag2_interfaces/srv/IsDiscoveryRunning.
 type IsDiscoveryRunning struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning"`
-	RequestMessage  IsDiscoveryRunningRequest
-	ResponseMessage IsDiscoveryRunningResponse
-	EventMessage    IsDiscoveryRunningEvent
+	_               struct{}                   `cdr:"name=rosbag2_interfaces::srv::IsDiscoveryRunning"`
+	RequestMessage  IsDiscoveryRunningRequest  `json:"request_message"`
+	ResponseMessage IsDiscoveryRunningResponse `json:"response_message"`
+	EventMessage    IsDiscoveryRunningEvent    `json:"event_message"`
 }
 
 // IsPausedRequest is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Request.
@@ -113,23 +113,23 @@ type IsPausedRequest struct {
 // IsPausedResponse is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Response.
 type IsPausedResponse struct {
 	_      struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused_Response"`
-	Paused bool
+	Paused bool     `json:"paused"`
 }
 
 // IsPausedEvent is the ROS 2 type rosbag2_interfaces/srv/IsPaused_Event.
 type IsPausedEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []IsPausedRequest  `cdr:"bound=1"`
-	Response []IsPausedResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::IsPaused_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []IsPausedRequest             `cdr:"bound=1" json:"request"`
+	Response []IsPausedResponse            `cdr:"bound=1" json:"response"`
 }
 
 // IsPaused is the ROS 2 type rosbag2_interfaces/srv/IsPaused.
 type IsPaused struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::IsPaused"`
-	RequestMessage  IsPausedRequest
-	ResponseMessage IsPausedResponse
-	EventMessage    IsPausedEvent
+	_               struct{}         `cdr:"name=rosbag2_interfaces::srv::IsPaused"`
+	RequestMessage  IsPausedRequest  `json:"request_message"`
+	ResponseMessage IsPausedResponse `json:"response_message"`
+	EventMessage    IsPausedEvent    `json:"event_message"`
 }
 
 // PauseRequest is the ROS 2 type rosbag2_interfaces/srv/Pause_Request.
@@ -144,48 +144,48 @@ type PauseResponse struct {
 
 // PauseEvent is the ROS 2 type rosbag2_interfaces/srv/Pause_Event.
 type PauseEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Pause_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []PauseRequest  `cdr:"bound=1"`
-	Response []PauseResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Pause_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []PauseRequest                `cdr:"bound=1" json:"request"`
+	Response []PauseResponse               `cdr:"bound=1" json:"response"`
 }
 
 // Pause is the ROS 2 type rosbag2_interfaces/srv/Pause.
 type Pause struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Pause"`
-	RequestMessage  PauseRequest
-	ResponseMessage PauseResponse
-	EventMessage    PauseEvent
+	_               struct{}      `cdr:"name=rosbag2_interfaces::srv::Pause"`
+	RequestMessage  PauseRequest  `json:"request_message"`
+	ResponseMessage PauseResponse `json:"response_message"`
+	EventMessage    PauseEvent    `json:"event_message"`
 }
 
 // PlayRequest is the ROS 2 type rosbag2_interfaces/srv/Play_Request.
 type PlayRequest struct {
-	_                      struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Request"`
-	StartOffset            builtin_interfaces.Time
-	PlaybackDuration       builtin_interfaces.Duration
-	PlaybackUntilTimestamp builtin_interfaces.Time
+	_                      struct{}                    `cdr:"name=rosbag2_interfaces::srv::Play_Request"`
+	StartOffset            builtin_interfaces.Time     `json:"start_offset"`
+	PlaybackDuration       builtin_interfaces.Duration `json:"playback_duration"`
+	PlaybackUntilTimestamp builtin_interfaces.Time     `json:"playback_until_timestamp"`
 }
 
 // PlayResponse is the ROS 2 type rosbag2_interfaces/srv/Play_Response.
 type PlayResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // PlayEvent is the ROS 2 type rosbag2_interfaces/srv/Play_Event.
 type PlayEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Play_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []PlayRequest  `cdr:"bound=1"`
-	Response []PlayResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Play_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []PlayRequest                 `cdr:"bound=1" json:"request"`
+	Response []PlayResponse                `cdr:"bound=1" json:"response"`
 }
 
 // Play is the ROS 2 type rosbag2_interfaces/srv/Play.
 type Play struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Play"`
-	RequestMessage  PlayRequest
-	ResponseMessage PlayResponse
-	EventMessage    PlayEvent
+	_               struct{}     `cdr:"name=rosbag2_interfaces::srv::Play"`
+	RequestMessage  PlayRequest  `json:"request_message"`
+	ResponseMessage PlayResponse `json:"response_message"`
+	EventMessage    PlayEvent    `json:"event_message"`
 }
 
 // PlayNextRequest is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Request.
@@ -196,52 +196,52 @@ type PlayNextRequest struct {
 // PlayNextResponse is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Response.
 type PlayNextResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // PlayNextEvent is the ROS 2 type rosbag2_interfaces/srv/PlayNext_Event.
 type PlayNextEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []PlayNextRequest  `cdr:"bound=1"`
-	Response []PlayNextResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::PlayNext_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []PlayNextRequest             `cdr:"bound=1" json:"request"`
+	Response []PlayNextResponse            `cdr:"bound=1" json:"response"`
 }
 
 // PlayNext is the ROS 2 type rosbag2_interfaces/srv/PlayNext.
 type PlayNext struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::PlayNext"`
-	RequestMessage  PlayNextRequest
-	ResponseMessage PlayNextResponse
-	EventMessage    PlayNextEvent
+	_               struct{}         `cdr:"name=rosbag2_interfaces::srv::PlayNext"`
+	RequestMessage  PlayNextRequest  `json:"request_message"`
+	ResponseMessage PlayNextResponse `json:"response_message"`
+	EventMessage    PlayNextEvent    `json:"event_message"`
 }
 
 // RecordRequest is the ROS 2 type rosbag2_interfaces/srv/Record_Request.
 type RecordRequest struct {
 	_   struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Request"`
-	URI string
+	URI string   `json:"uri"`
 }
 
 // RecordResponse is the ROS 2 type rosbag2_interfaces/srv/Record_Response.
 type RecordResponse struct {
 	_           struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Response"`
-	ReturnCode  int32
-	ErrorString string
+	ReturnCode  int32    `json:"return_code"`
+	ErrorString string   `json:"error_string"`
 }
 
 // RecordEvent is the ROS 2 type rosbag2_interfaces/srv/Record_Event.
 type RecordEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Record_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []RecordRequest  `cdr:"bound=1"`
-	Response []RecordResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Record_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []RecordRequest               `cdr:"bound=1" json:"request"`
+	Response []RecordResponse              `cdr:"bound=1" json:"response"`
 }
 
 // Record is the ROS 2 type rosbag2_interfaces/srv/Record.
 type Record struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Record"`
-	RequestMessage  RecordRequest
-	ResponseMessage RecordResponse
-	EventMessage    RecordEvent
+	_               struct{}       `cdr:"name=rosbag2_interfaces::srv::Record"`
+	RequestMessage  RecordRequest  `json:"request_message"`
+	ResponseMessage RecordResponse `json:"response_message"`
+	EventMessage    RecordEvent    `json:"event_message"`
 }
 
 // ResumeRequest is the ROS 2 type rosbag2_interfaces/srv/Resume_Request.
@@ -256,74 +256,74 @@ type ResumeResponse struct {
 
 // ResumeEvent is the ROS 2 type rosbag2_interfaces/srv/Resume_Event.
 type ResumeEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Resume_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []ResumeRequest  `cdr:"bound=1"`
-	Response []ResumeResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Resume_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []ResumeRequest               `cdr:"bound=1" json:"request"`
+	Response []ResumeResponse              `cdr:"bound=1" json:"response"`
 }
 
 // Resume is the ROS 2 type rosbag2_interfaces/srv/Resume.
 type Resume struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Resume"`
-	RequestMessage  ResumeRequest
-	ResponseMessage ResumeResponse
-	EventMessage    ResumeEvent
+	_               struct{}       `cdr:"name=rosbag2_interfaces::srv::Resume"`
+	RequestMessage  ResumeRequest  `json:"request_message"`
+	ResponseMessage ResumeResponse `json:"response_message"`
+	EventMessage    ResumeEvent    `json:"event_message"`
 }
 
 // SeekRequest is the ROS 2 type rosbag2_interfaces/srv/Seek_Request.
 type SeekRequest struct {
-	_    struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Request"`
-	Time builtin_interfaces.Time
+	_    struct{}                `cdr:"name=rosbag2_interfaces::srv::Seek_Request"`
+	Time builtin_interfaces.Time `json:"time"`
 }
 
 // SeekResponse is the ROS 2 type rosbag2_interfaces/srv/Seek_Response.
 type SeekResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // SeekEvent is the ROS 2 type rosbag2_interfaces/srv/Seek_Event.
 type SeekEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Seek_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SeekRequest  `cdr:"bound=1"`
-	Response []SeekResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Seek_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SeekRequest                 `cdr:"bound=1" json:"request"`
+	Response []SeekResponse                `cdr:"bound=1" json:"response"`
 }
 
 // Seek is the ROS 2 type rosbag2_interfaces/srv/Seek.
 type Seek struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Seek"`
-	RequestMessage  SeekRequest
-	ResponseMessage SeekResponse
-	EventMessage    SeekEvent
+	_               struct{}     `cdr:"name=rosbag2_interfaces::srv::Seek"`
+	RequestMessage  SeekRequest  `json:"request_message"`
+	ResponseMessage SeekResponse `json:"response_message"`
+	EventMessage    SeekEvent    `json:"event_message"`
 }
 
 // SetRateRequest is the ROS 2 type rosbag2_interfaces/srv/SetRate_Request.
 type SetRateRequest struct {
 	_    struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Request"`
-	Rate float64
+	Rate float64  `json:"rate"`
 }
 
 // SetRateResponse is the ROS 2 type rosbag2_interfaces/srv/SetRate_Response.
 type SetRateResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // SetRateEvent is the ROS 2 type rosbag2_interfaces/srv/SetRate_Event.
 type SetRateEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetRateRequest  `cdr:"bound=1"`
-	Response []SetRateResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::SetRate_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetRateRequest              `cdr:"bound=1" json:"request"`
+	Response []SetRateResponse             `cdr:"bound=1" json:"response"`
 }
 
 // SetRate is the ROS 2 type rosbag2_interfaces/srv/SetRate.
 type SetRate struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::SetRate"`
-	RequestMessage  SetRateRequest
-	ResponseMessage SetRateResponse
-	EventMessage    SetRateEvent
+	_               struct{}        `cdr:"name=rosbag2_interfaces::srv::SetRate"`
+	RequestMessage  SetRateRequest  `json:"request_message"`
+	ResponseMessage SetRateResponse `json:"response_message"`
+	EventMessage    SetRateEvent    `json:"event_message"`
 }
 
 // SnapshotRequest is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Request.
@@ -334,23 +334,23 @@ type SnapshotRequest struct {
 // SnapshotResponse is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Response.
 type SnapshotResponse struct {
 	_       struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot_Response"`
-	Success bool
+	Success bool     `json:"success"`
 }
 
 // SnapshotEvent is the ROS 2 type rosbag2_interfaces/srv/Snapshot_Event.
 type SnapshotEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SnapshotRequest  `cdr:"bound=1"`
-	Response []SnapshotResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Snapshot_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SnapshotRequest             `cdr:"bound=1" json:"request"`
+	Response []SnapshotResponse            `cdr:"bound=1" json:"response"`
 }
 
 // Snapshot is the ROS 2 type rosbag2_interfaces/srv/Snapshot.
 type Snapshot struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Snapshot"`
-	RequestMessage  SnapshotRequest
-	ResponseMessage SnapshotResponse
-	EventMessage    SnapshotEvent
+	_               struct{}         `cdr:"name=rosbag2_interfaces::srv::Snapshot"`
+	RequestMessage  SnapshotRequest  `json:"request_message"`
+	ResponseMessage SnapshotResponse `json:"response_message"`
+	EventMessage    SnapshotEvent    `json:"event_message"`
 }
 
 // SplitBagfileRequest is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile_Request.
@@ -365,18 +365,18 @@ type SplitBagfileResponse struct {
 
 // SplitBagfileEvent is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile_Event.
 type SplitBagfileEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SplitBagfileRequest  `cdr:"bound=1"`
-	Response []SplitBagfileResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::SplitBagfile_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SplitBagfileRequest         `cdr:"bound=1" json:"request"`
+	Response []SplitBagfileResponse        `cdr:"bound=1" json:"response"`
 }
 
 // SplitBagfile is the ROS 2 type rosbag2_interfaces/srv/SplitBagfile.
 type SplitBagfile struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::SplitBagfile"`
-	RequestMessage  SplitBagfileRequest
-	ResponseMessage SplitBagfileResponse
-	EventMessage    SplitBagfileEvent
+	_               struct{}             `cdr:"name=rosbag2_interfaces::srv::SplitBagfile"`
+	RequestMessage  SplitBagfileRequest  `json:"request_message"`
+	ResponseMessage SplitBagfileResponse `json:"response_message"`
+	EventMessage    SplitBagfileEvent    `json:"event_message"`
 }
 
 // StartDiscoveryRequest is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Request.
@@ -387,24 +387,24 @@ type StartDiscoveryRequest struct {
 // StartDiscoveryResponse is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Response.
 type StartDiscoveryResponse struct {
 	_           struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Response"`
-	ReturnCode  int32
-	ErrorString string
+	ReturnCode  int32    `json:"return_code"`
+	ErrorString string   `json:"error_string"`
 }
 
 // StartDiscoveryEvent is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery_Event.
 type StartDiscoveryEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []StartDiscoveryRequest  `cdr:"bound=1"`
-	Response []StartDiscoveryResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::StartDiscovery_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []StartDiscoveryRequest       `cdr:"bound=1" json:"request"`
+	Response []StartDiscoveryResponse      `cdr:"bound=1" json:"response"`
 }
 
 // StartDiscovery is the ROS 2 type rosbag2_interfaces/srv/StartDiscovery.
 type StartDiscovery struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::StartDiscovery"`
-	RequestMessage  StartDiscoveryRequest
-	ResponseMessage StartDiscoveryResponse
-	EventMessage    StartDiscoveryEvent
+	_               struct{}               `cdr:"name=rosbag2_interfaces::srv::StartDiscovery"`
+	RequestMessage  StartDiscoveryRequest  `json:"request_message"`
+	ResponseMessage StartDiscoveryResponse `json:"response_message"`
+	EventMessage    StartDiscoveryEvent    `json:"event_message"`
 }
 
 // StopRequest is the ROS 2 type rosbag2_interfaces/srv/Stop_Request.
@@ -419,18 +419,18 @@ type StopResponse struct {
 
 // StopEvent is the ROS 2 type rosbag2_interfaces/srv/Stop_Event.
 type StopEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::Stop_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []StopRequest  `cdr:"bound=1"`
-	Response []StopResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::Stop_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []StopRequest                 `cdr:"bound=1" json:"request"`
+	Response []StopResponse                `cdr:"bound=1" json:"response"`
 }
 
 // Stop is the ROS 2 type rosbag2_interfaces/srv/Stop.
 type Stop struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::Stop"`
-	RequestMessage  StopRequest
-	ResponseMessage StopResponse
-	EventMessage    StopEvent
+	_               struct{}     `cdr:"name=rosbag2_interfaces::srv::Stop"`
+	RequestMessage  StopRequest  `json:"request_message"`
+	ResponseMessage StopResponse `json:"response_message"`
+	EventMessage    StopEvent    `json:"event_message"`
 }
 
 // StopDiscoveryRequest is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Request.
@@ -441,24 +441,24 @@ type StopDiscoveryRequest struct {
 // StopDiscoveryResponse is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Response.
 type StopDiscoveryResponse struct {
 	_           struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Response"`
-	ReturnCode  int32
-	ErrorString string
+	ReturnCode  int32    `json:"return_code"`
+	ErrorString string   `json:"error_string"`
 }
 
 // StopDiscoveryEvent is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery_Event.
 type StopDiscoveryEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []StopDiscoveryRequest  `cdr:"bound=1"`
-	Response []StopDiscoveryResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::StopDiscovery_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []StopDiscoveryRequest        `cdr:"bound=1" json:"request"`
+	Response []StopDiscoveryResponse       `cdr:"bound=1" json:"response"`
 }
 
 // StopDiscovery is the ROS 2 type rosbag2_interfaces/srv/StopDiscovery.
 type StopDiscovery struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::StopDiscovery"`
-	RequestMessage  StopDiscoveryRequest
-	ResponseMessage StopDiscoveryResponse
-	EventMessage    StopDiscoveryEvent
+	_               struct{}              `cdr:"name=rosbag2_interfaces::srv::StopDiscovery"`
+	RequestMessage  StopDiscoveryRequest  `json:"request_message"`
+	ResponseMessage StopDiscoveryResponse `json:"response_message"`
+	EventMessage    StopDiscoveryEvent    `json:"event_message"`
 }
 
 // TogglePausedRequest is the ROS 2 type rosbag2_interfaces/srv/TogglePaused_Request.
@@ -473,16 +473,16 @@ type TogglePausedResponse struct {
 
 // TogglePausedEvent is the ROS 2 type rosbag2_interfaces/srv/TogglePaused_Event.
 type TogglePausedEvent struct {
-	_        struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []TogglePausedRequest  `cdr:"bound=1"`
-	Response []TogglePausedResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=rosbag2_interfaces::srv::TogglePaused_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []TogglePausedRequest         `cdr:"bound=1" json:"request"`
+	Response []TogglePausedResponse        `cdr:"bound=1" json:"response"`
 }
 
 // TogglePaused is the ROS 2 type rosbag2_interfaces/srv/TogglePaused.
 type TogglePaused struct {
-	_               struct{} `cdr:"name=rosbag2_interfaces::srv::TogglePaused"`
-	RequestMessage  TogglePausedRequest
-	ResponseMessage TogglePausedResponse
-	EventMessage    TogglePausedEvent
+	_               struct{}             `cdr:"name=rosbag2_interfaces::srv::TogglePaused"`
+	RequestMessage  TogglePausedRequest  `json:"request_message"`
+	ResponseMessage TogglePausedResponse `json:"response_message"`
+	EventMessage    TogglePausedEvent    `json:"event_message"`
 }

@@ -9,9 +9,9 @@ import (
 
 // TypeHash is the ROS 2 type rosgraph_msgs/msg/TypeHash.
 type TypeHash struct {
-	_       struct{} `cdr:"name=rosgraph_msgs::msg::TypeHash"`
-	Version uint8    `cdr:"default=1"`
-	Value   [32]uint8
+	_       struct{}  `cdr:"name=rosgraph_msgs::msg::TypeHash"`
+	Version uint8     `cdr:"default=1" json:"version"`
+	Value   [32]uint8 `json:"value"`
 }
 
 // NewTypeHash returns the default TypeHash.
@@ -24,8 +24,8 @@ func NewTypeHash() TypeHash {
 // InterfaceType is the ROS 2 type rosgraph_msgs/msg/InterfaceType.
 type InterfaceType struct {
 	_    struct{} `cdr:"name=rosgraph_msgs::msg::InterfaceType"`
-	Name string
-	Hash TypeHash
+	Name string   `json:"name"`
+	Hash TypeHash `json:"hash"`
 }
 
 // NewInterfaceType returns the default InterfaceType.
@@ -37,15 +37,15 @@ func NewInterfaceType() InterfaceType {
 
 // QoSProfile is the ROS 2 type rosgraph_msgs/msg/QoSProfile.
 type QoSProfile struct {
-	_                       struct{} `cdr:"name=rosgraph_msgs::msg::QoSProfile"`
-	Depth                   uint32
-	Deadline                builtin_interfaces.Duration
-	Lifespan                builtin_interfaces.Duration
-	History                 uint8
-	Reliability             uint8
-	Durability              uint8
-	Liveliness              uint8
-	LivelinessLeaseDuration builtin_interfaces.Duration
+	_                       struct{}                    `cdr:"name=rosgraph_msgs::msg::QoSProfile"`
+	Depth                   uint32                      `json:"depth"`
+	Deadline                builtin_interfaces.Duration `json:"deadline"`
+	Lifespan                builtin_interfaces.Duration `json:"lifespan"`
+	History                 uint8                       `json:"history"`
+	Reliability             uint8                       `json:"reliability"`
+	Durability              uint8                       `json:"durability"`
+	Liveliness              uint8                       `json:"liveliness"`
+	LivelinessLeaseDuration builtin_interfaces.Duration `json:"liveliness_lease_duration"`
 }
 
 // The constants of QoSProfile.
@@ -73,12 +73,12 @@ const (
 
 // Service is the ROS 2 type rosgraph_msgs/msg/Service.
 type Service struct {
-	_            struct{} `cdr:"name=rosgraph_msgs::msg::Service"`
-	Name         string
-	RequestType  InterfaceType
-	RequestQos   QoSProfile
-	ResponseType InterfaceType
-	ResponseQos  QoSProfile
+	_            struct{}      `cdr:"name=rosgraph_msgs::msg::Service"`
+	Name         string        `json:"name"`
+	RequestType  InterfaceType `json:"request_type"`
+	RequestQos   QoSProfile    `json:"request_qos"`
+	ResponseType InterfaceType `json:"response_type"`
+	ResponseQos  QoSProfile    `json:"response_qos"`
 }
 
 // NewService returns the default Service.
@@ -91,10 +91,10 @@ func NewService() Service {
 
 // Topic is the ROS 2 type rosgraph_msgs/msg/Topic.
 type Topic struct {
-	_    struct{} `cdr:"name=rosgraph_msgs::msg::Topic"`
-	Name string
-	Type InterfaceType
-	Qos  QoSProfile
+	_    struct{}      `cdr:"name=rosgraph_msgs::msg::Topic"`
+	Name string        `json:"name"`
+	Type InterfaceType `json:"type"`
+	Qos  QoSProfile    `json:"qos"`
 }
 
 // NewTopic returns the default Topic.
@@ -107,12 +107,12 @@ func NewTopic() Topic {
 // Action is the ROS 2 type rosgraph_msgs/msg/Action.
 type Action struct {
 	_          struct{} `cdr:"name=rosgraph_msgs::msg::Action"`
-	Name       string
-	SendGoal   Service
-	GetResult  Service
-	CancelGoal Service
-	Feedback   Topic
-	Status     Topic
+	Name       string   `json:"name"`
+	SendGoal   Service  `json:"send_goal"`
+	GetResult  Service  `json:"get_result"`
+	CancelGoal Service  `json:"cancel_goal"`
+	Feedback   Topic    `json:"feedback"`
+	Status     Topic    `json:"status"`
 }
 
 // NewAction returns the default Action.
@@ -128,26 +128,26 @@ func NewAction() Action {
 
 // Clock is the ROS 2 type rosgraph_msgs/msg/Clock.
 type Clock struct {
-	_     struct{} `cdr:"name=rosgraph_msgs::msg::Clock"`
-	Clock builtin_interfaces.Time
+	_     struct{}                `cdr:"name=rosgraph_msgs::msg::Clock"`
+	Clock builtin_interfaces.Time `json:"clock"`
 }
 
 // Node is the ROS 2 type rosgraph_msgs/msg/Node.
 type Node struct {
-	_               struct{} `cdr:"name=rosgraph_msgs::msg::Node"`
-	Name            string
-	Parameters      []rcl_interfaces.ParameterDescriptor
-	ParameterValues []rcl_interfaces.ParameterValue
-	Publishers      []Topic
-	Subscriptions   []Topic
-	ServiceClients  []Service
-	ServiceServers  []Service
-	ActionClients   []Action
-	ActionServers   []Action
+	_               struct{}                             `cdr:"name=rosgraph_msgs::msg::Node"`
+	Name            string                               `json:"name"`
+	Parameters      []rcl_interfaces.ParameterDescriptor `json:"parameters"`
+	ParameterValues []rcl_interfaces.ParameterValue      `json:"parameter_values"`
+	Publishers      []Topic                              `json:"publishers"`
+	Subscriptions   []Topic                              `json:"subscriptions"`
+	ServiceClients  []Service                            `json:"service_clients"`
+	ServiceServers  []Service                            `json:"service_servers"`
+	ActionClients   []Action                             `json:"action_clients"`
+	ActionServers   []Action                             `json:"action_servers"`
 }
 
 // Graph is the ROS 2 type rosgraph_msgs/msg/Graph.
 type Graph struct {
 	_     struct{} `cdr:"name=rosgraph_msgs::msg::Graph"`
-	Nodes []Node
+	Nodes []Node   `json:"nodes"`
 }

@@ -11,23 +11,23 @@ import (
 
 // BatteryState is the ROS 2 type sensor_msgs/msg/BatteryState.
 type BatteryState struct {
-	_                     struct{} `cdr:"name=sensor_msgs::msg::BatteryState"`
-	Header                std_msgs.Header
-	Voltage               float32
-	Temperature           float32
-	Current               float32
-	Charge                float32
-	Capacity              float32
-	DesignCapacity        float32
-	Percentage            float32
-	PowerSupplyStatus     uint8
-	PowerSupplyHealth     uint8
-	PowerSupplyTechnology uint8
-	Present               bool
-	CellVoltage           []float32
-	CellTemperature       []float32
-	Location              string
-	SerialNumber          string
+	_                     struct{}        `cdr:"name=sensor_msgs::msg::BatteryState"`
+	Header                std_msgs.Header `json:"header"`
+	Voltage               float32         `json:"voltage"`
+	Temperature           float32         `json:"temperature"`
+	Current               float32         `json:"current"`
+	Charge                float32         `json:"charge"`
+	Capacity              float32         `json:"capacity"`
+	DesignCapacity        float32         `json:"design_capacity"`
+	Percentage            float32         `json:"percentage"`
+	PowerSupplyStatus     uint8           `json:"power_supply_status"`
+	PowerSupplyHealth     uint8           `json:"power_supply_health"`
+	PowerSupplyTechnology uint8           `json:"power_supply_technology"`
+	Present               bool            `json:"present"`
+	CellVoltage           []float32       `json:"cell_voltage"`
+	CellTemperature       []float32       `json:"cell_temperature"`
+	Location              string          `json:"location"`
+	SerialNumber          string          `json:"serial_number"`
 }
 
 // The constants of BatteryState.
@@ -60,82 +60,82 @@ const (
 // RegionOfInterest is the ROS 2 type sensor_msgs/msg/RegionOfInterest.
 type RegionOfInterest struct {
 	_         struct{} `cdr:"name=sensor_msgs::msg::RegionOfInterest"`
-	XOffset   uint32
-	YOffset   uint32
-	Height    uint32
-	Width     uint32
-	DoRectify bool
+	XOffset   uint32   `json:"x_offset"`
+	YOffset   uint32   `json:"y_offset"`
+	Height    uint32   `json:"height"`
+	Width     uint32   `json:"width"`
+	DoRectify bool     `json:"do_rectify"`
 }
 
 // CameraInfo is the ROS 2 type sensor_msgs/msg/CameraInfo.
 type CameraInfo struct {
-	_               struct{} `cdr:"name=sensor_msgs::msg::CameraInfo"`
-	Header          std_msgs.Header
-	Height          uint32
-	Width           uint32
-	DistortionModel string
-	D               []float64
-	K               [9]float64
-	R               [9]float64
-	P               [12]float64
-	BinningX        uint32
-	BinningY        uint32
-	Roi             RegionOfInterest
+	_               struct{}         `cdr:"name=sensor_msgs::msg::CameraInfo"`
+	Header          std_msgs.Header  `json:"header"`
+	Height          uint32           `json:"height"`
+	Width           uint32           `json:"width"`
+	DistortionModel string           `json:"distortion_model"`
+	D               []float64        `json:"d"`
+	K               [9]float64       `json:"k"`
+	R               [9]float64       `json:"r"`
+	P               [12]float64      `json:"p"`
+	BinningX        uint32           `json:"binning_x"`
+	BinningY        uint32           `json:"binning_y"`
+	Roi             RegionOfInterest `json:"roi"`
 }
 
 // ChannelFloat32 is the ROS 2 type sensor_msgs/msg/ChannelFloat32.
 type ChannelFloat32 struct {
-	_      struct{} `cdr:"name=sensor_msgs::msg::ChannelFloat32"`
-	Name   string
-	Values []float32
+	_      struct{}  `cdr:"name=sensor_msgs::msg::ChannelFloat32"`
+	Name   string    `json:"name"`
+	Values []float32 `json:"values"`
 }
 
 // CompressedImage is the ROS 2 type sensor_msgs/msg/CompressedImage.
 type CompressedImage struct {
-	_      struct{} `cdr:"name=sensor_msgs::msg::CompressedImage"`
-	Header std_msgs.Header
-	Format string
-	Data   []uint8
+	_      struct{}        `cdr:"name=sensor_msgs::msg::CompressedImage"`
+	Header std_msgs.Header `json:"header"`
+	Format string          `json:"format"`
+	Data   []uint8         `json:"data"`
 }
 
 // FluidPressure is the ROS 2 type sensor_msgs/msg/FluidPressure.
 type FluidPressure struct {
-	_             struct{} `cdr:"name=sensor_msgs::msg::FluidPressure"`
-	Header        std_msgs.Header
-	FluidPressure float64
-	Variance      float64
+	_             struct{}        `cdr:"name=sensor_msgs::msg::FluidPressure"`
+	Header        std_msgs.Header `json:"header"`
+	FluidPressure float64         `json:"fluid_pressure"`
+	Variance      float64         `json:"variance"`
 }
 
 // Illuminance is the ROS 2 type sensor_msgs/msg/Illuminance.
 type Illuminance struct {
-	_           struct{} `cdr:"name=sensor_msgs::msg::Illuminance"`
-	Header      std_msgs.Header
-	Illuminance float64
-	Variance    float64
+	_           struct{}        `cdr:"name=sensor_msgs::msg::Illuminance"`
+	Header      std_msgs.Header `json:"header"`
+	Illuminance float64         `json:"illuminance"`
+	Variance    float64         `json:"variance"`
 }
 
 // Image is the ROS 2 type sensor_msgs/msg/Image.
 type Image struct {
-	_           struct{} `cdr:"name=sensor_msgs::msg::Image"`
-	Header      std_msgs.Header
-	Height      uint32
-	Width       uint32
-	Encoding    string
-	IsBigendian uint8
-	Step        uint32
-	Data        []uint8
+	_           struct{}        `cdr:"name=sensor_msgs::msg::Image"`
+	Header      std_msgs.Header `json:"header"`
+	Height      uint32          `json:"height"`
+	Width       uint32          `json:"width"`
+	Encoding    string          `json:"encoding"`
+	IsBigendian uint8           `json:"is_bigendian"`
+	Step        uint32          `json:"step"`
+	Data        []uint8         `json:"data"`
 }
 
 // Imu is the ROS 2 type sensor_msgs/msg/Imu.
 type Imu struct {
-	_                            struct{} `cdr:"name=sensor_msgs::msg::Imu"`
-	Header                       std_msgs.Header
-	Orientation                  geometry_msgs.Quaternion
-	OrientationCovariance        [9]float64
-	AngularVelocity              geometry_msgs.Vector3
-	AngularVelocityCovariance    [9]float64
-	LinearAcceleration           geometry_msgs.Vector3
-	LinearAccelerationCovariance [9]float64
+	_                            struct{}                 `cdr:"name=sensor_msgs::msg::Imu"`
+	Header                       std_msgs.Header          `json:"header"`
+	Orientation                  geometry_msgs.Quaternion `json:"orientation"`
+	OrientationCovariance        [9]float64               `json:"orientation_covariance"`
+	AngularVelocity              geometry_msgs.Vector3    `json:"angular_velocity"`
+	AngularVelocityCovariance    [9]float64               `json:"angular_velocity_covariance"`
+	LinearAcceleration           geometry_msgs.Vector3    `json:"linear_acceleration"`
+	LinearAccelerationCovariance [9]float64               `json:"linear_acceleration_covariance"`
 }
 
 // NewImu returns the default Imu.
@@ -147,28 +147,28 @@ func NewImu() Imu {
 
 // JointState is the ROS 2 type sensor_msgs/msg/JointState.
 type JointState struct {
-	_        struct{} `cdr:"name=sensor_msgs::msg::JointState"`
-	Header   std_msgs.Header
-	Name     []string
-	Position []float64
-	Velocity []float64
-	Effort   []float64
+	_        struct{}        `cdr:"name=sensor_msgs::msg::JointState"`
+	Header   std_msgs.Header `json:"header"`
+	Name     []string        `json:"name"`
+	Position []float64       `json:"position"`
+	Velocity []float64       `json:"velocity"`
+	Effort   []float64       `json:"effort"`
 }
 
 // Joy is the ROS 2 type sensor_msgs/msg/Joy.
 type Joy struct {
-	_       struct{} `cdr:"name=sensor_msgs::msg::Joy"`
-	Header  std_msgs.Header
-	Axes    []float32
-	Buttons []int32
+	_       struct{}        `cdr:"name=sensor_msgs::msg::Joy"`
+	Header  std_msgs.Header `json:"header"`
+	Axes    []float32       `json:"axes"`
+	Buttons []int32         `json:"buttons"`
 }
 
 // JoyFeedback is the ROS 2 type sensor_msgs/msg/JoyFeedback.
 type JoyFeedback struct {
 	_         struct{} `cdr:"name=sensor_msgs::msg::JoyFeedback"`
-	Type      uint8
-	ID        uint8
-	Intensity float32
+	Type      uint8    `json:"type"`
+	ID        uint8    `json:"id"`
+	Intensity float32  `json:"intensity"`
 }
 
 // The constants of JoyFeedback.
@@ -180,69 +180,69 @@ const (
 
 // JoyFeedbackArray is the ROS 2 type sensor_msgs/msg/JoyFeedbackArray.
 type JoyFeedbackArray struct {
-	_     struct{} `cdr:"name=sensor_msgs::msg::JoyFeedbackArray"`
-	Array []JoyFeedback
+	_     struct{}      `cdr:"name=sensor_msgs::msg::JoyFeedbackArray"`
+	Array []JoyFeedback `json:"array"`
 }
 
 // LaserEcho is the ROS 2 type sensor_msgs/msg/LaserEcho.
 type LaserEcho struct {
-	_      struct{} `cdr:"name=sensor_msgs::msg::LaserEcho"`
-	Echoes []float32
+	_      struct{}  `cdr:"name=sensor_msgs::msg::LaserEcho"`
+	Echoes []float32 `json:"echoes"`
 }
 
 // LaserScan is the ROS 2 type sensor_msgs/msg/LaserScan.
 type LaserScan struct {
-	_              struct{} `cdr:"name=sensor_msgs::msg::LaserScan"`
-	Header         std_msgs.Header
-	AngleMin       float32
-	AngleMax       float32
-	AngleIncrement float32
-	TimeIncrement  float32
-	ScanTime       float32
-	RangeMin       float32
-	RangeMax       float32
-	Ranges         []float32
-	Intensities    []float32
+	_              struct{}        `cdr:"name=sensor_msgs::msg::LaserScan"`
+	Header         std_msgs.Header `json:"header"`
+	AngleMin       float32         `json:"angle_min"`
+	AngleMax       float32         `json:"angle_max"`
+	AngleIncrement float32         `json:"angle_increment"`
+	TimeIncrement  float32         `json:"time_increment"`
+	ScanTime       float32         `json:"scan_time"`
+	RangeMin       float32         `json:"range_min"`
+	RangeMax       float32         `json:"range_max"`
+	Ranges         []float32       `json:"ranges"`
+	Intensities    []float32       `json:"intensities"`
 }
 
 // MagneticField is the ROS 2 type sensor_msgs/msg/MagneticField.
 type MagneticField struct {
-	_                       struct{} `cdr:"name=sensor_msgs::msg::MagneticField"`
-	Header                  std_msgs.Header
-	MagneticField           geometry_msgs.Vector3
-	MagneticFieldCovariance [9]float64
+	_                       struct{}              `cdr:"name=sensor_msgs::msg::MagneticField"`
+	Header                  std_msgs.Header       `json:"header"`
+	MagneticField           geometry_msgs.Vector3 `json:"magnetic_field"`
+	MagneticFieldCovariance [9]float64            `json:"magnetic_field_covariance"`
 }
 
 // MultiDOFJointState is the ROS 2 type sensor_msgs/msg/MultiDOFJointState.
 type MultiDOFJointState struct {
-	_          struct{} `cdr:"name=sensor_msgs::msg::MultiDOFJointState"`
-	Header     std_msgs.Header
-	JointNames []string
-	Transforms []geometry_msgs.Transform
-	Twist      []geometry_msgs.Twist
-	Wrench     []geometry_msgs.Wrench
+	_          struct{}                  `cdr:"name=sensor_msgs::msg::MultiDOFJointState"`
+	Header     std_msgs.Header           `json:"header"`
+	JointNames []string                  `json:"joint_names"`
+	Transforms []geometry_msgs.Transform `json:"transforms"`
+	Twist      []geometry_msgs.Twist     `json:"twist"`
+	Wrench     []geometry_msgs.Wrench    `json:"wrench"`
 }
 
 // MultiEchoLaserScan is the ROS 2 type sensor_msgs/msg/MultiEchoLaserScan.
 type MultiEchoLaserScan struct {
-	_              struct{} `cdr:"name=sensor_msgs::msg::MultiEchoLaserScan"`
-	Header         std_msgs.Header
-	AngleMin       float32
-	AngleMax       float32
-	AngleIncrement float32
-	TimeIncrement  float32
-	ScanTime       float32
-	RangeMin       float32
-	RangeMax       float32
-	Ranges         []LaserEcho
-	Intensities    []LaserEcho
+	_              struct{}        `cdr:"name=sensor_msgs::msg::MultiEchoLaserScan"`
+	Header         std_msgs.Header `json:"header"`
+	AngleMin       float32         `json:"angle_min"`
+	AngleMax       float32         `json:"angle_max"`
+	AngleIncrement float32         `json:"angle_increment"`
+	TimeIncrement  float32         `json:"time_increment"`
+	ScanTime       float32         `json:"scan_time"`
+	RangeMin       float32         `json:"range_min"`
+	RangeMax       float32         `json:"range_max"`
+	Ranges         []LaserEcho     `json:"ranges"`
+	Intensities    []LaserEcho     `json:"intensities"`
 }
 
 // NavSatStatus is the ROS 2 type sensor_msgs/msg/NavSatStatus.
 type NavSatStatus struct {
 	_       struct{} `cdr:"name=sensor_msgs::msg::NavSatStatus"`
-	Status  int8     `cdr:"default=-2"`
-	Service uint16
+	Status  int8     `cdr:"default=-2" json:"status"`
+	Service uint16   `json:"service"`
 }
 
 // The constants of NavSatStatus.
@@ -268,14 +268,14 @@ func NewNavSatStatus() NavSatStatus {
 
 // NavSatFix is the ROS 2 type sensor_msgs/msg/NavSatFix.
 type NavSatFix struct {
-	_                      struct{} `cdr:"name=sensor_msgs::msg::NavSatFix"`
-	Header                 std_msgs.Header
-	Status                 NavSatStatus
-	Latitude               float64
-	Longitude              float64
-	Altitude               float64
-	PositionCovariance     [9]float64
-	PositionCovarianceType uint8
+	_                      struct{}        `cdr:"name=sensor_msgs::msg::NavSatFix"`
+	Header                 std_msgs.Header `json:"header"`
+	Status                 NavSatStatus    `json:"status"`
+	Latitude               float64         `json:"latitude"`
+	Longitude              float64         `json:"longitude"`
+	Altitude               float64         `json:"altitude"`
+	PositionCovariance     [9]float64      `json:"position_covariance"`
+	PositionCovarianceType uint8           `json:"position_covariance_type"`
 }
 
 // The constants of NavSatFix.
@@ -295,19 +295,19 @@ func NewNavSatFix() NavSatFix {
 
 // PointCloud is the ROS 2 type sensor_msgs/msg/PointCloud.
 type PointCloud struct {
-	_        struct{} `cdr:"name=sensor_msgs::msg::PointCloud"`
-	Header   std_msgs.Header
-	Points   []geometry_msgs.Point32
-	Channels []ChannelFloat32
+	_        struct{}                `cdr:"name=sensor_msgs::msg::PointCloud"`
+	Header   std_msgs.Header         `json:"header"`
+	Points   []geometry_msgs.Point32 `json:"points"`
+	Channels []ChannelFloat32        `json:"channels"`
 }
 
 // PointField is the ROS 2 type sensor_msgs/msg/PointField.
 type PointField struct {
 	_        struct{} `cdr:"name=sensor_msgs::msg::PointField"`
-	Name     string
-	Offset   uint32
-	Datatype uint8
-	Count    uint32
+	Name     string   `json:"name"`
+	Offset   uint32   `json:"offset"`
+	Datatype uint8    `json:"datatype"`
+	Count    uint32   `json:"count"`
 }
 
 // The constants of PointField.
@@ -324,28 +324,28 @@ const (
 
 // PointCloud2 is the ROS 2 type sensor_msgs/msg/PointCloud2.
 type PointCloud2 struct {
-	_           struct{} `cdr:"name=sensor_msgs::msg::PointCloud2"`
-	Header      std_msgs.Header
-	Height      uint32
-	Width       uint32
-	Fields      []PointField
-	IsBigendian bool
-	PointStep   uint32
-	RowStep     uint32
-	Data        []uint8
-	IsDense     bool
+	_           struct{}        `cdr:"name=sensor_msgs::msg::PointCloud2"`
+	Header      std_msgs.Header `json:"header"`
+	Height      uint32          `json:"height"`
+	Width       uint32          `json:"width"`
+	Fields      []PointField    `json:"fields"`
+	IsBigendian bool            `json:"is_bigendian"`
+	PointStep   uint32          `json:"point_step"`
+	RowStep     uint32          `json:"row_step"`
+	Data        []uint8         `json:"data"`
+	IsDense     bool            `json:"is_dense"`
 }
 
 // Range is the ROS 2 type sensor_msgs/msg/Range.
 type Range struct {
-	_             struct{} `cdr:"name=sensor_msgs::msg::Range"`
-	Header        std_msgs.Header
-	RadiationType uint8
-	FieldOfView   float32
-	MinRange      float32
-	MaxRange      float32
-	Range         float32
-	Variance      float32
+	_             struct{}        `cdr:"name=sensor_msgs::msg::Range"`
+	Header        std_msgs.Header `json:"header"`
+	RadiationType uint8           `json:"radiation_type"`
+	FieldOfView   float32         `json:"field_of_view"`
+	MinRange      float32         `json:"min_range"`
+	MaxRange      float32         `json:"max_range"`
+	Range         float32         `json:"range"`
+	Variance      float32         `json:"variance"`
 }
 
 // The constants of Range.
@@ -356,53 +356,53 @@ const (
 
 // RelativeHumidity is the ROS 2 type sensor_msgs/msg/RelativeHumidity.
 type RelativeHumidity struct {
-	_                struct{} `cdr:"name=sensor_msgs::msg::RelativeHumidity"`
-	Header           std_msgs.Header
-	RelativeHumidity float64
-	Variance         float64
+	_                struct{}        `cdr:"name=sensor_msgs::msg::RelativeHumidity"`
+	Header           std_msgs.Header `json:"header"`
+	RelativeHumidity float64         `json:"relative_humidity"`
+	Variance         float64         `json:"variance"`
 }
 
 // Temperature is the ROS 2 type sensor_msgs/msg/Temperature.
 type Temperature struct {
-	_           struct{} `cdr:"name=sensor_msgs::msg::Temperature"`
-	Header      std_msgs.Header
-	Temperature float64
-	Variance    float64
+	_           struct{}        `cdr:"name=sensor_msgs::msg::Temperature"`
+	Header      std_msgs.Header `json:"header"`
+	Temperature float64         `json:"temperature"`
+	Variance    float64         `json:"variance"`
 }
 
 // TimeReference is the ROS 2 type sensor_msgs/msg/TimeReference.
 type TimeReference struct {
-	_       struct{} `cdr:"name=sensor_msgs::msg::TimeReference"`
-	Header  std_msgs.Header
-	TimeRef builtin_interfaces.Time
-	Source  string
+	_       struct{}                `cdr:"name=sensor_msgs::msg::TimeReference"`
+	Header  std_msgs.Header         `json:"header"`
+	TimeRef builtin_interfaces.Time `json:"time_ref"`
+	Source  string                  `json:"source"`
 }
 
 // SetCameraInfoRequest is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Request.
 type SetCameraInfoRequest struct {
-	_          struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Request"`
-	CameraInfo CameraInfo
+	_          struct{}   `cdr:"name=sensor_msgs::srv::SetCameraInfo_Request"`
+	CameraInfo CameraInfo `json:"camera_info"`
 }
 
 // SetCameraInfoResponse is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Response.
 type SetCameraInfoResponse struct {
 	_             struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Response"`
-	Success       bool
-	StatusMessage string
+	Success       bool     `json:"success"`
+	StatusMessage string   `json:"status_message"`
 }
 
 // SetCameraInfoEvent is the ROS 2 type sensor_msgs/srv/SetCameraInfo_Event.
 type SetCameraInfoEvent struct {
-	_        struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetCameraInfoRequest  `cdr:"bound=1"`
-	Response []SetCameraInfoResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=sensor_msgs::srv::SetCameraInfo_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetCameraInfoRequest        `cdr:"bound=1" json:"request"`
+	Response []SetCameraInfoResponse       `cdr:"bound=1" json:"response"`
 }
 
 // SetCameraInfo is the ROS 2 type sensor_msgs/srv/SetCameraInfo.
 type SetCameraInfo struct {
-	_               struct{} `cdr:"name=sensor_msgs::srv::SetCameraInfo"`
-	RequestMessage  SetCameraInfoRequest
-	ResponseMessage SetCameraInfoResponse
-	EventMessage    SetCameraInfoEvent
+	_               struct{}              `cdr:"name=sensor_msgs::srv::SetCameraInfo"`
+	RequestMessage  SetCameraInfoRequest  `json:"request_message"`
+	ResponseMessage SetCameraInfoResponse `json:"response_message"`
+	EventMessage    SetCameraInfoEvent    `json:"event_message"`
 }

@@ -8,11 +8,11 @@ import (
 
 // ServiceEventInfo is the ROS 2 type service_msgs/msg/ServiceEventInfo.
 type ServiceEventInfo struct {
-	_              struct{} `cdr:"name=service_msgs::msg::ServiceEventInfo"`
-	EventType      uint8
-	Stamp          builtin_interfaces.Time
-	ClientGID      [16]uint8
-	SequenceNumber int64
+	_              struct{}                `cdr:"name=service_msgs::msg::ServiceEventInfo"`
+	EventType      uint8                   `json:"event_type"`
+	Stamp          builtin_interfaces.Time `json:"stamp"`
+	ClientGID      [16]uint8               `json:"client_gid"`
+	SequenceNumber int64                   `json:"sequence_number"`
 }
 
 // The constants of ServiceEventInfo.

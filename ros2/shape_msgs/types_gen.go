@@ -8,29 +8,29 @@ import (
 
 // MeshTriangle is the ROS 2 type shape_msgs/msg/MeshTriangle.
 type MeshTriangle struct {
-	_             struct{} `cdr:"name=shape_msgs::msg::MeshTriangle"`
-	VertexIndices [3]uint32
+	_             struct{}  `cdr:"name=shape_msgs::msg::MeshTriangle"`
+	VertexIndices [3]uint32 `json:"vertex_indices"`
 }
 
 // Mesh is the ROS 2 type shape_msgs/msg/Mesh.
 type Mesh struct {
-	_         struct{} `cdr:"name=shape_msgs::msg::Mesh"`
-	Triangles []MeshTriangle
-	Vertices  []geometry_msgs.Point
+	_         struct{}              `cdr:"name=shape_msgs::msg::Mesh"`
+	Triangles []MeshTriangle        `json:"triangles"`
+	Vertices  []geometry_msgs.Point `json:"vertices"`
 }
 
 // Plane is the ROS 2 type shape_msgs/msg/Plane.
 type Plane struct {
-	_    struct{} `cdr:"name=shape_msgs::msg::Plane"`
-	Coef [4]float64
+	_    struct{}   `cdr:"name=shape_msgs::msg::Plane"`
+	Coef [4]float64 `json:"coef"`
 }
 
 // SolidPrimitive is the ROS 2 type shape_msgs/msg/SolidPrimitive.
 type SolidPrimitive struct {
-	_          struct{} `cdr:"name=shape_msgs::msg::SolidPrimitive"`
-	Type       uint8
-	Dimensions []float64 `cdr:"bound=3"`
-	Polygon    geometry_msgs.Polygon
+	_          struct{}              `cdr:"name=shape_msgs::msg::SolidPrimitive"`
+	Type       uint8                 `json:"type"`
+	Dimensions []float64             `cdr:"bound=3" json:"dimensions"`
+	Polygon    geometry_msgs.Polygon `json:"polygon"`
 }
 
 // The constants of SolidPrimitive.

@@ -9,19 +9,19 @@ import (
 // StatisticDataPoint is the ROS 2 type statistics_msgs/msg/StatisticDataPoint.
 type StatisticDataPoint struct {
 	_        struct{} `cdr:"name=statistics_msgs::msg::StatisticDataPoint"`
-	DataType uint8
-	Data     float64
+	DataType uint8    `json:"data_type"`
+	Data     float64  `json:"data"`
 }
 
 // MetricsMessage is the ROS 2 type statistics_msgs/msg/MetricsMessage.
 type MetricsMessage struct {
-	_                     struct{} `cdr:"name=statistics_msgs::msg::MetricsMessage"`
-	MeasurementSourceName string
-	MetricsSource         string
-	Unit                  string
-	WindowStart           builtin_interfaces.Time
-	WindowStop            builtin_interfaces.Time
-	Statistics            []StatisticDataPoint
+	_                     struct{}                `cdr:"name=statistics_msgs::msg::MetricsMessage"`
+	MeasurementSourceName string                  `json:"measurement_source_name"`
+	MetricsSource         string                  `json:"metrics_source"`
+	Unit                  string                  `json:"unit"`
+	WindowStart           builtin_interfaces.Time `json:"window_start"`
+	WindowStop            builtin_interfaces.Time `json:"window_stop"`
+	Statistics            []StatisticDataPoint    `json:"statistics"`
 }
 
 // StatisticDataType is the ROS 2 type statistics_msgs/msg/StatisticDataType.

@@ -8,58 +8,58 @@ import (
 
 // Header is the ROS 2 type std_msgs/msg/Header.
 type Header struct {
-	_       struct{} `cdr:"name=std_msgs::msg::Header"`
-	Stamp   builtin_interfaces.Time
-	FrameID string
+	_       struct{}                `cdr:"name=std_msgs::msg::Header"`
+	Stamp   builtin_interfaces.Time `json:"stamp"`
+	FrameID string                  `json:"frame_id"`
 }
 
 // Bool is the ROS 2 type std_msgs/msg/Bool.
 type Bool struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Bool"`
-	Data bool
+	Data bool     `json:"data"`
 }
 
 // Byte is the ROS 2 type std_msgs/msg/Byte.
 type Byte struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Byte"`
-	Data byte     `cdr:"as=octet"`
+	Data byte     `cdr:"as=octet" json:"data"`
 }
 
 // MultiArrayDimension is the ROS 2 type std_msgs/msg/MultiArrayDimension.
 type MultiArrayDimension struct {
 	_      struct{} `cdr:"name=std_msgs::msg::MultiArrayDimension"`
-	Label  string
-	Size   uint32
-	Stride uint32
+	Label  string   `json:"label"`
+	Size   uint32   `json:"size"`
+	Stride uint32   `json:"stride"`
 }
 
 // MultiArrayLayout is the ROS 2 type std_msgs/msg/MultiArrayLayout.
 type MultiArrayLayout struct {
-	_          struct{} `cdr:"name=std_msgs::msg::MultiArrayLayout"`
-	Dim        []MultiArrayDimension
-	DataOffset uint32
+	_          struct{}              `cdr:"name=std_msgs::msg::MultiArrayLayout"`
+	Dim        []MultiArrayDimension `json:"dim"`
+	DataOffset uint32                `json:"data_offset"`
 }
 
 // ByteMultiArray is the ROS 2 type std_msgs/msg/ByteMultiArray.
 type ByteMultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::ByteMultiArray"`
-	Layout MultiArrayLayout
-	Data   []byte `cdr:"as=octet"`
+	_      struct{}         `cdr:"name=std_msgs::msg::ByteMultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []byte           `cdr:"as=octet" json:"data"`
 }
 
 // Char is the ROS 2 type std_msgs/msg/Char.
 type Char struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Char"`
-	Data uint8
+	Data uint8    `json:"data"`
 }
 
 // ColorRGBA is the ROS 2 type std_msgs/msg/ColorRGBA.
 type ColorRGBA struct {
 	_ struct{} `cdr:"name=std_msgs::msg::ColorRGBA"`
-	R float32
-	G float32
-	B float32
-	A float32
+	R float32  `json:"r"`
+	G float32  `json:"g"`
+	B float32  `json:"b"`
+	A float32  `json:"a"`
 }
 
 // Empty is the ROS 2 type std_msgs/msg/Empty.
@@ -70,135 +70,135 @@ type Empty struct {
 // Float32 is the ROS 2 type std_msgs/msg/Float32.
 type Float32 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Float32"`
-	Data float32
+	Data float32  `json:"data"`
 }
 
 // Float32MultiArray is the ROS 2 type std_msgs/msg/Float32MultiArray.
 type Float32MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Float32MultiArray"`
-	Layout MultiArrayLayout
-	Data   []float32
+	_      struct{}         `cdr:"name=std_msgs::msg::Float32MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []float32        `json:"data"`
 }
 
 // Float64 is the ROS 2 type std_msgs/msg/Float64.
 type Float64 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Float64"`
-	Data float64
+	Data float64  `json:"data"`
 }
 
 // Float64MultiArray is the ROS 2 type std_msgs/msg/Float64MultiArray.
 type Float64MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Float64MultiArray"`
-	Layout MultiArrayLayout
-	Data   []float64
+	_      struct{}         `cdr:"name=std_msgs::msg::Float64MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []float64        `json:"data"`
 }
 
 // Int16 is the ROS 2 type std_msgs/msg/Int16.
 type Int16 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Int16"`
-	Data int16
+	Data int16    `json:"data"`
 }
 
 // Int16MultiArray is the ROS 2 type std_msgs/msg/Int16MultiArray.
 type Int16MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Int16MultiArray"`
-	Layout MultiArrayLayout
-	Data   []int16
+	_      struct{}         `cdr:"name=std_msgs::msg::Int16MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []int16          `json:"data"`
 }
 
 // Int32 is the ROS 2 type std_msgs/msg/Int32.
 type Int32 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Int32"`
-	Data int32
+	Data int32    `json:"data"`
 }
 
 // Int32MultiArray is the ROS 2 type std_msgs/msg/Int32MultiArray.
 type Int32MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Int32MultiArray"`
-	Layout MultiArrayLayout
-	Data   []int32
+	_      struct{}         `cdr:"name=std_msgs::msg::Int32MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []int32          `json:"data"`
 }
 
 // Int64 is the ROS 2 type std_msgs/msg/Int64.
 type Int64 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Int64"`
-	Data int64
+	Data int64    `json:"data"`
 }
 
 // Int64MultiArray is the ROS 2 type std_msgs/msg/Int64MultiArray.
 type Int64MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Int64MultiArray"`
-	Layout MultiArrayLayout
-	Data   []int64
+	_      struct{}         `cdr:"name=std_msgs::msg::Int64MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []int64          `json:"data"`
 }
 
 // Int8 is the ROS 2 type std_msgs/msg/Int8.
 type Int8 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::Int8"`
-	Data int8
+	Data int8     `json:"data"`
 }
 
 // Int8MultiArray is the ROS 2 type std_msgs/msg/Int8MultiArray.
 type Int8MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::Int8MultiArray"`
-	Layout MultiArrayLayout
-	Data   []int8
+	_      struct{}         `cdr:"name=std_msgs::msg::Int8MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []int8           `json:"data"`
 }
 
 // String is the ROS 2 type std_msgs/msg/String.
 type String struct {
 	_    struct{} `cdr:"name=std_msgs::msg::String"`
-	Data string
+	Data string   `json:"data"`
 }
 
 // UInt16 is the ROS 2 type std_msgs/msg/UInt16.
 type UInt16 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::UInt16"`
-	Data uint16
+	Data uint16   `json:"data"`
 }
 
 // UInt16MultiArray is the ROS 2 type std_msgs/msg/UInt16MultiArray.
 type UInt16MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::UInt16MultiArray"`
-	Layout MultiArrayLayout
-	Data   []uint16
+	_      struct{}         `cdr:"name=std_msgs::msg::UInt16MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []uint16         `json:"data"`
 }
 
 // UInt32 is the ROS 2 type std_msgs/msg/UInt32.
 type UInt32 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::UInt32"`
-	Data uint32
+	Data uint32   `json:"data"`
 }
 
 // UInt32MultiArray is the ROS 2 type std_msgs/msg/UInt32MultiArray.
 type UInt32MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::UInt32MultiArray"`
-	Layout MultiArrayLayout
-	Data   []uint32
+	_      struct{}         `cdr:"name=std_msgs::msg::UInt32MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []uint32         `json:"data"`
 }
 
 // UInt64 is the ROS 2 type std_msgs/msg/UInt64.
 type UInt64 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::UInt64"`
-	Data uint64
+	Data uint64   `json:"data"`
 }
 
 // UInt64MultiArray is the ROS 2 type std_msgs/msg/UInt64MultiArray.
 type UInt64MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::UInt64MultiArray"`
-	Layout MultiArrayLayout
-	Data   []uint64
+	_      struct{}         `cdr:"name=std_msgs::msg::UInt64MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []uint64         `json:"data"`
 }
 
 // UInt8 is the ROS 2 type std_msgs/msg/UInt8.
 type UInt8 struct {
 	_    struct{} `cdr:"name=std_msgs::msg::UInt8"`
-	Data uint8
+	Data uint8    `json:"data"`
 }
 
 // UInt8MultiArray is the ROS 2 type std_msgs/msg/UInt8MultiArray.
 type UInt8MultiArray struct {
-	_      struct{} `cdr:"name=std_msgs::msg::UInt8MultiArray"`
-	Layout MultiArrayLayout
-	Data   []uint8
+	_      struct{}         `cdr:"name=std_msgs::msg::UInt8MultiArray"`
+	Layout MultiArrayLayout `json:"layout"`
+	Data   []uint8          `json:"data"`
 }

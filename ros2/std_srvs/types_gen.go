@@ -18,47 +18,47 @@ type EmptyResponse struct {
 
 // EmptyEvent is the ROS 2 type std_srvs/srv/Empty_Event.
 type EmptyEvent struct {
-	_        struct{} `cdr:"name=std_srvs::srv::Empty_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []EmptyRequest  `cdr:"bound=1"`
-	Response []EmptyResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=std_srvs::srv::Empty_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []EmptyRequest                `cdr:"bound=1" json:"request"`
+	Response []EmptyResponse               `cdr:"bound=1" json:"response"`
 }
 
 // Empty is the ROS 2 type std_srvs/srv/Empty.
 type Empty struct {
-	_               struct{} `cdr:"name=std_srvs::srv::Empty"`
-	RequestMessage  EmptyRequest
-	ResponseMessage EmptyResponse
-	EventMessage    EmptyEvent
+	_               struct{}      `cdr:"name=std_srvs::srv::Empty"`
+	RequestMessage  EmptyRequest  `json:"request_message"`
+	ResponseMessage EmptyResponse `json:"response_message"`
+	EventMessage    EmptyEvent    `json:"event_message"`
 }
 
 // SetBoolRequest is the ROS 2 type std_srvs/srv/SetBool_Request.
 type SetBoolRequest struct {
 	_    struct{} `cdr:"name=std_srvs::srv::SetBool_Request"`
-	Data bool
+	Data bool     `json:"data"`
 }
 
 // SetBoolResponse is the ROS 2 type std_srvs/srv/SetBool_Response.
 type SetBoolResponse struct {
 	_       struct{} `cdr:"name=std_srvs::srv::SetBool_Response"`
-	Success bool
-	Message string
+	Success bool     `json:"success"`
+	Message string   `json:"message"`
 }
 
 // SetBoolEvent is the ROS 2 type std_srvs/srv/SetBool_Event.
 type SetBoolEvent struct {
-	_        struct{} `cdr:"name=std_srvs::srv::SetBool_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []SetBoolRequest  `cdr:"bound=1"`
-	Response []SetBoolResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=std_srvs::srv::SetBool_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []SetBoolRequest              `cdr:"bound=1" json:"request"`
+	Response []SetBoolResponse             `cdr:"bound=1" json:"response"`
 }
 
 // SetBool is the ROS 2 type std_srvs/srv/SetBool.
 type SetBool struct {
-	_               struct{} `cdr:"name=std_srvs::srv::SetBool"`
-	RequestMessage  SetBoolRequest
-	ResponseMessage SetBoolResponse
-	EventMessage    SetBoolEvent
+	_               struct{}        `cdr:"name=std_srvs::srv::SetBool"`
+	RequestMessage  SetBoolRequest  `json:"request_message"`
+	ResponseMessage SetBoolResponse `json:"response_message"`
+	EventMessage    SetBoolEvent    `json:"event_message"`
 }
 
 // TriggerRequest is the ROS 2 type std_srvs/srv/Trigger_Request.
@@ -69,22 +69,22 @@ type TriggerRequest struct {
 // TriggerResponse is the ROS 2 type std_srvs/srv/Trigger_Response.
 type TriggerResponse struct {
 	_       struct{} `cdr:"name=std_srvs::srv::Trigger_Response"`
-	Success bool
-	Message string
+	Success bool     `json:"success"`
+	Message string   `json:"message"`
 }
 
 // TriggerEvent is the ROS 2 type std_srvs/srv/Trigger_Event.
 type TriggerEvent struct {
-	_        struct{} `cdr:"name=std_srvs::srv::Trigger_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []TriggerRequest  `cdr:"bound=1"`
-	Response []TriggerResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=std_srvs::srv::Trigger_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []TriggerRequest              `cdr:"bound=1" json:"request"`
+	Response []TriggerResponse             `cdr:"bound=1" json:"response"`
 }
 
 // Trigger is the ROS 2 type std_srvs/srv/Trigger.
 type Trigger struct {
-	_               struct{} `cdr:"name=std_srvs::srv::Trigger"`
-	RequestMessage  TriggerRequest
-	ResponseMessage TriggerResponse
-	EventMessage    TriggerEvent
+	_               struct{}        `cdr:"name=std_srvs::srv::Trigger"`
+	RequestMessage  TriggerRequest  `json:"request_message"`
+	ResponseMessage TriggerResponse `json:"response_message"`
+	EventMessage    TriggerEvent    `json:"event_message"`
 }

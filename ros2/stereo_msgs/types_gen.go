@@ -9,13 +9,13 @@ import (
 
 // DisparityImage is the ROS 2 type stereo_msgs/msg/DisparityImage.
 type DisparityImage struct {
-	_            struct{} `cdr:"name=stereo_msgs::msg::DisparityImage"`
-	Header       std_msgs.Header
-	Image        sensor_msgs.Image
-	F            float32
-	T            float32
-	ValidWindow  sensor_msgs.RegionOfInterest
-	MinDisparity float32
-	MaxDisparity float32
-	DeltaD       float32
+	_            struct{}                     `cdr:"name=stereo_msgs::msg::DisparityImage"`
+	Header       std_msgs.Header              `json:"header"`
+	Image        sensor_msgs.Image            `json:"image"`
+	F            float32                      `json:"f"`
+	T            float32                      `json:"t"`
+	ValidWindow  sensor_msgs.RegionOfInterest `json:"valid_window"`
+	MinDisparity float32                      `json:"min_disparity"`
+	MaxDisparity float32                      `json:"max_disparity"`
+	DeltaD       float32                      `json:"delta_d"`
 }

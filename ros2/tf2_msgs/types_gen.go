@@ -11,21 +11,21 @@ import (
 
 // LookupTransformGoal is the ROS 2 type tf2_msgs/action/LookupTransform_Goal.
 type LookupTransformGoal struct {
-	_           struct{} `cdr:"name=tf2_msgs::action::LookupTransform_Goal"`
-	TargetFrame string
-	SourceFrame string
-	SourceTime  builtin_interfaces.Time
-	Timeout     builtin_interfaces.Duration
-	TargetTime  builtin_interfaces.Time
-	FixedFrame  string
-	Advanced    bool
+	_           struct{}                    `cdr:"name=tf2_msgs::action::LookupTransform_Goal"`
+	TargetFrame string                      `json:"target_frame"`
+	SourceFrame string                      `json:"source_frame"`
+	SourceTime  builtin_interfaces.Time     `json:"source_time"`
+	Timeout     builtin_interfaces.Duration `json:"timeout"`
+	TargetTime  builtin_interfaces.Time     `json:"target_time"`
+	FixedFrame  string                      `json:"fixed_frame"`
+	Advanced    bool                        `json:"advanced"`
 }
 
 // TF2Error is the ROS 2 type tf2_msgs/msg/TF2Error.
 type TF2Error struct {
 	_           struct{} `cdr:"name=tf2_msgs::msg::TF2Error"`
-	Error       uint8
-	ErrorString string
+	Error       uint8    `json:"error"`
+	ErrorString string   `json:"error_string"`
 }
 
 // The constants of TF2Error.
@@ -41,9 +41,9 @@ const (
 
 // LookupTransformResult is the ROS 2 type tf2_msgs/action/LookupTransform_Result.
 type LookupTransformResult struct {
-	_         struct{} `cdr:"name=tf2_msgs::action::LookupTransform_Result"`
-	Transform geometry_msgs.TransformStamped
-	Error     TF2Error
+	_         struct{}                       `cdr:"name=tf2_msgs::action::LookupTransform_Result"`
+	Transform geometry_msgs.TransformStamped `json:"transform"`
+	Error     TF2Error                       `json:"error"`
 }
 
 // NewLookupTransformResult returns the default LookupTransformResult.
@@ -60,45 +60,45 @@ type LookupTransformFeedback struct {
 
 // LookupTransformSendGoalRequest is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Request.
 type LookupTransformSendGoalRequest struct {
-	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Request"`
-	GoalID unique_identifier_msgs.UUID
-	Goal   LookupTransformGoal
+	_      struct{}                    `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Request"`
+	GoalID unique_identifier_msgs.UUID `json:"goal_id"`
+	Goal   LookupTransformGoal         `json:"goal"`
 }
 
 // LookupTransformSendGoalResponse is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Response.
 type LookupTransformSendGoalResponse struct {
-	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Response"`
-	Accepted bool
-	Stamp    builtin_interfaces.Time
+	_        struct{}                `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Response"`
+	Accepted bool                    `json:"accepted"`
+	Stamp    builtin_interfaces.Time `json:"stamp"`
 }
 
 // LookupTransformSendGoalEvent is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal_Event.
 type LookupTransformSendGoalEvent struct {
-	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []LookupTransformSendGoalRequest  `cdr:"bound=1"`
-	Response []LookupTransformSendGoalResponse `cdr:"bound=1"`
+	_        struct{}                          `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal_Event"`
+	Info     service_msgs.ServiceEventInfo     `json:"info"`
+	Request  []LookupTransformSendGoalRequest  `cdr:"bound=1" json:"request"`
+	Response []LookupTransformSendGoalResponse `cdr:"bound=1" json:"response"`
 }
 
 // LookupTransformSendGoal is the ROS 2 type tf2_msgs/action/LookupTransform_SendGoal.
 type LookupTransformSendGoal struct {
-	_               struct{} `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal"`
-	RequestMessage  LookupTransformSendGoalRequest
-	ResponseMessage LookupTransformSendGoalResponse
-	EventMessage    LookupTransformSendGoalEvent
+	_               struct{}                        `cdr:"name=tf2_msgs::action::LookupTransform_SendGoal"`
+	RequestMessage  LookupTransformSendGoalRequest  `json:"request_message"`
+	ResponseMessage LookupTransformSendGoalResponse `json:"response_message"`
+	EventMessage    LookupTransformSendGoalEvent    `json:"event_message"`
 }
 
 // LookupTransformGetResultRequest is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Request.
 type LookupTransformGetResultRequest struct {
-	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Request"`
-	GoalID unique_identifier_msgs.UUID
+	_      struct{}                    `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Request"`
+	GoalID unique_identifier_msgs.UUID `json:"goal_id"`
 }
 
 // LookupTransformGetResultResponse is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Response.
 type LookupTransformGetResultResponse struct {
-	_      struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Response"`
-	Status int8
-	Result LookupTransformResult
+	_      struct{}              `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Response"`
+	Status int8                  `json:"status"`
+	Result LookupTransformResult `json:"result"`
 }
 
 // NewLookupTransformGetResultResponse returns the default LookupTransformGetResultResponse.
@@ -110,18 +110,18 @@ func NewLookupTransformGetResultResponse() LookupTransformGetResultResponse {
 
 // LookupTransformGetResultEvent is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult_Event.
 type LookupTransformGetResultEvent struct {
-	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []LookupTransformGetResultRequest  `cdr:"bound=1"`
-	Response []LookupTransformGetResultResponse `cdr:"bound=1"`
+	_        struct{}                           `cdr:"name=tf2_msgs::action::LookupTransform_GetResult_Event"`
+	Info     service_msgs.ServiceEventInfo      `json:"info"`
+	Request  []LookupTransformGetResultRequest  `cdr:"bound=1" json:"request"`
+	Response []LookupTransformGetResultResponse `cdr:"bound=1" json:"response"`
 }
 
 // LookupTransformGetResult is the ROS 2 type tf2_msgs/action/LookupTransform_GetResult.
 type LookupTransformGetResult struct {
-	_               struct{} `cdr:"name=tf2_msgs::action::LookupTransform_GetResult"`
-	RequestMessage  LookupTransformGetResultRequest
-	ResponseMessage LookupTransformGetResultResponse
-	EventMessage    LookupTransformGetResultEvent
+	_               struct{}                         `cdr:"name=tf2_msgs::action::LookupTransform_GetResult"`
+	RequestMessage  LookupTransformGetResultRequest  `json:"request_message"`
+	ResponseMessage LookupTransformGetResultResponse `json:"response_message"`
+	EventMessage    LookupTransformGetResultEvent    `json:"event_message"`
 }
 
 // NewLookupTransformGetResult returns the default LookupTransformGetResult.
@@ -133,20 +133,20 @@ func NewLookupTransformGetResult() LookupTransformGetResult {
 
 // LookupTransformFeedbackMessage is the ROS 2 type tf2_msgs/action/LookupTransform_FeedbackMessage.
 type LookupTransformFeedbackMessage struct {
-	_        struct{} `cdr:"name=tf2_msgs::action::LookupTransform_FeedbackMessage"`
-	GoalID   unique_identifier_msgs.UUID
-	Feedback LookupTransformFeedback
+	_        struct{}                    `cdr:"name=tf2_msgs::action::LookupTransform_FeedbackMessage"`
+	GoalID   unique_identifier_msgs.UUID `json:"goal_id"`
+	Feedback LookupTransformFeedback     `json:"feedback"`
 }
 
 // LookupTransform is the ROS 2 type tf2_msgs/action/LookupTransform.
 type LookupTransform struct {
-	_                struct{} `cdr:"name=tf2_msgs::action::LookupTransform"`
-	Goal             LookupTransformGoal
-	Result           LookupTransformResult
-	Feedback         LookupTransformFeedback
-	SendGoalService  LookupTransformSendGoal
-	GetResultService LookupTransformGetResult
-	FeedbackMessage  LookupTransformFeedbackMessage
+	_                struct{}                       `cdr:"name=tf2_msgs::action::LookupTransform"`
+	Goal             LookupTransformGoal            `json:"goal"`
+	Result           LookupTransformResult          `json:"result"`
+	Feedback         LookupTransformFeedback        `json:"feedback"`
+	SendGoalService  LookupTransformSendGoal        `json:"send_goal_service"`
+	GetResultService LookupTransformGetResult       `json:"get_result_service"`
+	FeedbackMessage  LookupTransformFeedbackMessage `json:"feedback_message"`
 }
 
 // NewLookupTransform returns the default LookupTransform.
@@ -159,8 +159,8 @@ func NewLookupTransform() LookupTransform {
 
 // TFMessage is the ROS 2 type tf2_msgs/msg/TFMessage.
 type TFMessage struct {
-	_          struct{} `cdr:"name=tf2_msgs::msg::TFMessage"`
-	Transforms []geometry_msgs.TransformStamped
+	_          struct{}                         `cdr:"name=tf2_msgs::msg::TFMessage"`
+	Transforms []geometry_msgs.TransformStamped `json:"transforms"`
 }
 
 // FrameGraphRequest is the ROS 2 type tf2_msgs/srv/FrameGraph_Request.
@@ -171,21 +171,21 @@ type FrameGraphRequest struct {
 // FrameGraphResponse is the ROS 2 type tf2_msgs/srv/FrameGraph_Response.
 type FrameGraphResponse struct {
 	_         struct{} `cdr:"name=tf2_msgs::srv::FrameGraph_Response"`
-	FrameYaml string
+	FrameYaml string   `json:"frame_yaml"`
 }
 
 // FrameGraphEvent is the ROS 2 type tf2_msgs/srv/FrameGraph_Event.
 type FrameGraphEvent struct {
-	_        struct{} `cdr:"name=tf2_msgs::srv::FrameGraph_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []FrameGraphRequest  `cdr:"bound=1"`
-	Response []FrameGraphResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=tf2_msgs::srv::FrameGraph_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []FrameGraphRequest           `cdr:"bound=1" json:"request"`
+	Response []FrameGraphResponse          `cdr:"bound=1" json:"response"`
 }
 
 // FrameGraph is the ROS 2 type tf2_msgs/srv/FrameGraph.
 type FrameGraph struct {
-	_               struct{} `cdr:"name=tf2_msgs::srv::FrameGraph"`
-	RequestMessage  FrameGraphRequest
-	ResponseMessage FrameGraphResponse
-	EventMessage    FrameGraphEvent
+	_               struct{}           `cdr:"name=tf2_msgs::srv::FrameGraph"`
+	RequestMessage  FrameGraphRequest  `json:"request_message"`
+	ResponseMessage FrameGraphResponse `json:"response_message"`
+	EventMessage    FrameGraphEvent    `json:"event_message"`
 }

@@ -10,35 +10,35 @@ import (
 
 // JointTrajectoryPoint is the ROS 2 type trajectory_msgs/msg/JointTrajectoryPoint.
 type JointTrajectoryPoint struct {
-	_             struct{} `cdr:"name=trajectory_msgs::msg::JointTrajectoryPoint"`
-	Positions     []float64
-	Velocities    []float64
-	Accelerations []float64
-	Effort        []float64
-	TimeFromStart builtin_interfaces.Duration
+	_             struct{}                    `cdr:"name=trajectory_msgs::msg::JointTrajectoryPoint"`
+	Positions     []float64                   `json:"positions"`
+	Velocities    []float64                   `json:"velocities"`
+	Accelerations []float64                   `json:"accelerations"`
+	Effort        []float64                   `json:"effort"`
+	TimeFromStart builtin_interfaces.Duration `json:"time_from_start"`
 }
 
 // JointTrajectory is the ROS 2 type trajectory_msgs/msg/JointTrajectory.
 type JointTrajectory struct {
-	_          struct{} `cdr:"name=trajectory_msgs::msg::JointTrajectory"`
-	Header     std_msgs.Header
-	JointNames []string
-	Points     []JointTrajectoryPoint
+	_          struct{}               `cdr:"name=trajectory_msgs::msg::JointTrajectory"`
+	Header     std_msgs.Header        `json:"header"`
+	JointNames []string               `json:"joint_names"`
+	Points     []JointTrajectoryPoint `json:"points"`
 }
 
 // MultiDOFJointTrajectoryPoint is the ROS 2 type trajectory_msgs/msg/MultiDOFJointTrajectoryPoint.
 type MultiDOFJointTrajectoryPoint struct {
-	_             struct{} `cdr:"name=trajectory_msgs::msg::MultiDOFJointTrajectoryPoint"`
-	Transforms    []geometry_msgs.Transform
-	Velocities    []geometry_msgs.Twist
-	Accelerations []geometry_msgs.Twist
-	TimeFromStart builtin_interfaces.Duration
+	_             struct{}                    `cdr:"name=trajectory_msgs::msg::MultiDOFJointTrajectoryPoint"`
+	Transforms    []geometry_msgs.Transform   `json:"transforms"`
+	Velocities    []geometry_msgs.Twist       `json:"velocities"`
+	Accelerations []geometry_msgs.Twist       `json:"accelerations"`
+	TimeFromStart builtin_interfaces.Duration `json:"time_from_start"`
 }
 
 // MultiDOFJointTrajectory is the ROS 2 type trajectory_msgs/msg/MultiDOFJointTrajectory.
 type MultiDOFJointTrajectory struct {
-	_          struct{} `cdr:"name=trajectory_msgs::msg::MultiDOFJointTrajectory"`
-	Header     std_msgs.Header
-	JointNames []string
-	Points     []MultiDOFJointTrajectoryPoint
+	_          struct{}                       `cdr:"name=trajectory_msgs::msg::MultiDOFJointTrajectory"`
+	Header     std_msgs.Header                `json:"header"`
+	JointNames []string                       `json:"joint_names"`
+	Points     []MultiDOFJointTrajectoryPoint `json:"points"`
 }

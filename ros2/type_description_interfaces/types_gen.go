@@ -9,10 +9,10 @@ import (
 // FieldType is the ROS 2 type type_description_interfaces/msg/FieldType.
 type FieldType struct {
 	_              struct{} `cdr:"name=type_description_interfaces::msg::FieldType"`
-	TypeID         uint8    `cdr:"default=0"`
-	Capacity       uint64
-	StringCapacity uint64
-	NestedTypeName string `cdr:"bound=255"`
+	TypeID         uint8    `cdr:"default=0" json:"type_id"`
+	Capacity       uint64   `json:"capacity"`
+	StringCapacity uint64   `json:"string_capacity"`
+	NestedTypeName string   `cdr:"bound=255" json:"nested_type_name"`
 }
 
 // The constants of FieldType.
@@ -117,10 +117,10 @@ func NewFieldType() FieldType {
 
 // Field is the ROS 2 type type_description_interfaces/msg/Field.
 type Field struct {
-	_            struct{} `cdr:"name=type_description_interfaces::msg::Field"`
-	Name         string
-	Type         FieldType
-	DefaultValue string
+	_            struct{}  `cdr:"name=type_description_interfaces::msg::Field"`
+	Name         string    `json:"name"`
+	Type         FieldType `json:"type"`
+	DefaultValue string    `json:"default_value"`
 }
 
 // NewField returns the default Field.
@@ -133,38 +133,38 @@ func NewField() Field {
 // IndividualTypeDescription is the ROS 2 type type_description_interfaces/msg/IndividualTypeDescription.
 type IndividualTypeDescription struct {
 	_        struct{} `cdr:"name=type_description_interfaces::msg::IndividualTypeDescription"`
-	TypeName string   `cdr:"bound=255"`
-	Fields   []Field
+	TypeName string   `cdr:"bound=255" json:"type_name"`
+	Fields   []Field  `json:"fields"`
 }
 
 // KeyValue is the ROS 2 type type_description_interfaces/msg/KeyValue.
 type KeyValue struct {
 	_     struct{} `cdr:"name=type_description_interfaces::msg::KeyValue"`
-	Key   string
-	Value string
+	Key   string   `json:"key"`
+	Value string   `json:"value"`
 }
 
 // TypeDescription is the ROS 2 type type_description_interfaces/msg/TypeDescription.
 type TypeDescription struct {
-	_                          struct{} `cdr:"name=type_description_interfaces::msg::TypeDescription"`
-	TypeDescription            IndividualTypeDescription
-	ReferencedTypeDescriptions []IndividualTypeDescription
+	_                          struct{}                    `cdr:"name=type_description_interfaces::msg::TypeDescription"`
+	TypeDescription            IndividualTypeDescription   `json:"type_description"`
+	ReferencedTypeDescriptions []IndividualTypeDescription `json:"referenced_type_descriptions"`
 }
 
 // TypeSource is the ROS 2 type type_description_interfaces/msg/TypeSource.
 type TypeSource struct {
 	_               struct{} `cdr:"name=type_description_interfaces::msg::TypeSource"`
-	TypeName        string
-	Encoding        string
-	RawFileContents string
+	TypeName        string   `json:"type_name"`
+	Encoding        string   `json:"encoding"`
+	RawFileContents string   `json:"raw_file_contents"`
 }
 
 // GetTypeDescriptionRequest is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Request.
 type GetTypeDescriptionRequest struct {
 	_                  struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Request"`
-	TypeName           string
-	TypeHash           string
-	IncludeTypeSources bool `cdr:"default=true"`
+	TypeName           string   `json:"type_name"`
+	TypeHash           string   `json:"type_hash"`
+	IncludeTypeSources bool     `cdr:"default=true" json:"include_type_sources"`
 }
 
 // NewGetTypeDescriptionRequest returns the default GetTypeDescriptionRequest.
@@ -176,28 +176,28 @@ func NewGetTypeDescriptionRequest() GetTypeDescriptionRequest {
 
 // GetTypeDescriptionResponse is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Response.
 type GetTypeDescriptionResponse struct {
-	_                struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Response"`
-	Successful       bool
-	FailureReason    string
-	TypeDescription  TypeDescription
-	TypeSources      []TypeSource
-	ExtraInformation []KeyValue
+	_                struct{}        `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Response"`
+	Successful       bool            `json:"successful"`
+	FailureReason    string          `json:"failure_reason"`
+	TypeDescription  TypeDescription `json:"type_description"`
+	TypeSources      []TypeSource    `json:"type_sources"`
+	ExtraInformation []KeyValue      `json:"extra_information"`
 }
 
 // GetTypeDescriptionEvent is the ROS 2 type type_description_interfaces/srv/GetTypeDescription_Event.
 type GetTypeDescriptionEvent struct {
-	_        struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetTypeDescriptionRequest  `cdr:"bound=1"`
-	Response []GetTypeDescriptionResponse `cdr:"bound=1"`
+	_        struct{}                      `cdr:"name=type_description_interfaces::srv::GetTypeDescription_Event"`
+	Info     service_msgs.ServiceEventInfo `json:"info"`
+	Request  []GetTypeDescriptionRequest   `cdr:"bound=1" json:"request"`
+	Response []GetTypeDescriptionResponse  `cdr:"bound=1" json:"response"`
 }
 
 // GetTypeDescription is the ROS 2 type type_description_interfaces/srv/GetTypeDescription.
 type GetTypeDescription struct {
-	_               struct{} `cdr:"name=type_description_interfaces::srv::GetTypeDescription"`
-	RequestMessage  GetTypeDescriptionRequest
-	ResponseMessage GetTypeDescriptionResponse
-	EventMessage    GetTypeDescriptionEvent
+	_               struct{}                   `cdr:"name=type_description_interfaces::srv::GetTypeDescription"`
+	RequestMessage  GetTypeDescriptionRequest  `json:"request_message"`
+	ResponseMessage GetTypeDescriptionResponse `json:"response_message"`
+	EventMessage    GetTypeDescriptionEvent    `json:"event_message"`
 }
 
 // NewGetTypeDescription returns the default GetTypeDescription.

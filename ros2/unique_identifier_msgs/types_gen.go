@@ -4,6 +4,6 @@ package unique_identifier_msgs
 
 // UUID is the ROS 2 type unique_identifier_msgs/msg/UUID.
 type UUID struct {
-	_    struct{} `cdr:"name=unique_identifier_msgs::msg::UUID"`
-	UUID [16]uint8
+	_    struct{}  `cdr:"name=unique_identifier_msgs::msg::UUID"`
+	UUID [16]uint8 `json:"uuid"`
 }

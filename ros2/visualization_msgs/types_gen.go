@@ -12,20 +12,20 @@ import (
 
 // ImageMarker is the ROS 2 type visualization_msgs/msg/ImageMarker.
 type ImageMarker struct {
-	_             struct{} `cdr:"name=visualization_msgs::msg::ImageMarker"`
-	Header        std_msgs.Header
-	Ns            string
-	ID            int32
-	Type          int32
-	Action        int32
-	Position      geometry_msgs.Point
-	Scale         float32
-	OutlineColor  std_msgs.ColorRGBA
-	Filled        uint8
-	FillColor     std_msgs.ColorRGBA
-	Lifetime      builtin_interfaces.Duration
-	Points        []geometry_msgs.Point
-	OutlineColors []std_msgs.ColorRGBA
+	_             struct{}                    `cdr:"name=visualization_msgs::msg::ImageMarker"`
+	Header        std_msgs.Header             `json:"header"`
+	Ns            string                      `json:"ns"`
+	ID            int32                       `json:"id"`
+	Type          int32                       `json:"type"`
+	Action        int32                       `json:"action"`
+	Position      geometry_msgs.Point         `json:"position"`
+	Scale         float32                     `json:"scale"`
+	OutlineColor  std_msgs.ColorRGBA          `json:"outline_color"`
+	Filled        uint8                       `json:"filled"`
+	FillColor     std_msgs.ColorRGBA          `json:"fill_color"`
+	Lifetime      builtin_interfaces.Duration `json:"lifetime"`
+	Points        []geometry_msgs.Point       `json:"points"`
+	OutlineColors []std_msgs.ColorRGBA        `json:"outline_colors"`
 }
 
 // The constants of ImageMarker.
@@ -42,11 +42,11 @@ const (
 // MenuEntry is the ROS 2 type visualization_msgs/msg/MenuEntry.
 type MenuEntry struct {
 	_           struct{} `cdr:"name=visualization_msgs::msg::MenuEntry"`
-	ID          uint32
-	ParentID    uint32
-	Title       string
-	Command     string
-	CommandType uint8
+	ID          uint32   `json:"id"`
+	ParentID    uint32   `json:"parent_id"`
+	Title       string   `json:"title"`
+	Command     string   `json:"command"`
+	CommandType uint8    `json:"command_type"`
 }
 
 // The constants of MenuEntry.
@@ -59,39 +59,39 @@ const (
 // UVCoordinate is the ROS 2 type visualization_msgs/msg/UVCoordinate.
 type UVCoordinate struct {
 	_ struct{} `cdr:"name=visualization_msgs::msg::UVCoordinate"`
-	U float32
-	V float32
+	U float32  `json:"u"`
+	V float32  `json:"v"`
 }
 
 // MeshFile is the ROS 2 type visualization_msgs/msg/MeshFile.
 type MeshFile struct {
 	_        struct{} `cdr:"name=visualization_msgs::msg::MeshFile"`
-	Filename string
-	Data     []uint8
+	Filename string   `json:"filename"`
+	Data     []uint8  `json:"data"`
 }
 
 // Marker is the ROS 2 type visualization_msgs/msg/Marker.
 type Marker struct {
-	_                        struct{} `cdr:"name=visualization_msgs::msg::Marker"`
-	Header                   std_msgs.Header
-	Ns                       string
-	ID                       int32
-	Type                     int32
-	Action                   int32
-	Pose                     geometry_msgs.Pose
-	Scale                    geometry_msgs.Vector3
-	Color                    std_msgs.ColorRGBA
-	Lifetime                 builtin_interfaces.Duration
-	FrameLocked              bool
-	Points                   []geometry_msgs.Point
-	Colors                   []std_msgs.ColorRGBA
-	TextureResource          string
-	Texture                  sensor_msgs.CompressedImage
-	UvCoordinates            []UVCoordinate
-	Text                     string
-	MeshResource             string
-	MeshFile                 MeshFile
-	MeshUseEmbeddedMaterials bool
+	_                        struct{}                    `cdr:"name=visualization_msgs::msg::Marker"`
+	Header                   std_msgs.Header             `json:"header"`
+	Ns                       string                      `json:"ns"`
+	ID                       int32                       `json:"id"`
+	Type                     int32                       `json:"type"`
+	Action                   int32                       `json:"action"`
+	Pose                     geometry_msgs.Pose          `json:"pose"`
+	Scale                    geometry_msgs.Vector3       `json:"scale"`
+	Color                    std_msgs.ColorRGBA          `json:"color"`
+	Lifetime                 builtin_interfaces.Duration `json:"lifetime"`
+	FrameLocked              bool                        `json:"frame_locked"`
+	Points                   []geometry_msgs.Point       `json:"points"`
+	Colors                   []std_msgs.ColorRGBA        `json:"colors"`
+	TextureResource          string                      `json:"texture_resource"`
+	Texture                  sensor_msgs.CompressedImage `json:"texture"`
+	UvCoordinates            []UVCoordinate              `json:"uv_coordinates"`
+	Text                     string                      `json:"text"`
+	MeshResource             string                      `json:"mesh_resource"`
+	MeshFile                 MeshFile                    `json:"mesh_file"`
+	MeshUseEmbeddedMaterials bool                        `json:"mesh_use_embedded_materials"`
 }
 
 // The constants of Marker.
@@ -124,15 +124,15 @@ func NewMarker() Marker {
 
 // InteractiveMarkerControl is the ROS 2 type visualization_msgs/msg/InteractiveMarkerControl.
 type InteractiveMarkerControl struct {
-	_                            struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarkerControl"`
-	Name                         string
-	Orientation                  geometry_msgs.Quaternion
-	OrientationMode              uint8
-	InteractionMode              uint8
-	AlwaysVisible                bool
-	Markers                      []Marker
-	IndependentMarkerOrientation bool
-	Description                  string
+	_                            struct{}                 `cdr:"name=visualization_msgs::msg::InteractiveMarkerControl"`
+	Name                         string                   `json:"name"`
+	Orientation                  geometry_msgs.Quaternion `json:"orientation"`
+	OrientationMode              uint8                    `json:"orientation_mode"`
+	InteractionMode              uint8                    `json:"interaction_mode"`
+	AlwaysVisible                bool                     `json:"always_visible"`
+	Markers                      []Marker                 `json:"markers"`
+	IndependentMarkerOrientation bool                     `json:"independent_marker_orientation"`
+	Description                  string                   `json:"description"`
 }
 
 // The constants of InteractiveMarkerControl.
@@ -161,14 +161,14 @@ func NewInteractiveMarkerControl() InteractiveMarkerControl {
 
 // InteractiveMarker is the ROS 2 type visualization_msgs/msg/InteractiveMarker.
 type InteractiveMarker struct {
-	_           struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarker"`
-	Header      std_msgs.Header
-	Pose        geometry_msgs.Pose
-	Name        string
-	Description string
-	Scale       float32
-	MenuEntries []MenuEntry
-	Controls    []InteractiveMarkerControl
+	_           struct{}                   `cdr:"name=visualization_msgs::msg::InteractiveMarker"`
+	Header      std_msgs.Header            `json:"header"`
+	Pose        geometry_msgs.Pose         `json:"pose"`
+	Name        string                     `json:"name"`
+	Description string                     `json:"description"`
+	Scale       float32                    `json:"scale"`
+	MenuEntries []MenuEntry                `json:"menu_entries"`
+	Controls    []InteractiveMarkerControl `json:"controls"`
 }
 
 // NewInteractiveMarker returns the default InteractiveMarker.
@@ -180,16 +180,16 @@ func NewInteractiveMarker() InteractiveMarker {
 
 // InteractiveMarkerFeedback is the ROS 2 type visualization_msgs/msg/InteractiveMarkerFeedback.
 type InteractiveMarkerFeedback struct {
-	_               struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarkerFeedback"`
-	Header          std_msgs.Header
-	ClientID        string
-	MarkerName      string
-	ControlName     string
-	EventType       uint8
-	Pose            geometry_msgs.Pose
-	MenuEntryID     uint32
-	MousePoint      geometry_msgs.Point
-	MousePointValid bool
+	_               struct{}            `cdr:"name=visualization_msgs::msg::InteractiveMarkerFeedback"`
+	Header          std_msgs.Header     `json:"header"`
+	ClientID        string              `json:"client_id"`
+	MarkerName      string              `json:"marker_name"`
+	ControlName     string              `json:"control_name"`
+	EventType       uint8               `json:"event_type"`
+	Pose            geometry_msgs.Pose  `json:"pose"`
+	MenuEntryID     uint32              `json:"menu_entry_id"`
+	MousePoint      geometry_msgs.Point `json:"mouse_point"`
+	MousePointValid bool                `json:"mouse_point_valid"`
 }
 
 // The constants of InteractiveMarkerFeedback.
@@ -211,18 +211,18 @@ func NewInteractiveMarkerFeedback() InteractiveMarkerFeedback {
 
 // InteractiveMarkerInit is the ROS 2 type visualization_msgs/msg/InteractiveMarkerInit.
 type InteractiveMarkerInit struct {
-	_        struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarkerInit"`
-	ServerID string
-	SeqNum   uint64
-	Markers  []InteractiveMarker
+	_        struct{}            `cdr:"name=visualization_msgs::msg::InteractiveMarkerInit"`
+	ServerID string              `json:"server_id"`
+	SeqNum   uint64              `json:"seq_num"`
+	Markers  []InteractiveMarker `json:"markers"`
 }
 
 // InteractiveMarkerPose is the ROS 2 type visualization_msgs/msg/InteractiveMarkerPose.
 type InteractiveMarkerPose struct {
-	_      struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarkerPose"`
-	Header std_msgs.Header
-	Pose   geometry_msgs.Pose
-	Name   string
+	_      struct{}           `cdr:"name=visualization_msgs::msg::InteractiveMarkerPose"`
+	Header std_msgs.Header    `json:"header"`
+	Pose   geometry_msgs.Pose `json:"pose"`
+	Name   string             `json:"name"`
 }
 
 // NewInteractiveMarkerPose returns the default InteractiveMarkerPose.
@@ -234,13 +234,13 @@ func NewInteractiveMarkerPose() InteractiveMarkerPose {
 
 // InteractiveMarkerUpdate is the ROS 2 type visualization_msgs/msg/InteractiveMarkerUpdate.
 type InteractiveMarkerUpdate struct {
-	_        struct{} `cdr:"name=visualization_msgs::msg::InteractiveMarkerUpdate"`
-	ServerID string
-	SeqNum   uint64
-	Type     uint8
-	Markers  []InteractiveMarker
-	Poses    []InteractiveMarkerPose
-	Erases   []string
+	_        struct{}                `cdr:"name=visualization_msgs::msg::InteractiveMarkerUpdate"`
+	ServerID string                  `json:"server_id"`
+	SeqNum   uint64                  `json:"seq_num"`
+	Type     uint8                   `json:"type"`
+	Markers  []InteractiveMarker     `json:"markers"`
+	Poses    []InteractiveMarkerPose `json:"poses"`
+	Erases   []string                `json:"erases"`
 }
 
 // The constants of InteractiveMarkerUpdate.
@@ -252,7 +252,7 @@ const (
 // MarkerArray is the ROS 2 type visualization_msgs/msg/MarkerArray.
 type MarkerArray struct {
 	_       struct{} `cdr:"name=visualization_msgs::msg::MarkerArray"`
-	Markers []Marker
+	Markers []Marker `json:"markers"`
 }
 
 // GetInteractiveMarkersRequest is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Request.
@@ -262,23 +262,23 @@ type GetInteractiveMarkersRequest struct {
 
 // GetInteractiveMarkersResponse is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Response.
 type GetInteractiveMarkersResponse struct {
-	_              struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Response"`
-	SequenceNumber uint64
-	Markers        []InteractiveMarker
+	_              struct{}            `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Response"`
+	SequenceNumber uint64              `json:"sequence_number"`
+	Markers        []InteractiveMarker `json:"markers"`
 }
 
 // GetInteractiveMarkersEvent is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers_Event.
 type GetInteractiveMarkersEvent struct {
-	_        struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Event"`
-	Info     service_msgs.ServiceEventInfo
-	Request  []GetInteractiveMarkersRequest  `cdr:"bound=1"`
-	Response []GetInteractiveMarkersResponse `cdr:"bound=1"`
+	_        struct{}                        `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers_Event"`
+	Info     service_msgs.ServiceEventInfo   `json:"info"`
+	Request  []GetInteractiveMarkersRequest  `cdr:"bound=1" json:"request"`
+	Response []GetInteractiveMarkersResponse `cdr:"bound=1" json:"response"`
 }
 
 // GetInteractiveMarkers is the ROS 2 type visualization_msgs/srv/GetInteractiveMarkers.
 type GetInteractiveMarkers struct {
-	_               struct{} `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers"`
-	RequestMessage  GetInteractiveMarkersRequest
-	ResponseMessage GetInteractiveMarkersResponse
-	EventMessage    GetInteractiveMarkersEvent
+	_               struct{}                      `cdr:"name=visualization_msgs::srv::GetInteractiveMarkers"`
+	RequestMessage  GetInteractiveMarkersRequest  `json:"request_message"`
+	ResponseMessage GetInteractiveMarkersResponse `json:"response_message"`
+	EventMessage    GetInteractiveMarkersEvent    `json:"event_message"`
 }

@@ -18,6 +18,8 @@ var constructors = map[string]func() any{
 	"car::OtherNames": func() any { return new(OtherNames) },
 	"car::Choice":     func() any { return new(NewChoice()) },
 	"car::Sign":       func() any { return new(Sign) },
+	"car::Small":      func() any { return new(Small) },
+	"car::Full":       func() any { return new(Full) },
 	"car::Tree":       func() any { return new(Tree) },
 	"boat::Engine":    func() any { return new(BoatEngine) },
 	"boat::string":    func() any { return new(String) },

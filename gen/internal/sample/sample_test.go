@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"encoding/json"
 	"math"
 	"reflect"
 	"testing"
@@ -51,6 +52,45 @@ func TestConstantsAndNames(t *testing.T) {
 		Lights(128), "GEAR_PARK", "reverse", "Gear(-9)"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestEnumsAsText(t *testing.T) {
+	const text = `{"GEAR_DRIVE":"reverse","Gear(0)":"Gear(-9)"}`
+	want := map[Gear]Selected{GearDrive: Selected(GearReverse), 0: -9}
+	if got, err := json.Marshal(want); err != nil || string(got) != text {
+		t.Errorf("got %s, %v; want %s", got, err, text)
+	}
+	var got map[Gear]Selected
+	if err := json.Unmarshal([]byte(text), &got); err != nil || !cmp.Equal(want, got) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+	for _, text := range []string{"", "gear_park", "1", "Gear(7)x", "Gear(4294967296)"} {
+		gear := GearDrive
+		if err := gear.UnmarshalText([]byte(text)); err == nil || gear != GearDrive {
+			t.Errorf("%q: got %v, %v", text, gear, err)
+		}
+	}
+}
+
+func TestUnionCases(t *testing.T) {
+	choice := NewChoice()
+	choice.SetGear(GearReverse)
+	small := Small{A: 5}
+	small.SetB(new("x"))
+	var sign Sign
+	sign.SetA(3)
+	got := []any{choice, small, sign}
+	want := []any{Choice{Discriminator: GearPark, Gear: GearReverse}, Small{Discriminator: 2, B: new("x")}, Sign{Discriminator: '|', A: 3}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	for discriminator, isA := range map[int8]bool{0: true, 1: true, 2: false, -1: false} {
+		u := Small{Discriminator: discriminator, A: 5}
+		a, hasA := u.GetA()
+		if _, hasB := u.GetB(); hasA != isA || hasB == isA || (a == 5) != isA {
+			t.Errorf("%d: got a = %d, %v and b %v", discriminator, a, hasA, hasB)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"strconv"
@@ -52,6 +53,30 @@ func (v Gear) String() string {
 	return "Gear(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v Gear) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Gear) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "GEAR_PARK":
+		*v = GearPark
+	case "GEAR_DRIVE":
+		*v = GearDrive
+	case "reverse":
+		*v = GearReverse
+	default:
+		var x Gear
+		if _, err := fmt.Sscanf(string(text), "Gear(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of car::Gear", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes Gear to package cdr.
 func (Gear) CDRType() cdr.Description {
 	return cdr.Enum{Name: "car::Gear", Literals: []cdr.Literal{
@@ -67,6 +92,16 @@ type Selected Gear
 // String returns the name that the schema gives v.
 func (v Selected) String() string {
 	return Gear(v).String()
+}
+
+// MarshalText returns what String does.
+func (v Selected) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Selected) UnmarshalText(text []byte) error {
+	return (*Gear)(v).UnmarshalText(text)
 }
 
 // CDRType describes Selected to package cdr.
@@ -205,15 +240,19 @@ func (Status) CDRType() cdr.Description {
 }
 
 // CarEngine is the struct car::Engine.
+//
+// A comment stays one, whatever it holds: */ `
+// "+build ignore"
+// "go:build ignore"
 type CarEngine struct {
 	_       struct{}            `cdr:"name=car::Engine"`
-	Power   int16               `cdr:"default=90,min=0,max=400,unit='k,W'"`
-	Maker   string              "cdr:\"bound=16,default='a,\\\\'b\\\\'`'\""
-	Grade   byte                `cdr:"as=char,default='x'"`
-	Ratio   Precise             `cdr:"default=2.5"`
-	Pistons *byte               `cdr:"as=octet,default=7"`
-	Turbos  cdr.Optional[int32] `cdr:"optional,default=3"`
-	Labels  []Label             `cdr:"bound=2,tryconstruct=trim"`
+	Power   int16               `cdr:"default=90,min=0,max=400,unit='k,W'" json:"power"`
+	Maker   string              "cdr:\"bound=16,default='a,\\\\'b\\\\'`'\" json:\"maker\""
+	Grade   byte                `cdr:"as=char,default='x'" json:"grade"`
+	Ratio   Precise             `cdr:"default=2.5" json:"ratio"`
+	Pistons *byte               `cdr:"as=octet,default=7" json:"pistons"`
+	Turbos  cdr.Optional[int32] `cdr:"optional,default=3" json:"turbos"`
+	Labels  []Label             `cdr:"bound=2,tryconstruct=trim" json:"labels"`
 }
 
 // NewCarEngine returns the default CarEngine.
@@ -244,10 +283,10 @@ func NewMotor() Motor {
 type Hybrid struct {
 	_ struct{} `cdr:"name=car::Hybrid"`
 	Motor
-	Gear   Selected
-	Spare  [2][2]CarEngine
-	Status *Status
-	Lights Lights
+	Gear   Selected        `json:"gear"`
+	Spare  [2][2]CarEngine `json:"spare"`
+	Status *Status         `json:"status"`
+	Lights Lights          `json:"lights"`
 }
 
 // NewHybrid returns the default Hybrid.
@@ -269,17 +308,17 @@ func NewHybrid() Hybrid {
 
 // Names is the struct car::Names.
 type Names struct {
-	_         struct{} `cdr:"mutable,name=car::Names"`
-	FrameID   int32
-	FrameID_2 int32 `cdr:"name=frameID"`
-	FrameID_3 int32 `cdr:"name=FRAME__ID"`
-	Type      int32
-	Func      int32
-	CDRType_2 int32                      `cdr:"name=CDRType"`
-	X1        int32                      `cdr:"name=x_1"`
-	Hashed    int32                      `cdr:"hashid='a, b'"`
-	Nested    map[byte]map[string][]byte `cdr:"key.as=char,elem.key.bound=4,elem.elem.bound=3,elem.elem.elem.as=octet"`
-	Wide      map[int32]uint16           `cdr:"elem.as=wchar"`
+	_         struct{}                   `cdr:"mutable,name=car::Names"`
+	FrameID   int32                      `json:"frame_id"`
+	FrameID_2 int32                      `cdr:"name=frameID" json:"frameID"`
+	FrameID_3 int32                      `cdr:"name=FRAME__ID" json:"FRAME__ID"`
+	Type      int32                      `json:"type"`
+	Func      int32                      `json:"func"`
+	CDRType_2 int32                      `cdr:"name=CDRType" json:"CDRType"`
+	X1        int32                      `cdr:"name=x_1" json:"x_1"`
+	Hashed    int32                      `cdr:"hashid='a, b'" json:"hashed"`
+	Nested    map[byte]map[string][]byte `cdr:"key.as=char,elem.key.bound=4,elem.elem.bound=3,elem.elem.elem.as=octet" json:"nested"`
+	Wide      map[int32]uint16           `cdr:"elem.as=wchar" json:"wide"`
 }
 
 // OtherNames is the typedef car::OtherNames.
@@ -293,9 +332,35 @@ func (OtherNames) CDRType() cdr.Description {
 // Choice is the union car::Choice.
 type Choice struct {
 	_               struct{}  `cdr:"union,name=car::Choice"`
-	Discriminator   Gear      `cdr:"discriminator"`
-	Discriminator_2 CarEngine `cdr:"case=GEAR_DRIVE,name=discriminator"`
-	Gear            Gear      `cdr:"case=GEAR_PARK,default"`
+	Discriminator   Gear      `cdr:"discriminator" json:"_d"`
+	Discriminator_2 CarEngine `cdr:"case=GEAR_DRIVE,name=discriminator" json:"discriminator,omitzero"`
+	Gear            Gear      `cdr:"case=GEAR_PARK,default" json:"gear,omitzero"`
+}
+
+// GetDiscriminator_2 returns the case discriminator, if it is the selected one.
+func (v Choice) GetDiscriminator_2() (x CarEngine, ok bool) {
+	if v.Discriminator == GearDrive {
+		return v.Discriminator_2, true
+	}
+	return x, false
+}
+
+// SetDiscriminator_2 selects the case discriminator, and clears the others.
+func (v *Choice) SetDiscriminator_2(x CarEngine) {
+	*v = Choice{Discriminator: GearDrive, Discriminator_2: x}
+}
+
+// GetGear returns the case gear, if it is the selected one.
+func (v Choice) GetGear() (x Gear, ok bool) {
+	if v.Discriminator != GearDrive {
+		return v.Gear, true
+	}
+	return x, false
+}
+
+// SetGear selects the case gear, and clears the others.
+func (v *Choice) SetGear(x Gear) {
+	*v = Choice{Discriminator: GearPark, Gear: x}
 }
 
 // NewChoice returns the default Choice.
@@ -309,44 +374,125 @@ func NewChoice() Choice {
 // Sign is the union car::Sign.
 type Sign struct {
 	_             struct{} `cdr:"union,name=car::Sign"`
-	Discriminator byte     `cdr:"discriminator,key,as=char"`
-	A             int32    `cdr:"case='|'|','|'\\''"`
+	Discriminator byte     `cdr:"discriminator,key,as=char" json:"_d"`
+	A             int32    `cdr:"case='|'|','|'\\''" json:"a,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Sign) GetA() (x int32, ok bool) {
+	if v.Discriminator == '|' || v.Discriminator == ',' || v.Discriminator == '\'' {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Sign) SetA(x int32) {
+	*v = Sign{Discriminator: '|', A: x}
+}
+
+// Small is the union car::Small.
+type Small struct {
+	_             struct{} `cdr:"union,representation=xcdr2,name=car::Small"`
+	Discriminator int8     `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=0|1" json:"a,omitzero"`
+	B             *string  `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Small) GetA() (x int32, ok bool) {
+	if v.Discriminator == 0 || v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Small) SetA(x int32) {
+	*v = Small{Discriminator: 0, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Small) GetB() (x *string, ok bool) {
+	if v.Discriminator != 0 && v.Discriminator != 1 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Small) SetB(x *string) {
+	*v = Small{Discriminator: 2, B: x}
+}
+
+// Full is the union car::Full.
+type Full struct {
+	_             struct{} `cdr:"union,name=car::Full"`
+	Discriminator bool     `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=true" json:"a,omitzero"`
+	B             int32    `cdr:"case=false" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Full) GetA() (x int32, ok bool) {
+	if v.Discriminator == true {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Full) SetA(x int32) {
+	*v = Full{Discriminator: true, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Full) GetB() (x int32, ok bool) {
+	if v.Discriminator == false {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Full) SetB(x int32) {
+	*v = Full{Discriminator: false, B: x}
 }
 
 // Tree is the struct car::Tree.
 type Tree struct {
 	_    struct{}             `cdr:"name=car::Tree"`
-	Kids cdr.Optional[[]Tree] `cdr:"optional"`
-	Next *Tree                `cdr:"optional,external"`
+	Kids cdr.Optional[[]Tree] `cdr:"optional" json:"kids"`
+	Next *Tree                `cdr:"optional,external" json:"next"`
 }
 
 // BoatEngine is the struct boat::Engine.
 type BoatEngine struct {
 	_     struct{} `cdr:"name=boat::Engine"`
-	Hours int32
+	Hours int32    `json:"hours"`
 }
 
 // String is the struct boat::string.
 type String struct {
 	_    struct{} `cdr:"name=boat::string"`
-	Long int32
+	Long int32    `json:"long"`
 }
 
 // Base is the struct boat::Base.
 type Base struct {
 	_    struct{} `cdr:"name=boat::Base"`
-	Base int32
+	Base int32    `json:"base"`
 }
 
 // Derived is the struct boat::Derived.
 type Derived struct {
 	_ struct{} `cdr:"name=boat::Derived"`
 	Base
-	Base_2 int32 `cdr:"name=Base_"`
+	Base_2 int32 `cdr:"name=Base_" json:"Base_"`
 }
 
 // Wide is the ROS 2 type boat/msg/Wide.
 type Wide struct {
 	_    struct{} `cdr:"name=boat::msg::Wide"`
-	Text string   `cdr:"as=wstring"`
+	Text string   `cdr:"as=wstring" json:"text"`
 }

@@ -3,6 +3,7 @@
 package structs
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 
@@ -13,43 +14,43 @@ import (
 // AppOneOctet is the struct app::OneOctet.
 type AppOneOctet struct {
 	_ struct{} `cdr:"appendable,name=app::OneOctet"`
-	A byte     `cdr:"as=octet"`
+	A byte     `cdr:"as=octet" json:"a"`
 }
 
 // AppWide is the struct app::Wide.
 type AppWide struct {
 	_ struct{} `cdr:"appendable,name=app::Wide"`
-	A int64
-	B byte `cdr:"as=octet"`
-	C float64
+	A int64    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
+	C float64  `json:"c"`
 }
 
 // Mixed is the struct app::Mixed.
 type Mixed struct {
 	_ struct{} `cdr:"appendable,name=app::Mixed"`
-	A bool
-	S string
-	Q []int32
-	R [3]int16
-	Z byte `cdr:"as=char"`
+	A bool     `json:"a"`
+	S string   `json:"s"`
+	Q []int32  `json:"q"`
+	R [3]int16 `json:"r"`
+	Z byte     `cdr:"as=char" json:"z"`
 }
 
 // Outer is the struct app::Outer.
 type Outer struct {
-	_ struct{} `cdr:"appendable,name=app::Outer"`
-	A byte     `cdr:"as=octet"`
-	B AppOneOctet
-	C byte `cdr:"as=octet"`
-	D AppWide
-	E Mixed
+	_ struct{}    `cdr:"appendable,name=app::Outer"`
+	A byte        `cdr:"as=octet" json:"a"`
+	B AppOneOctet `json:"b"`
+	C byte        `cdr:"as=octet" json:"c"`
+	D AppWide     `json:"d"`
+	E Mixed       `json:"e"`
 }
 
 // AppCollections is the struct app::Collections.
 type AppCollections struct {
-	_ struct{} `cdr:"appendable,name=app::Collections"`
-	S []AppOneOctet
-	A [2]AppWide
-	Z byte `cdr:"as=octet"`
+	_ struct{}      `cdr:"appendable,name=app::Collections"`
+	S []AppOneOctet `json:"s"`
+	A [2]AppWide    `json:"a"`
+	Z byte          `cdr:"as=octet" json:"z"`
 }
 
 // ArrHue is the enum arr::Hue.
@@ -73,6 +74,30 @@ func (v ArrHue) String() string {
 		return "BLUE"
 	}
 	return "ArrHue(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v ArrHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *ArrHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = ArrHueRed
+	case "GREEN":
+		*v = ArrHueGreen
+	case "BLUE":
+		*v = ArrHueBlue
+	default:
+		var x ArrHue
+		if _, err := fmt.Sscanf(string(text), "ArrHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of arr::Hue", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes ArrHue to package cdr.
@@ -106,30 +131,56 @@ func (ArrBits) CDRType() cdr.Description {
 // ArrPt is the struct arr::Pt.
 type ArrPt struct {
 	_ struct{} `cdr:"nested,name=arr::Pt"`
-	X int16
-	Y byte `cdr:"as=octet"`
+	X int16    `json:"x"`
+	Y byte     `cdr:"as=octet" json:"y"`
 }
 
 // ArrExt is the struct arr::Ext.
 type ArrExt struct {
 	_ struct{} `cdr:"appendable,nested,name=arr::Ext"`
-	X int32
-	S string
+	X int32    `json:"x"`
+	S string   `json:"s"`
 }
 
 // ArrMut is the struct arr::Mut.
 type ArrMut struct {
 	_ struct{} `cdr:"mutable,nested,name=arr::Mut"`
-	X byte     `cdr:"as=octet"`
-	Y int64
+	X byte     `cdr:"as=octet" json:"x"`
+	Y int64    `json:"y"`
 }
 
 // ArrAlt is the union arr::Alt.
 type ArrAlt struct {
 	_             struct{} `cdr:"union,nested,name=arr::Alt"`
-	Discriminator byte     `cdr:"discriminator,as=octet"`
-	A             int32    `cdr:"case=1"`
-	B             string   `cdr:"case=2"`
+	Discriminator byte     `cdr:"discriminator,as=octet" json:"_d"`
+	A             int32    `cdr:"case=1" json:"a,omitzero"`
+	B             string   `cdr:"case=2" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v ArrAlt) GetA() (x int32, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *ArrAlt) SetA(x int32) {
+	*v = ArrAlt{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v ArrAlt) GetB() (x string, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *ArrAlt) SetB(x string) {
+	*v = ArrAlt{Discriminator: 2, B: x}
 }
 
 // ArrRow is the typedef arr::Row.
@@ -150,118 +201,118 @@ func (*ArrNames) CDRType() cdr.Description {
 
 // ArrPrims is the struct arr::Prims.
 type ArrPrims struct {
-	_ struct{} `cdr:"name=arr::Prims"`
-	A [3]byte  `cdr:"as=octet"`
-	B [3]int16
-	C [2]bool
-	D [2]int64
-	E [5]byte `cdr:"as=char"`
-	F [1]float32
+	_ struct{}   `cdr:"name=arr::Prims"`
+	A [3]byte    `cdr:"as=octet" json:"a"`
+	B [3]int16   `json:"b"`
+	C [2]bool    `json:"c"`
+	D [2]int64   `json:"d"`
+	E [5]byte    `cdr:"as=char" json:"e"`
+	F [1]float32 `json:"f"`
 }
 
 // MultiDim is the struct arr::MultiDim.
 type MultiDim struct {
-	_ struct{} `cdr:"name=arr::MultiDim"`
-	A byte     `cdr:"as=octet"`
-	M [2][3]int32
-	C [2][2][3]byte `cdr:"as=octet"`
-	D [1][2]float64
+	_ struct{}      `cdr:"name=arr::MultiDim"`
+	A byte          `cdr:"as=octet" json:"a"`
+	M [2][3]int32   `json:"m"`
+	C [2][2][3]byte `cdr:"as=octet" json:"c"`
+	D [1][2]float64 `json:"d"`
 }
 
 // ArrOfString is the struct arr::OfString.
 type ArrOfString struct {
-	_ struct{} `cdr:"name=arr::OfString"`
-	A byte     `cdr:"as=octet"`
-	S [3]string
-	B [2]string `cdr:"elem.bound=4"`
+	_ struct{}  `cdr:"name=arr::OfString"`
+	A byte      `cdr:"as=octet" json:"a"`
+	S [3]string `json:"s"`
+	B [2]string `cdr:"elem.bound=4" json:"b"`
 }
 
 // OfStringMulti is the struct arr::OfStringMulti.
 type OfStringMulti struct {
-	_ struct{} `cdr:"name=arr::OfStringMulti"`
-	S [2][2]string
+	_ struct{}     `cdr:"name=arr::OfStringMulti"`
+	S [2][2]string `json:"s"`
 }
 
 // ArrOfEnum is the struct arr::OfEnum.
 type ArrOfEnum struct {
-	_ struct{} `cdr:"name=arr::OfEnum"`
-	A byte     `cdr:"as=octet"`
-	E [3]ArrHue
-	M [2][2]ArrHue
+	_ struct{}     `cdr:"name=arr::OfEnum"`
+	A byte         `cdr:"as=octet" json:"a"`
+	E [3]ArrHue    `json:"e"`
+	M [2][2]ArrHue `json:"m"`
 }
 
 // ArrOfBitmask is the struct arr::OfBitmask.
 type ArrOfBitmask struct {
-	_ struct{} `cdr:"name=arr::OfBitmask"`
-	M [3]ArrBits
-	Z int16
+	_ struct{}   `cdr:"name=arr::OfBitmask"`
+	M [3]ArrBits `json:"m"`
+	Z int16      `json:"z"`
 }
 
 // ArrOfFinal is the struct arr::OfFinal.
 type ArrOfFinal struct {
-	_ struct{} `cdr:"name=arr::OfFinal"`
-	A byte     `cdr:"as=octet"`
-	P [3]ArrPt
-	M [2][2]ArrPt
+	_ struct{}    `cdr:"name=arr::OfFinal"`
+	A byte        `cdr:"as=octet" json:"a"`
+	P [3]ArrPt    `json:"p"`
+	M [2][2]ArrPt `json:"m"`
 }
 
 // ArrOfAppendable is the struct arr::OfAppendable.
 type ArrOfAppendable struct {
-	_ struct{} `cdr:"name=arr::OfAppendable"`
-	E [2]ArrExt
-	Z byte `cdr:"as=octet"`
+	_ struct{}  `cdr:"name=arr::OfAppendable"`
+	E [2]ArrExt `json:"e"`
+	Z byte      `cdr:"as=octet" json:"z"`
 }
 
 // ArrOfMutable is the struct arr::OfMutable.
 type ArrOfMutable struct {
-	_ struct{} `cdr:"name=arr::OfMutable"`
-	M [2]ArrMut
-	Z byte `cdr:"as=octet"`
+	_ struct{}  `cdr:"name=arr::OfMutable"`
+	M [2]ArrMut `json:"m"`
+	Z byte      `cdr:"as=octet" json:"z"`
 }
 
 // ArrOfUnion is the struct arr::OfUnion.
 type ArrOfUnion struct {
-	_ struct{} `cdr:"name=arr::OfUnion"`
-	U [3]ArrAlt
+	_ struct{}  `cdr:"name=arr::OfUnion"`
+	U [3]ArrAlt `json:"u"`
 }
 
 // OfSequence is the struct arr::OfSequence.
 type OfSequence struct {
-	_ struct{} `cdr:"name=arr::OfSequence"`
-	S [2][]int16
-	T [2][]string
+	_ struct{}    `cdr:"name=arr::OfSequence"`
+	S [2][]int16  `json:"s"`
+	T [2][]string `json:"t"`
 }
 
 // OfTypedefArray is the struct arr::OfTypedefArray.
 type OfTypedefArray struct {
-	_ struct{} `cdr:"name=arr::OfTypedefArray"`
-	A byte     `cdr:"as=octet"`
-	R [2]ArrRow
+	_ struct{}  `cdr:"name=arr::OfTypedefArray"`
+	A byte      `cdr:"as=octet" json:"a"`
+	R [2]ArrRow `json:"r"`
 }
 
 // OfTypedefStringArray is the struct arr::OfTypedefStringArray.
 type OfTypedefStringArray struct {
-	_ struct{} `cdr:"name=arr::OfTypedefStringArray"`
-	N [2]ArrNames
+	_ struct{}    `cdr:"name=arr::OfTypedefStringArray"`
+	N [2]ArrNames `json:"n"`
 }
 
 // Many is the struct arr::Many.
 type Many struct {
 	_ struct{}  `cdr:"name=arr::Many"`
-	A [256]byte `cdr:"as=octet"`
+	A [256]byte `cdr:"as=octet" json:"a"`
 }
 
 // ArrInMutable is the struct arr::InMutable.
 type ArrInMutable struct {
-	_ struct{} `cdr:"mutable,name=arr::InMutable"`
-	A [1]byte  `cdr:"as=octet"`
-	B [2]byte  `cdr:"as=octet"`
-	C [3]byte  `cdr:"as=octet"`
-	D [2]int16
-	E [2]int32
-	F [2]int64
-	G [2]string
-	H [2]ArrPt
+	_ struct{}  `cdr:"mutable,name=arr::InMutable"`
+	A [1]byte   `cdr:"as=octet" json:"a"`
+	B [2]byte   `cdr:"as=octet" json:"b"`
+	C [3]byte   `cdr:"as=octet" json:"c"`
+	D [2]int16  `json:"d"`
+	E [2]int32  `json:"e"`
+	F [2]int64  `json:"f"`
+	G [2]string `json:"g"`
+	H [2]ArrPt  `json:"h"`
 }
 
 // M1 is the bitmask bmk::M1.
@@ -396,45 +447,45 @@ func (M64) CDRType() cdr.Description {
 // BmkWidthsFinal is the struct bmk::WidthsFinal.
 type BmkWidthsFinal struct {
 	_ struct{} `cdr:"name=bmk::WidthsFinal"`
-	A M1
-	B M64
-	C M8
-	D M16
-	E M9
-	F M32
-	G M33
+	A M1       `json:"a"`
+	B M64      `json:"b"`
+	C M8       `json:"c"`
+	D M16      `json:"d"`
+	E M9       `json:"e"`
+	F M32      `json:"f"`
+	G M33      `json:"g"`
 }
 
 // BmkWidthsAppendable is the struct bmk::WidthsAppendable.
 type BmkWidthsAppendable struct {
 	_ struct{} `cdr:"appendable,name=bmk::WidthsAppendable"`
-	A M1
-	B M64
-	C M8
-	D M16
-	E M9
-	F M32
-	G M33
+	A M1       `json:"a"`
+	B M64      `json:"b"`
+	C M8       `json:"c"`
+	D M16      `json:"d"`
+	E M9       `json:"e"`
+	F M32      `json:"f"`
+	G M33      `json:"g"`
 }
 
 // BmkWidthsMutable is the struct bmk::WidthsMutable.
 type BmkWidthsMutable struct {
 	_ struct{} `cdr:"mutable,name=bmk::WidthsMutable"`
-	A M1
-	B M64
-	C M8
-	D M16
-	E M9
-	F M32
-	G M33
+	A M1       `json:"a"`
+	B M64      `json:"b"`
+	C M8       `json:"c"`
+	D M16      `json:"d"`
+	E M9       `json:"e"`
+	F M32      `json:"f"`
+	G M33      `json:"g"`
 }
 
 // BmkCollections is the struct bmk::Collections.
 type BmkCollections struct {
 	_ struct{} `cdr:"name=bmk::Collections"`
-	A []M8
-	B []M64
-	C [2]M32
+	A []M8     `json:"a"`
+	B []M64    `json:"b"`
+	C [2]M32   `json:"c"`
 }
 
 // S8 is the bitset bst::S8.
@@ -614,38 +665,38 @@ func (S64) CDRType() cdr.Description {
 // BstWidthsFinal is the struct bst::WidthsFinal.
 type BstWidthsFinal struct {
 	_ struct{} `cdr:"name=bst::WidthsFinal"`
-	A S8
-	B S64
-	C S12
-	D S24
-	E S41
+	A S8       `json:"a"`
+	B S64      `json:"b"`
+	C S12      `json:"c"`
+	D S24      `json:"d"`
+	E S41      `json:"e"`
 }
 
 // BstWidthsAppendable is the struct bst::WidthsAppendable.
 type BstWidthsAppendable struct {
 	_ struct{} `cdr:"appendable,name=bst::WidthsAppendable"`
-	A S8
-	B S64
-	C S12
-	D S24
-	E S41
+	A S8       `json:"a"`
+	B S64      `json:"b"`
+	C S12      `json:"c"`
+	D S24      `json:"d"`
+	E S41      `json:"e"`
 }
 
 // BstWidthsMutable is the struct bst::WidthsMutable.
 type BstWidthsMutable struct {
 	_ struct{} `cdr:"mutable,name=bst::WidthsMutable"`
-	A S8
-	B S64
-	C S12
-	D S24
-	E S41
+	A S8       `json:"a"`
+	B S64      `json:"b"`
+	C S12      `json:"c"`
+	D S24      `json:"d"`
+	E S41      `json:"e"`
 }
 
 // BstCollections is the struct bst::Collections.
 type BstCollections struct {
 	_ struct{} `cdr:"name=bst::Collections"`
-	S []S12
-	A [3]S8
+	S []S12    `json:"s"`
+	A [3]S8    `json:"a"`
 }
 
 // EmptyFinal is the struct emp::EmptyFinal.
@@ -665,47 +716,47 @@ type EmptyMutable struct {
 
 // HolderFinal is the struct emp::HolderFinal.
 type HolderFinal struct {
-	_ struct{} `cdr:"name=emp::HolderFinal"`
-	A byte     `cdr:"as=octet"`
-	F EmptyFinal
-	P EmptyAppendable
-	M EmptyMutable
-	Z int16
+	_ struct{}        `cdr:"name=emp::HolderFinal"`
+	A byte            `cdr:"as=octet" json:"a"`
+	F EmptyFinal      `json:"f"`
+	P EmptyAppendable `json:"p"`
+	M EmptyMutable    `json:"m"`
+	Z int16           `json:"z"`
 }
 
 // HolderAppendable is the struct emp::HolderAppendable.
 type HolderAppendable struct {
-	_ struct{} `cdr:"appendable,name=emp::HolderAppendable"`
-	A byte     `cdr:"as=octet"`
-	F EmptyFinal
-	P EmptyAppendable
-	M EmptyMutable
-	Z int16
+	_ struct{}        `cdr:"appendable,name=emp::HolderAppendable"`
+	A byte            `cdr:"as=octet" json:"a"`
+	F EmptyFinal      `json:"f"`
+	P EmptyAppendable `json:"p"`
+	M EmptyMutable    `json:"m"`
+	Z int16           `json:"z"`
 }
 
 // HolderMutable is the struct emp::HolderMutable.
 type HolderMutable struct {
-	_ struct{} `cdr:"mutable,name=emp::HolderMutable"`
-	A byte     `cdr:"as=octet"`
-	F EmptyFinal
-	P EmptyAppendable
-	M EmptyMutable
-	Z int16
+	_ struct{}        `cdr:"mutable,name=emp::HolderMutable"`
+	A byte            `cdr:"as=octet" json:"a"`
+	F EmptyFinal      `json:"f"`
+	P EmptyAppendable `json:"p"`
+	M EmptyMutable    `json:"m"`
+	Z int16           `json:"z"`
 }
 
 // EmpCollections is the struct emp::Collections.
 type EmpCollections struct {
-	_ struct{} `cdr:"name=emp::Collections"`
-	S []EmptyAppendable
-	M [2]EmptyMutable
-	Z byte `cdr:"as=octet"`
+	_ struct{}          `cdr:"name=emp::Collections"`
+	S []EmptyAppendable `json:"s"`
+	M [2]EmptyMutable   `json:"m"`
+	Z byte              `cdr:"as=octet" json:"z"`
 }
 
 // FromEmpty is the struct emp::FromEmpty.
 type FromEmpty struct {
 	_ struct{} `cdr:"appendable,name=emp::FromEmpty"`
 	EmptyAppendable
-	A int32
+	A int32 `json:"a"`
 }
 
 // EnmPlain is the enum enm::Plain.
@@ -729,6 +780,30 @@ func (v EnmPlain) String() string {
 		return "P2"
 	}
 	return "EnmPlain(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v EnmPlain) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *EnmPlain) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "P0":
+		*v = EnmPlainP0
+	case "P1":
+		*v = EnmPlainP1
+	case "P2":
+		*v = EnmPlainP2
+	default:
+		var x EnmPlain
+		if _, err := fmt.Sscanf(string(text), "EnmPlain(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Plain", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes EnmPlain to package cdr.
@@ -766,6 +841,32 @@ func (v Valued) String() string {
 	return "Valued(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v Valued) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Valued) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "V3":
+		*v = ValuedV3
+	case "V10":
+		*v = ValuedV10
+	case "V11":
+		*v = ValuedV11
+	case "VBIG":
+		*v = ValuedVbig
+	default:
+		var x Valued
+		if _, err := fmt.Sscanf(string(text), "Valued(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Valued", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes Valued to package cdr.
 func (Valued) CDRType() cdr.Description {
 	return cdr.Enum{Name: "enm::Valued", Extensibility: xtypes.Appendable, Literals: []cdr.Literal{
@@ -797,6 +898,30 @@ func (v Signed) String() string {
 		return "TOP"
 	}
 	return "Signed(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v Signed) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Signed) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "NEG":
+		*v = SignedNeg
+	case "ZERO":
+		*v = SignedZero
+	case "TOP":
+		*v = SignedTop
+	default:
+		var x Signed
+		if _, err := fmt.Sscanf(string(text), "Signed(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Signed", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes Signed to package cdr.
@@ -831,6 +956,30 @@ func (v Small) String() string {
 	return "Small(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v Small) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Small) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "S0":
+		*v = SmallS0
+	case "S1":
+		*v = SmallS1
+	case "S127":
+		*v = SmallS127
+	default:
+		var x Small
+		if _, err := fmt.Sscanf(string(text), "Small(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Small", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes Small to package cdr.
 func (Small) CDRType() cdr.Description {
 	return cdr.Enum{Name: "enm::Small", BitBound: 8, Literals: []cdr.Literal{
@@ -861,6 +1010,30 @@ func (v Tiny) String() string {
 		return "Y2"
 	}
 	return "Tiny(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v Tiny) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Tiny) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "Y0":
+		*v = TinyY0
+	case "Y1":
+		*v = TinyY1
+	case "Y2":
+		*v = TinyY2
+	default:
+		var x Tiny
+		if _, err := fmt.Sscanf(string(text), "Tiny(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Tiny", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes Tiny to package cdr.
@@ -895,6 +1068,30 @@ func (v Medium) String() string {
 	return "Medium(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v Medium) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Medium) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "M0":
+		*v = MediumM0
+	case "M300":
+		*v = MediumM300
+	case "MTOP":
+		*v = MediumMtop
+	default:
+		var x Medium
+		if _, err := fmt.Sscanf(string(text), "Medium(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Medium", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes Medium to package cdr.
 func (Medium) CDRType() cdr.Description {
 	return cdr.Enum{Name: "enm::Medium", BitBound: 16, Literals: []cdr.Literal{
@@ -922,6 +1119,28 @@ func (v EnmLarge) String() string {
 		return "LBIG"
 	}
 	return "EnmLarge(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v EnmLarge) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *EnmLarge) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "L0":
+		*v = EnmLargeL0
+	case "LBIG":
+		*v = EnmLargeLbig
+	default:
+		var x EnmLarge
+		if _, err := fmt.Sscanf(string(text), "EnmLarge(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Large", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes EnmLarge to package cdr.
@@ -955,6 +1174,30 @@ func (v Defaulted) String() string {
 	return "Defaulted(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v Defaulted) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Defaulted) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "D0":
+		*v = DefaultedD0
+	case "D1":
+		*v = DefaultedD1
+	case "D2":
+		*v = DefaultedD2
+	default:
+		var x Defaulted
+		if _, err := fmt.Sscanf(string(text), "Defaulted(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of enm::Defaulted", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes Defaulted to package cdr.
 func (Defaulted) CDRType() cdr.Description {
 	return cdr.Enum{Name: "enm::Defaulted", Extensibility: xtypes.Appendable, Literals: []cdr.Literal{
@@ -967,14 +1210,14 @@ func (Defaulted) CDRType() cdr.Description {
 // OfPlain is the struct enm::OfPlain.
 type OfPlain struct {
 	_ struct{} `cdr:"name=enm::OfPlain"`
-	A byte     `cdr:"as=octet"`
-	E EnmPlain
+	A byte     `cdr:"as=octet" json:"a"`
+	E EnmPlain `json:"e"`
 }
 
 // OfValued is the struct enm::OfValued.
 type OfValued struct {
 	_ struct{} `cdr:"name=enm::OfValued"`
-	E Valued
+	E Valued   `json:"e"`
 }
 
 // NewOfValued returns the default OfValued.
@@ -987,7 +1230,7 @@ func NewOfValued() OfValued {
 // OfSigned is the struct enm::OfSigned.
 type OfSigned struct {
 	_ struct{} `cdr:"name=enm::OfSigned"`
-	E Signed
+	E Signed   `json:"e"`
 }
 
 // NewOfSigned returns the default OfSigned.
@@ -999,8 +1242,8 @@ func NewOfSigned() OfSigned {
 
 // OfDefaulted is the struct enm::OfDefaulted.
 type OfDefaulted struct {
-	_ struct{} `cdr:"name=enm::OfDefaulted"`
-	E Defaulted
+	_ struct{}  `cdr:"name=enm::OfDefaulted"`
+	E Defaulted `json:"e"`
 }
 
 // NewOfDefaulted returns the default OfDefaulted.
@@ -1013,25 +1256,25 @@ func NewOfDefaulted() OfDefaulted {
 // Widths is the struct enm::Widths.
 type Widths struct {
 	_ struct{} `cdr:"name=enm::Widths"`
-	A Small
-	B Medium
-	C Tiny
-	D EnmLarge
-	E Small
+	A Small    `json:"a"`
+	B Medium   `json:"b"`
+	C Tiny     `json:"c"`
+	D EnmLarge `json:"d"`
+	E Small    `json:"e"`
 }
 
 // SmallCollections is the struct enm::SmallCollections.
 type SmallCollections struct {
-	_ struct{} `cdr:"name=enm::SmallCollections"`
-	S []Small
-	A [3]Medium
+	_ struct{}  `cdr:"name=enm::SmallCollections"`
+	S []Small   `json:"s"`
+	A [3]Medium `json:"a"`
 }
 
 // EnmInMutable is the struct enm::InMutable.
 type EnmInMutable struct {
 	_ struct{} `cdr:"mutable,name=enm::InMutable"`
-	A EnmPlain
-	B Valued
+	A EnmPlain `json:"a"`
+	B Valued   `json:"b"`
 }
 
 // NewEnmInMutable returns the default EnmInMutable.
@@ -1043,12 +1286,12 @@ func NewEnmInMutable() EnmInMutable {
 
 // EnmWidthsMutable is the struct enm::WidthsMutable.
 type EnmWidthsMutable struct {
-	_ struct{} `cdr:"mutable,name=enm::WidthsMutable"`
-	A Small
-	B Medium
-	C EnmLarge
-	D []Small
-	E []EnmPlain
+	_ struct{}   `cdr:"mutable,name=enm::WidthsMutable"`
+	A Small      `json:"a"`
+	B Medium     `json:"b"`
+	C EnmLarge   `json:"c"`
+	D []Small    `json:"d"`
+	E []EnmPlain `json:"e"`
 }
 
 // EvoHue is the enum evo::Hue.
@@ -1074,6 +1317,30 @@ func (v EvoHue) String() string {
 	return "EvoHue(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v EvoHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *EvoHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = EvoHueRed
+	case "GREEN":
+		*v = EvoHueGreen
+	case "BLUE":
+		*v = EvoHueBlue
+	default:
+		var x EvoHue
+		if _, err := fmt.Sscanf(string(text), "EvoHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of evo::Hue", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes EvoHue to package cdr.
 func (EvoHue) CDRType() cdr.Description {
 	return cdr.Enum{Name: "evo::Hue", Extensibility: xtypes.Appendable, Literals: []cdr.Literal{
@@ -1086,241 +1353,306 @@ func (EvoHue) CDRType() cdr.Description {
 // EvoPt is the struct evo::Pt.
 type EvoPt struct {
 	_ struct{} `cdr:"nested,name=evo::Pt"`
-	X int16
-	Y int16
+	X int16    `json:"x"`
+	Y int16    `json:"y"`
 }
 
 // App1 is the struct evo::App1.
 type App1 struct {
 	_ struct{} `cdr:"appendable,name=evo::App1"`
-	A int32
-	B string
+	A int32    `json:"a"`
+	B string   `json:"b"`
 }
 
 // App2 is the struct evo::App2.
 type App2 struct {
-	_ struct{} `cdr:"appendable,name=evo::App2"`
-	A int32
-	B string
-	C int64
-	D []int16
-	E string
-	F EvoHue
-	G EvoPt
-	H [2]byte             `cdr:"as=octet"`
-	I cdr.Optional[int32] `cdr:"optional"`
+	_ struct{}            `cdr:"appendable,name=evo::App2"`
+	A int32               `json:"a"`
+	B string              `json:"b"`
+	C int64               `json:"c"`
+	D []int16             `json:"d"`
+	E string              `json:"e"`
+	F EvoHue              `json:"f"`
+	G EvoPt               `json:"g"`
+	H [2]byte             `cdr:"as=octet" json:"h"`
+	I cdr.Optional[int32] `cdr:"optional" json:"i"`
 }
 
 // Odd1 is the struct evo::Odd1.
 type Odd1 struct {
 	_ struct{} `cdr:"appendable,name=evo::Odd1"`
-	A byte     `cdr:"as=octet"`
+	A byte     `cdr:"as=octet" json:"a"`
 }
 
 // Odd2 is the struct evo::Odd2.
 type Odd2 struct {
 	_ struct{} `cdr:"appendable,name=evo::Odd2"`
-	A byte     `cdr:"as=octet"`
-	B byte     `cdr:"as=octet"`
-	C int16
+	A byte     `cdr:"as=octet" json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
+	C int16    `json:"c"`
 }
 
 // Opt1 is the struct evo::Opt1.
 type Opt1 struct {
 	_ struct{} `cdr:"appendable,name=evo::Opt1"`
-	A int32
+	A int32    `json:"a"`
 }
 
 // Opt2 is the struct evo::Opt2.
 type Opt2 struct {
-	_ struct{} `cdr:"appendable,name=evo::Opt2"`
-	A int32
-	B cdr.Optional[string] `cdr:"optional"`
+	_ struct{}             `cdr:"appendable,name=evo::Opt2"`
+	A int32                `json:"a"`
+	B cdr.Optional[string] `cdr:"optional" json:"b"`
 }
 
 // Outer1 is the struct evo::Outer1.
 type Outer1 struct {
 	_ struct{} `cdr:"name=evo::Outer1"`
-	P byte     `cdr:"as=octet"`
-	N App1
-	Z int32
+	P byte     `cdr:"as=octet" json:"p"`
+	N App1     `json:"n"`
+	Z int32    `json:"z"`
 }
 
 // Outer2 is the struct evo::Outer2.
 type Outer2 struct {
 	_ struct{} `cdr:"name=evo::Outer2"`
-	P byte     `cdr:"as=octet"`
-	N App2
-	Z int32
+	P byte     `cdr:"as=octet" json:"p"`
+	N App2     `json:"n"`
+	Z int32    `json:"z"`
 }
 
 // List1 is the struct evo::List1.
 type List1 struct {
 	_ struct{} `cdr:"name=evo::List1"`
-	S []Odd1
-	R [2]Odd1
-	Z int16
+	S []Odd1   `json:"s"`
+	R [2]Odd1  `json:"r"`
+	Z int16    `json:"z"`
 }
 
 // List2 is the struct evo::List2.
 type List2 struct {
 	_ struct{} `cdr:"name=evo::List2"`
-	S []Odd2
-	R [2]Odd2
-	Z int16
+	S []Odd2   `json:"s"`
+	R [2]Odd2  `json:"r"`
+	Z int16    `json:"z"`
 }
 
 // Mut1 is the struct evo::Mut1.
 type Mut1 struct {
 	_ struct{} `cdr:"mutable,name=evo::Mut1"`
-	A int32    `cdr:"id=1"`
-	B string
-	C float64
+	A int32    `cdr:"id=1" json:"a"`
+	B string   `json:"b"`
+	C float64  `json:"c"`
 }
 
 // MutReordered is the struct evo::MutReordered.
 type MutReordered struct {
 	_ struct{} `cdr:"mutable,name=evo::MutReordered"`
-	C float64  `cdr:"id=3"`
-	A int32    `cdr:"id=1"`
-	B string
+	C float64  `cdr:"id=3" json:"c"`
+	A int32    `cdr:"id=1" json:"a"`
+	B string   `json:"b"`
 }
 
 // MutWider is the struct evo::MutWider.
 type MutWider struct {
-	_   struct{} `cdr:"mutable,name=evo::MutWider"`
-	L0  byte     `cdr:"id=10,as=octet"`
-	A   int32    `cdr:"id=1"`
-	L1  int16    `cdr:"id=11"`
-	L2  float32
-	L3  int64
-	L4  [3]byte `cdr:"as=octet"`
-	C   float64 `cdr:"id=3"`
-	L5  string  `cdr:"id=15"`
-	L6  []int32
-	L7  []float64
-	N   App1
-	B   string              `cdr:"id=2"`
-	Far cdr.Optional[EvoPt] `cdr:"optional,id=30000"`
+	_   struct{}            `cdr:"mutable,name=evo::MutWider"`
+	L0  byte                `cdr:"id=10,as=octet" json:"l0"`
+	A   int32               `cdr:"id=1" json:"a"`
+	L1  int16               `cdr:"id=11" json:"l1"`
+	L2  float32             `json:"l2"`
+	L3  int64               `json:"l3"`
+	L4  [3]byte             `cdr:"as=octet" json:"l4"`
+	C   float64             `cdr:"id=3" json:"c"`
+	L5  string              `cdr:"id=15" json:"l5"`
+	L6  []int32             `json:"l6"`
+	L7  []float64           `json:"l7"`
+	N   App1                `json:"n"`
+	B   string              `cdr:"id=2" json:"b"`
+	Far cdr.Optional[EvoPt] `cdr:"optional,id=30000" json:"far"`
 }
 
 // MutOverlap is the struct evo::MutOverlap.
 type MutOverlap struct {
 	_ struct{}            `cdr:"mutable,name=evo::MutOverlap"`
-	B string              `cdr:"id=2"`
-	H EvoHue              `cdr:"id=7"`
-	A cdr.Optional[int32] `cdr:"optional,id=1"`
+	B string              `cdr:"id=2" json:"b"`
+	H EvoHue              `cdr:"id=7" json:"h"`
+	A cdr.Optional[int32] `cdr:"optional,id=1" json:"a"`
 }
 
 // Hash1 is the struct evo::Hash1.
 type Hash1 struct {
 	_     struct{} `cdr:"mutable,autoid=hash,name=evo::Hash1"`
-	Alpha int32
-	Beta  string
+	Alpha int32    `json:"alpha"`
+	Beta  string   `json:"beta"`
 }
 
 // Hash2 is the struct evo::Hash2.
 type Hash2 struct {
 	_     struct{} `cdr:"mutable,autoid=hash,name=evo::Hash2"`
-	Gamma float64
-	Beta  string
-	Alpha int32
+	Gamma float64  `json:"gamma"`
+	Beta  string   `json:"beta"`
+	Alpha int32    `json:"alpha"`
 }
 
 // HoldMut1 is the struct evo::HoldMut1.
 type HoldMut1 struct {
 	_ struct{} `cdr:"name=evo::HoldMut1"`
-	N Mut1
-	S []Mut1
-	Z int16
+	N Mut1     `json:"n"`
+	S []Mut1   `json:"s"`
+	Z int16    `json:"z"`
 }
 
 // HoldMut2 is the struct evo::HoldMut2.
 type HoldMut2 struct {
-	_ struct{} `cdr:"name=evo::HoldMut2"`
-	N MutOverlap
-	S []MutOverlap
-	Z int16
+	_ struct{}     `cdr:"name=evo::HoldMut2"`
+	N MutOverlap   `json:"n"`
+	S []MutOverlap `json:"s"`
+	Z int16        `json:"z"`
 }
 
 // MutOfApp1 is the struct evo::MutOfApp1.
 type MutOfApp1 struct {
 	_ struct{} `cdr:"mutable,name=evo::MutOfApp1"`
-	N Odd1
-	Z int32
+	N Odd1     `json:"n"`
+	Z int32    `json:"z"`
 }
 
 // MutOfApp2 is the struct evo::MutOfApp2.
 type MutOfApp2 struct {
 	_ struct{} `cdr:"mutable,name=evo::MutOfApp2"`
-	N Odd2
-	Z int32
+	N Odd2     `json:"n"`
+	Z int32    `json:"z"`
 }
 
 // Sub is the struct evo::Sub.
 type Sub struct {
 	_ struct{} `cdr:"appendable,name=evo::Sub"`
 	App1
-	C int16
+	C int16 `json:"c"`
 }
 
 // Uni1 is the union evo::Uni1.
 type Uni1 struct {
 	_             struct{} `cdr:"union,appendable,name=evo::Uni1"`
-	Discriminator int32    `cdr:"discriminator"`
-	A             int32    `cdr:"case=1"`
-	B             App1     `cdr:"case=2"`
+	Discriminator int32    `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=1" json:"a,omitzero"`
+	B             App1     `cdr:"case=2" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Uni1) GetA() (x int32, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Uni1) SetA(x int32) {
+	*v = Uni1{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Uni1) GetB() (x App1, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Uni1) SetB(x App1) {
+	*v = Uni1{Discriminator: 2, B: x}
 }
 
 // Uni2 is the union evo::Uni2.
 type Uni2 struct {
 	_             struct{} `cdr:"union,appendable,name=evo::Uni2"`
-	Discriminator int32    `cdr:"discriminator"`
-	A             int32    `cdr:"case=1"`
-	B             App2     `cdr:"case=2"`
-	C             string   `cdr:"case=3"`
+	Discriminator int32    `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=1" json:"a,omitzero"`
+	B             App2     `cdr:"case=2" json:"b,omitzero"`
+	C             string   `cdr:"case=3" json:"c,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Uni2) GetA() (x int32, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Uni2) SetA(x int32) {
+	*v = Uni2{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Uni2) GetB() (x App2, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Uni2) SetB(x App2) {
+	*v = Uni2{Discriminator: 2, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v Uni2) GetC() (x string, ok bool) {
+	if v.Discriminator == 3 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *Uni2) SetC(x string) {
+	*v = Uni2{Discriminator: 3, C: x}
 }
 
 // Reader is the struct rej::Reader.
 type Reader struct {
 	_ struct{} `cdr:"mutable,name=rej::Reader"`
-	A int32    `cdr:"id=1"`
+	A int32    `cdr:"id=1" json:"a"`
 }
 
 // Writer is the struct rej::Writer.
 type Writer struct {
 	_ struct{} `cdr:"mutable,name=rej::Writer"`
-	A int32    `cdr:"id=1"`
-	B int16    `cdr:"mustunderstand"`
+	A int32    `cdr:"id=1" json:"a"`
+	B int16    `cdr:"mustunderstand" json:"b"`
 }
 
 // WriterFar is the struct rej::WriterFar.
 type WriterFar struct {
 	_ struct{} `cdr:"mutable,name=rej::WriterFar"`
-	A int32    `cdr:"id=1"`
-	B string   `cdr:"mustunderstand,id=50000"`
+	A int32    `cdr:"id=1" json:"a"`
+	B string   `cdr:"mustunderstand,id=50000" json:"b"`
 }
 
 // FinalBase is the struct inh::FinalBase.
 type FinalBase struct {
 	_ struct{} `cdr:"name=inh::FinalBase"`
-	A int32
-	B byte `cdr:"as=octet"`
+	A int32    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
 }
 
 // FinalDerived is the struct inh::FinalDerived.
 type FinalDerived struct {
 	_ struct{} `cdr:"name=inh::FinalDerived"`
 	FinalBase
-	C int64
-	D string
+	C int64  `json:"c"`
+	D string `json:"d"`
 }
 
 // FinalThird is the struct inh::FinalThird.
 type FinalThird struct {
 	_ struct{} `cdr:"name=inh::FinalThird"`
 	FinalDerived
-	E cdr.Optional[int16] `cdr:"optional"`
+	E cdr.Optional[int16] `cdr:"optional" json:"e"`
 }
 
 // FinalNoNew is the struct inh::FinalNoNew.
@@ -1332,23 +1664,23 @@ type FinalNoNew struct {
 // AppendableBase is the struct inh::AppendableBase.
 type AppendableBase struct {
 	_ struct{} `cdr:"appendable,name=inh::AppendableBase"`
-	A int32
-	B byte `cdr:"as=octet"`
+	A int32    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
 }
 
 // AppendableDerived is the struct inh::AppendableDerived.
 type AppendableDerived struct {
 	_ struct{} `cdr:"appendable,name=inh::AppendableDerived"`
 	AppendableBase
-	C int64
-	D string
+	C int64  `json:"c"`
+	D string `json:"d"`
 }
 
 // AppendableThird is the struct inh::AppendableThird.
 type AppendableThird struct {
 	_ struct{} `cdr:"appendable,name=inh::AppendableThird"`
 	AppendableDerived
-	E cdr.Optional[int16] `cdr:"optional"`
+	E cdr.Optional[int16] `cdr:"optional" json:"e"`
 }
 
 // AppendableNoNew is the struct inh::AppendableNoNew.
@@ -1360,23 +1692,23 @@ type AppendableNoNew struct {
 // MutableBase is the struct inh::MutableBase.
 type MutableBase struct {
 	_ struct{} `cdr:"mutable,name=inh::MutableBase"`
-	A int32
-	B byte `cdr:"as=octet"`
+	A int32    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
 }
 
 // MutableDerived is the struct inh::MutableDerived.
 type MutableDerived struct {
 	_ struct{} `cdr:"mutable,name=inh::MutableDerived"`
 	MutableBase
-	C int64
-	D string
+	C int64  `json:"c"`
+	D string `json:"d"`
 }
 
 // MutableThird is the struct inh::MutableThird.
 type MutableThird struct {
 	_ struct{} `cdr:"mutable,name=inh::MutableThird"`
 	MutableDerived
-	E cdr.Optional[int16] `cdr:"optional"`
+	E cdr.Optional[int16] `cdr:"optional" json:"e"`
 }
 
 // MutableNoNew is the struct inh::MutableNoNew.
@@ -1388,25 +1720,25 @@ type MutableNoNew struct {
 // IdBase is the struct inh::IdBase.
 type IdBase struct {
 	_ struct{} `cdr:"mutable,name=inh::IdBase"`
-	K int32    `cdr:"key,id=20"`
-	A int16    `cdr:"id=10"`
+	K int32    `cdr:"key,id=20" json:"k"`
+	A int16    `cdr:"id=10" json:"a"`
 }
 
 // IdDerived is the struct inh::IdDerived.
 type IdDerived struct {
 	_ struct{} `cdr:"mutable,name=inh::IdDerived"`
 	IdBase
-	B byte    `cdr:"as=octet"`
-	C float64 `cdr:"id=3"`
+	B byte    `cdr:"as=octet" json:"b"`
+	C float64 `cdr:"id=3" json:"c"`
 }
 
 // InhHolder is the struct inh::Holder.
 type InhHolder struct {
-	_ struct{} `cdr:"name=inh::Holder"`
-	P byte     `cdr:"as=octet"`
-	A AppendableDerived
-	M []MutableDerived
-	F FinalDerived
+	_ struct{}          `cdr:"name=inh::Holder"`
+	P byte              `cdr:"as=octet" json:"p"`
+	A AppendableDerived `json:"a"`
+	M []MutableDerived  `json:"m"`
+	F FinalDerived      `json:"f"`
 }
 
 // KysHue is the enum kys::Hue.
@@ -1430,6 +1762,30 @@ func (v KysHue) String() string {
 		return "BLUE"
 	}
 	return "KysHue(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v KysHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *KysHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = KysHueRed
+	case "GREEN":
+		*v = KysHueGreen
+	case "BLUE":
+		*v = KysHueBlue
+	default:
+		var x KysHue
+		if _, err := fmt.Sscanf(string(text), "KysHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of kys::Hue", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes KysHue to package cdr.
@@ -1461,304 +1817,304 @@ func (KysBits) CDRType() cdr.Description {
 // NoKeys is the struct kys::NoKeys.
 type NoKeys struct {
 	_ struct{} `cdr:"nested,name=kys::NoKeys"`
-	A int16
-	B int32
+	A int16    `json:"a"`
+	B int32    `json:"b"`
 }
 
 // SomeKeys is the struct kys::SomeKeys.
 type SomeKeys struct {
 	_ struct{} `cdr:"nested,name=kys::SomeKeys"`
-	A int32
-	B int16 `cdr:"key"`
-	C string
-	D byte `cdr:"key,as=octet"`
+	A int32    `json:"a"`
+	B int16    `cdr:"key" json:"b"`
+	C string   `json:"c"`
+	D byte     `cdr:"key,as=octet" json:"d"`
 }
 
 // AppKeys is the struct kys::AppKeys.
 type AppKeys struct {
 	_ struct{} `cdr:"appendable,nested,name=kys::AppKeys"`
-	A int32    `cdr:"key"`
-	B float64
+	A int32    `cdr:"key" json:"a"`
+	B float64  `json:"b"`
 }
 
 // MutKeys is the struct kys::MutKeys.
 type MutKeys struct {
 	_ struct{} `cdr:"mutable,nested,name=kys::MutKeys"`
-	A int16    `cdr:"key,id=9"`
-	B int32    `cdr:"key,id=2"`
-	C string   `cdr:"id=5"`
+	A int16    `cdr:"key,id=9" json:"a"`
+	B int32    `cdr:"key,id=2" json:"b"`
+	C string   `cdr:"id=5" json:"c"`
 }
 
 // MutNoKeys is the struct kys::MutNoKeys.
 type MutNoKeys struct {
 	_ struct{} `cdr:"mutable,nested,name=kys::MutNoKeys"`
-	A byte     `cdr:"id=9,as=octet"`
-	B int32    `cdr:"id=2"`
+	A byte     `cdr:"id=9,as=octet" json:"a"`
+	B int32    `cdr:"id=2" json:"b"`
 }
 
 // Middle is the struct kys::Middle.
 type Middle struct {
 	_ struct{} `cdr:"nested,name=kys::Middle"`
-	N SomeKeys `cdr:"key"`
-	X int32
+	N SomeKeys `cdr:"key" json:"n"`
+	X int32    `json:"x"`
 }
 
 // Int is the struct kys::Int.
 type Int struct {
 	_ struct{} `cdr:"name=kys::Int"`
-	K int32    `cdr:"key"`
-	V string
+	K int32    `cdr:"key" json:"k"`
+	V string   `json:"v"`
 }
 
 // Byte is the struct kys::Byte.
 type Byte struct {
 	_ struct{} `cdr:"name=kys::Byte"`
-	V int32
-	K byte `cdr:"key,as=octet"`
+	V int32    `json:"v"`
+	K byte     `cdr:"key,as=octet" json:"k"`
 }
 
 // Aligned is the struct kys::Aligned.
 type Aligned struct {
 	_ struct{} `cdr:"name=kys::Aligned"`
-	A byte     `cdr:"key,as=octet"`
-	B int64    `cdr:"key"`
+	A byte     `cdr:"key,as=octet" json:"a"`
+	B int64    `cdr:"key" json:"b"`
 }
 
 // Exactly16 is the struct kys::Exactly16.
 type Exactly16 struct {
 	_ struct{} `cdr:"name=kys::Exactly16"`
-	A int64    `cdr:"key"`
-	V int16
-	B int64 `cdr:"key"`
+	A int64    `cdr:"key" json:"a"`
+	V int16    `json:"v"`
+	B int64    `cdr:"key" json:"b"`
 }
 
 // Fits16InXcdr2 is the struct kys::Fits16InXcdr2.
 type Fits16InXcdr2 struct {
 	_ struct{} `cdr:"name=kys::Fits16InXcdr2"`
-	A int32    `cdr:"key"`
-	B int64    `cdr:"key"`
-	C int32    `cdr:"key"`
+	A int32    `cdr:"key" json:"a"`
+	B int64    `cdr:"key" json:"b"`
+	C int32    `cdr:"key" json:"c"`
 }
 
 // Over16 is the struct kys::Over16.
 type Over16 struct {
 	_ struct{} `cdr:"name=kys::Over16"`
-	A int64    `cdr:"key"`
-	B int64    `cdr:"key"`
-	C byte     `cdr:"key,as=octet"`
+	A int64    `cdr:"key" json:"a"`
+	B int64    `cdr:"key" json:"b"`
+	C byte     `cdr:"key,as=octet" json:"c"`
 }
 
 // Kinds is the struct kys::Kinds.
 type Kinds struct {
 	_ struct{} `cdr:"name=kys::Kinds"`
-	A bool     `cdr:"key"`
-	B byte     `cdr:"key,as=char"`
-	C KysBits  `cdr:"key"`
-	D KysHue   `cdr:"key"`
-	E float64  `cdr:"key"`
+	A bool     `cdr:"key" json:"a"`
+	B byte     `cdr:"key,as=char" json:"b"`
+	C KysBits  `cdr:"key" json:"c"`
+	D KysHue   `cdr:"key" json:"d"`
+	E float64  `cdr:"key" json:"e"`
 }
 
 // KysText is the struct kys::Text.
 type KysText struct {
 	_ struct{} `cdr:"name=kys::Text"`
-	K string   `cdr:"key"`
-	V int32
+	K string   `cdr:"key" json:"k"`
+	V int32    `json:"v"`
 }
 
 // Text11 is the struct kys::Text11.
 type Text11 struct {
 	_ struct{} `cdr:"name=kys::Text11"`
-	K string   `cdr:"key,bound=11"`
+	K string   `cdr:"key,bound=11" json:"k"`
 }
 
 // Text12 is the struct kys::Text12.
 type Text12 struct {
 	_ struct{} `cdr:"name=kys::Text12"`
-	K string   `cdr:"key,bound=12"`
+	K string   `cdr:"key,bound=12" json:"k"`
 }
 
 // IntText7 is the struct kys::IntText7.
 type IntText7 struct {
 	_ struct{} `cdr:"name=kys::IntText7"`
-	A int32    `cdr:"key"`
-	K string   `cdr:"key,bound=7"`
+	A int32    `cdr:"key" json:"a"`
+	K string   `cdr:"key,bound=7" json:"k"`
 }
 
 // IntText8 is the struct kys::IntText8.
 type IntText8 struct {
 	_ struct{} `cdr:"name=kys::IntText8"`
-	A int32    `cdr:"key"`
-	K string   `cdr:"key,bound=8"`
+	A int32    `cdr:"key" json:"a"`
+	K string   `cdr:"key,bound=8" json:"k"`
 }
 
 // TextThenInt is the struct kys::TextThenInt.
 type TextThenInt struct {
 	_ struct{} `cdr:"name=kys::TextThenInt"`
-	K string   `cdr:"key,bound=3"`
-	A int32    `cdr:"key"`
+	K string   `cdr:"key,bound=3" json:"k"`
+	A int32    `cdr:"key" json:"a"`
 }
 
 // Array16 is the struct kys::Array16.
 type Array16 struct {
 	_ struct{} `cdr:"name=kys::Array16"`
-	K [16]byte `cdr:"key,as=octet"`
-	V int32
+	K [16]byte `cdr:"key,as=octet" json:"k"`
+	V int32    `json:"v"`
 }
 
 // Array17 is the struct kys::Array17.
 type Array17 struct {
 	_ struct{} `cdr:"name=kys::Array17"`
-	K [17]byte `cdr:"key,as=octet"`
+	K [17]byte `cdr:"key,as=octet" json:"k"`
 }
 
 // ArrayMulti is the struct kys::ArrayMulti.
 type ArrayMulti struct {
 	_ struct{}    `cdr:"name=kys::ArrayMulti"`
-	K [2][2]int16 `cdr:"key"`
-	W [1]int64    `cdr:"key"`
+	K [2][2]int16 `cdr:"key" json:"k"`
+	W [1]int64    `cdr:"key" json:"w"`
 }
 
 // ArrayOfString is the struct kys::ArrayOfString.
 type ArrayOfString struct {
 	_ struct{}  `cdr:"name=kys::ArrayOfString"`
-	K [2]string `cdr:"key"`
+	K [2]string `cdr:"key" json:"k"`
 }
 
 // ArrayOfEnum is the struct kys::ArrayOfEnum.
 type ArrayOfEnum struct {
 	_ struct{}  `cdr:"name=kys::ArrayOfEnum"`
-	K [2]KysHue `cdr:"key"`
+	K [2]KysHue `cdr:"key" json:"k"`
 }
 
 // ArrayOfStruct is the struct kys::ArrayOfStruct.
 type ArrayOfStruct struct {
 	_ struct{}  `cdr:"name=kys::ArrayOfStruct"`
-	K [2]NoKeys `cdr:"key"`
+	K [2]NoKeys `cdr:"key" json:"k"`
 }
 
 // ArrayOfKeyedStruct is the struct kys::ArrayOfKeyedStruct.
 type ArrayOfKeyedStruct struct {
 	_ struct{}    `cdr:"name=kys::ArrayOfKeyedStruct"`
-	K [2]SomeKeys `cdr:"key"`
+	K [2]SomeKeys `cdr:"key" json:"k"`
 }
 
 // SeqKey is the struct kys::SeqKey.
 type SeqKey struct {
 	_ struct{} `cdr:"name=kys::SeqKey"`
-	K []int16  `cdr:"key"`
+	K []int16  `cdr:"key" json:"k"`
 }
 
 // BoundedSeqKey is the struct kys::BoundedSeqKey.
 type BoundedSeqKey struct {
 	_ struct{} `cdr:"name=kys::BoundedSeqKey"`
-	K []int32  `cdr:"key,bound=3"`
+	K []int32  `cdr:"key,bound=3" json:"k"`
 }
 
 // NestedAll is the struct kys::NestedAll.
 type NestedAll struct {
 	_ struct{} `cdr:"name=kys::NestedAll"`
-	K NoKeys   `cdr:"key"`
-	V byte     `cdr:"as=octet"`
+	K NoKeys   `cdr:"key" json:"k"`
+	V byte     `cdr:"as=octet" json:"v"`
 }
 
 // NestedSome is the struct kys::NestedSome.
 type NestedSome struct {
 	_ struct{} `cdr:"name=kys::NestedSome"`
-	K SomeKeys `cdr:"key"`
-	T byte     `cdr:"key,as=octet"`
+	K SomeKeys `cdr:"key" json:"k"`
+	T byte     `cdr:"key,as=octet" json:"t"`
 }
 
 // NestedTwice is the struct kys::NestedTwice.
 type NestedTwice struct {
 	_       struct{} `cdr:"name=kys::NestedTwice"`
-	K       Middle   `cdr:"key"`
-	Unkeyed SomeKeys
+	K       Middle   `cdr:"key" json:"k"`
+	Unkeyed SomeKeys `json:"unkeyed"`
 }
 
 // NestedAppendable is the struct kys::NestedAppendable.
 type NestedAppendable struct {
 	_ struct{} `cdr:"name=kys::NestedAppendable"`
-	K AppKeys  `cdr:"key"`
-	T int16    `cdr:"key"`
+	K AppKeys  `cdr:"key" json:"k"`
+	T int16    `cdr:"key" json:"t"`
 }
 
 // NestedMutable is the struct kys::NestedMutable.
 type NestedMutable struct {
 	_ struct{} `cdr:"name=kys::NestedMutable"`
-	K MutKeys  `cdr:"key"`
+	K MutKeys  `cdr:"key" json:"k"`
 }
 
 // NestedMutableAll is the struct kys::NestedMutableAll.
 type NestedMutableAll struct {
 	_ struct{}  `cdr:"name=kys::NestedMutableAll"`
-	K MutNoKeys `cdr:"key"`
+	K MutNoKeys `cdr:"key" json:"k"`
 }
 
 // Appendable1 is the struct kys::Appendable1.
 type Appendable1 struct {
 	_ struct{} `cdr:"appendable,name=kys::Appendable1"`
-	V string
-	A int32 `cdr:"key"`
-	B int16 `cdr:"key"`
+	V string   `json:"v"`
+	A int32    `cdr:"key" json:"a"`
+	B int16    `cdr:"key" json:"b"`
 }
 
 // IdOrderFinal is the struct kys::IdOrderFinal.
 type IdOrderFinal struct {
 	_ struct{} `cdr:"name=kys::IdOrderFinal"`
-	A byte     `cdr:"key,id=3,as=octet"`
-	B int32    `cdr:"key,id=1"`
-	C int16    `cdr:"key"`
+	A byte     `cdr:"key,id=3,as=octet" json:"a"`
+	B int32    `cdr:"key,id=1" json:"b"`
+	C int16    `cdr:"key" json:"c"`
 }
 
 // IdOrderMutable is the struct kys::IdOrderMutable.
 type IdOrderMutable struct {
 	_ struct{} `cdr:"mutable,name=kys::IdOrderMutable"`
-	A byte     `cdr:"key,id=30,as=octet"`
-	B int64    `cdr:"key,id=10"`
-	V string   `cdr:"id=15"`
-	C int16    `cdr:"key,id=20"`
+	A byte     `cdr:"key,id=30,as=octet" json:"a"`
+	B int64    `cdr:"key,id=10" json:"b"`
+	V string   `cdr:"id=15" json:"v"`
+	C int16    `cdr:"key,id=20" json:"c"`
 }
 
 // IdOrderHashed is the struct kys::IdOrderHashed.
 type IdOrderHashed struct {
 	_      struct{} `cdr:"mutable,autoid=hash,name=kys::IdOrderHashed"`
-	First  int32    `cdr:"key"`
-	Second int16    `cdr:"key"`
-	Third  byte     `cdr:"key,as=octet"`
+	First  int32    `cdr:"key" json:"first"`
+	Second int16    `cdr:"key" json:"second"`
+	Third  byte     `cdr:"key,as=octet" json:"third"`
 }
 
 // Derived is the struct kys::Derived.
 type Derived struct {
 	_ struct{} `cdr:"name=kys::Derived"`
 	Int
-	W int16
+	W int16 `json:"w"`
 }
 
 // QuadFinal is the struct ldb::QuadFinal.
 type QuadFinal struct {
-	_ struct{} `cdr:"name=ldb::QuadFinal"`
-	A byte     `cdr:"as=octet"`
-	X cdr.LongDouble
-	B int32
-	S []cdr.LongDouble
+	_ struct{}         `cdr:"name=ldb::QuadFinal"`
+	A byte             `cdr:"as=octet" json:"a"`
+	X cdr.LongDouble   `json:"x"`
+	B int32            `json:"b"`
+	S []cdr.LongDouble `json:"s"`
 }
 
 // QuadAppendable is the struct ldb::QuadAppendable.
 type QuadAppendable struct {
-	_ struct{} `cdr:"appendable,name=ldb::QuadAppendable"`
-	A byte     `cdr:"as=octet"`
-	X cdr.LongDouble
-	B int32
-	S []cdr.LongDouble
+	_ struct{}         `cdr:"appendable,name=ldb::QuadAppendable"`
+	A byte             `cdr:"as=octet" json:"a"`
+	X cdr.LongDouble   `json:"x"`
+	B int32            `json:"b"`
+	S []cdr.LongDouble `json:"s"`
 }
 
 // QuadMutable is the struct ldb::QuadMutable.
 type QuadMutable struct {
-	_ struct{} `cdr:"mutable,name=ldb::QuadMutable"`
-	A byte     `cdr:"as=octet"`
-	X cdr.LongDouble
-	B int32
-	S []cdr.LongDouble
+	_ struct{}         `cdr:"mutable,name=ldb::QuadMutable"`
+	A byte             `cdr:"as=octet" json:"a"`
+	X cdr.LongDouble   `json:"x"`
+	B int32            `json:"b"`
+	S []cdr.LongDouble `json:"s"`
 }
 
 // MpsHue is the enum mps::Hue.
@@ -1784,6 +2140,30 @@ func (v MpsHue) String() string {
 	return "MpsHue(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v MpsHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *MpsHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = MpsHueRed
+	case "GREEN":
+		*v = MpsHueGreen
+	case "BLUE":
+		*v = MpsHueBlue
+	default:
+		var x MpsHue
+		if _, err := fmt.Sscanf(string(text), "MpsHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of mps::Hue", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes MpsHue to package cdr.
 func (MpsHue) CDRType() cdr.Description {
 	return cdr.Enum{Name: "mps::Hue", Literals: []cdr.Literal{
@@ -1796,366 +2176,366 @@ func (MpsHue) CDRType() cdr.Description {
 // MpsPt is the struct mps::Pt.
 type MpsPt struct {
 	_ struct{} `cdr:"nested,name=mps::Pt"`
-	X int16
-	Y byte `cdr:"as=octet"`
+	X int16    `json:"x"`
+	Y byte     `cdr:"as=octet" json:"y"`
 }
 
 // MpsExt is the struct mps::Ext.
 type MpsExt struct {
 	_ struct{} `cdr:"appendable,nested,name=mps::Ext"`
-	S string
+	S string   `json:"s"`
 }
 
 // PrimToPrim is the struct mps::PrimToPrim.
 type PrimToPrim struct {
-	_ struct{} `cdr:"name=mps::PrimToPrim"`
-	A map[int32]int16
-	B map[byte]float64 `cdr:"key.as=octet"`
-	Z byte             `cdr:"as=octet"`
+	_ struct{}         `cdr:"name=mps::PrimToPrim"`
+	A map[int32]int16  `json:"a"`
+	B map[byte]float64 `cdr:"key.as=octet" json:"b"`
+	Z byte             `cdr:"as=octet" json:"z"`
 }
 
 // PrimToString is the struct mps::PrimToString.
 type PrimToString struct {
-	_ struct{} `cdr:"name=mps::PrimToString"`
-	M map[int16]string
-	Z byte `cdr:"as=octet"`
+	_ struct{}         `cdr:"name=mps::PrimToString"`
+	M map[int16]string `json:"m"`
+	Z byte             `cdr:"as=octet" json:"z"`
 }
 
 // StringToPrim is the struct mps::StringToPrim.
 type StringToPrim struct {
-	_ struct{} `cdr:"name=mps::StringToPrim"`
-	M map[string]int32
-	Z byte `cdr:"as=octet"`
+	_ struct{}         `cdr:"name=mps::StringToPrim"`
+	M map[string]int32 `json:"m"`
+	Z byte             `cdr:"as=octet" json:"z"`
 }
 
 // StringToString is the struct mps::StringToString.
 type StringToString struct {
-	_ struct{} `cdr:"name=mps::StringToString"`
-	M map[string]string
+	_ struct{}          `cdr:"name=mps::StringToString"`
+	M map[string]string `json:"m"`
 }
 
 // ToStruct is the struct mps::ToStruct.
 type ToStruct struct {
-	_ struct{} `cdr:"name=mps::ToStruct"`
-	A map[int64]MpsPt
-	B map[string]MpsExt
+	_ struct{}          `cdr:"name=mps::ToStruct"`
+	A map[int64]MpsPt   `json:"a"`
+	B map[string]MpsExt `json:"b"`
 }
 
 // ToEnum is the struct mps::ToEnum.
 type ToEnum struct {
-	_ struct{} `cdr:"name=mps::ToEnum"`
-	M map[uint16]MpsHue
+	_ struct{}          `cdr:"name=mps::ToEnum"`
+	M map[uint16]MpsHue `json:"m"`
 }
 
 // ToCollections is the struct mps::ToCollections.
 type ToCollections struct {
-	_ struct{} `cdr:"name=mps::ToCollections"`
-	A map[int32][]int16
-	B map[int32]map[int16]byte `cdr:"elem.elem.as=octet"`
-	C []map[byte]byte          `cdr:"elem.key.as=octet,elem.elem.as=octet"`
+	_ struct{}                 `cdr:"name=mps::ToCollections"`
+	A map[int32][]int16        `json:"a"`
+	B map[int32]map[int16]byte `cdr:"elem.elem.as=octet" json:"b"`
+	C []map[byte]byte          `cdr:"elem.key.as=octet,elem.elem.as=octet" json:"c"`
 }
 
 // MpsBounded is the struct mps::Bounded.
 type MpsBounded struct {
 	_ struct{}          `cdr:"appendable,name=mps::Bounded"`
-	M map[int32]float32 `cdr:"bound=2"`
+	M map[int32]float32 `cdr:"bound=2" json:"m"`
 }
 
 // MpsInMutable is the struct mps::InMutable.
 type MpsInMutable struct {
-	_ struct{} `cdr:"mutable,name=mps::InMutable"`
-	A map[int32]int32
-	B map[int32]string
-	Z byte `cdr:"as=octet"`
+	_ struct{}         `cdr:"mutable,name=mps::InMutable"`
+	A map[int32]int32  `json:"a"`
+	B map[int32]string `json:"b"`
+	Z byte             `cdr:"as=octet" json:"z"`
 }
 
 // StringKeyInMutable is the struct mps::StringKeyInMutable.
 type StringKeyInMutable struct {
-	_ struct{} `cdr:"mutable,name=mps::StringKeyInMutable"`
-	M map[string]int32
-	Z byte `cdr:"as=octet"`
+	_ struct{}         `cdr:"mutable,name=mps::StringKeyInMutable"`
+	M map[string]int32 `json:"m"`
+	Z byte             `cdr:"as=octet" json:"z"`
 }
 
 // F3 is the struct mut::F3.
 type F3 struct {
 	_ struct{} `cdr:"nested,name=mut::F3"`
-	A int16
-	B byte `cdr:"as=octet"`
+	A int16    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
 }
 
 // F4 is the struct mut::F4.
 type F4 struct {
 	_ struct{} `cdr:"nested,name=mut::F4"`
-	A int32
+	A int32    `json:"a"`
 }
 
 // F8 is the struct mut::F8.
 type F8 struct {
 	_ struct{} `cdr:"nested,name=mut::F8"`
-	A int32
-	B int32
+	A int32    `json:"a"`
+	B int32    `json:"b"`
 }
 
 // FStr is the struct mut::FStr.
 type FStr struct {
 	_ struct{} `cdr:"nested,name=mut::FStr"`
-	S string
-	A int32
+	S string   `json:"s"`
+	A int32    `json:"a"`
 }
 
 // MutExt is the struct mut::Ext.
 type MutExt struct {
 	_ struct{} `cdr:"appendable,nested,name=mut::Ext"`
-	A int32
-	B byte `cdr:"as=octet"`
+	A int32    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
 }
 
 // MutPrims is the struct mut::Prims.
 type MutPrims struct {
 	_ struct{} `cdr:"mutable,name=mut::Prims"`
-	A bool
-	B byte `cdr:"as=char"`
-	C byte `cdr:"as=octet"`
-	D int16
-	E uint32
-	F int64
-	G float32
-	H float64
+	A bool     `json:"a"`
+	B byte     `cdr:"as=char" json:"b"`
+	C byte     `cdr:"as=octet" json:"c"`
+	D int16    `json:"d"`
+	E uint32   `json:"e"`
+	F int64    `json:"f"`
+	G float32  `json:"g"`
+	H float64  `json:"h"`
 }
 
 // ExplicitIds is the struct mut::ExplicitIds.
 type ExplicitIds struct {
 	_ struct{} `cdr:"mutable,name=mut::ExplicitIds"`
-	A int32    `cdr:"id=10"`
-	B int16
-	C string  `cdr:"id=5"`
-	D float64 `cdr:"id=100"`
-	E byte    `cdr:"as=octet"`
+	A int32    `cdr:"id=10" json:"a"`
+	B int16    `json:"b"`
+	C string   `cdr:"id=5" json:"c"`
+	D float64  `cdr:"id=100" json:"d"`
+	E byte     `cdr:"as=octet" json:"e"`
 }
 
 // Hashed is the struct mut::Hashed.
 type Hashed struct {
 	_     struct{} `cdr:"mutable,autoid=hash,name=mut::Hashed"`
-	Alpha int32
-	Beta  string
-	Gamma float64
-	Delta byte `cdr:"id=4,as=octet"`
+	Alpha int32    `json:"alpha"`
+	Beta  string   `json:"beta"`
+	Gamma float64  `json:"gamma"`
+	Delta byte     `cdr:"id=4,as=octet" json:"delta"`
 }
 
 // HashIds is the struct mut::HashIds.
 type HashIds struct {
 	_      struct{} `cdr:"mutable,name=mut::HashIds"`
-	Width  int32    `cdr:"hashid"`
-	Height int16    `cdr:"hashid=other_name"`
-	Next   byte     `cdr:"as=octet"`
+	Width  int32    `cdr:"hashid" json:"width"`
+	Height int16    `cdr:"hashid=other_name" json:"height"`
+	Next   byte     `cdr:"as=octet" json:"next"`
 }
 
 // MustUnderstand is the struct mut::MustUnderstand.
 type MustUnderstand struct {
-	_ struct{} `cdr:"mutable,name=mut::MustUnderstand"`
-	A int32    `cdr:"mustunderstand"`
-	B int16
-	C string             `cdr:"mustunderstand"`
-	D cdr.Optional[byte] `cdr:"optional,mustunderstand,as=octet"`
+	_ struct{}           `cdr:"mutable,name=mut::MustUnderstand"`
+	A int32              `cdr:"mustunderstand" json:"a"`
+	B int16              `json:"b"`
+	C string             `cdr:"mustunderstand" json:"c"`
+	D cdr.Optional[byte] `cdr:"optional,mustunderstand,as=octet" json:"d"`
 }
 
 // Keyed is the struct mut::Keyed.
 type Keyed struct {
 	_ struct{} `cdr:"mutable,name=mut::Keyed"`
-	K int32    `cdr:"key"`
-	V string
-	N string `cdr:"key,bound=8"`
+	K int32    `cdr:"key" json:"k"`
+	V string   `json:"v"`
+	N string   `cdr:"key,bound=8" json:"n"`
 }
 
 // LargeIds is the struct mut::LargeIds.
 type LargeIds struct {
 	_ struct{} `cdr:"mutable,name=mut::LargeIds"`
-	A byte     `cdr:"id=16127,as=octet"`
-	B int16
-	C int32
-	D byte   `cdr:"as=octet"`
-	E int64  `cdr:"id=16384"`
-	F string `cdr:"id=65536"`
-	G byte   `cdr:"id=268435455,as=octet"`
+	A byte     `cdr:"id=16127,as=octet" json:"a"`
+	B int16    `json:"b"`
+	C int32    `json:"c"`
+	D byte     `cdr:"as=octet" json:"d"`
+	E int64    `cdr:"id=16384" json:"e"`
+	F string   `cdr:"id=65536" json:"f"`
+	G byte     `cdr:"id=268435455,as=octet" json:"g"`
 }
 
 // LargeKeyId is the struct mut::LargeKeyId.
 type LargeKeyId struct {
 	_ struct{} `cdr:"mutable,name=mut::LargeKeyId"`
-	K int32    `cdr:"key,id=70000"`
-	M int16    `cdr:"mustunderstand"`
+	K int32    `cdr:"key,id=70000" json:"k"`
+	M int16    `cdr:"mustunderstand" json:"m"`
 }
 
 // LengthCodes is the struct mut::LengthCodes.
 type LengthCodes struct {
 	_   struct{} `cdr:"mutable,name=mut::LengthCodes"`
-	Lc0 byte     `cdr:"as=octet"`
-	Lc1 int16
-	Lc2 int32
-	Lc3 int64
-	Lc4 [3]byte `cdr:"as=octet"`
-	Lc5 string
-	Lc6 []int32
-	Lc7 []int64
+	Lc0 byte     `cdr:"as=octet" json:"lc0"`
+	Lc1 int16    `json:"lc1"`
+	Lc2 int32    `json:"lc2"`
+	Lc3 int64    `json:"lc3"`
+	Lc4 [3]byte  `cdr:"as=octet" json:"lc4"`
+	Lc5 string   `json:"lc5"`
+	Lc6 []int32  `json:"lc6"`
+	Lc7 []int64  `json:"lc7"`
 }
 
 // Sequences is the struct mut::Sequences.
 type Sequences struct {
-	_ struct{} `cdr:"mutable,name=mut::Sequences"`
-	A []byte   `cdr:"as=octet"`
-	B []bool
-	C []int16
-	D []float32
-	E []float64
-	F []string
-	G []F4
-	H [][]int32
+	_ struct{}  `cdr:"mutable,name=mut::Sequences"`
+	A []byte    `cdr:"as=octet" json:"a"`
+	B []bool    `json:"b"`
+	C []int16   `json:"c"`
+	D []float32 `json:"d"`
+	E []float64 `json:"e"`
+	F []string  `json:"f"`
+	G []F4      `json:"g"`
+	H [][]int32 `json:"h"`
 }
 
 // Aggregates is the struct mut::Aggregates.
 type Aggregates struct {
 	_ struct{} `cdr:"mutable,name=mut::Aggregates"`
-	A F3
-	B F4
-	C F8
-	D FStr
-	E MutExt
-	F MutPrims
+	A F3       `json:"a"`
+	B F4       `json:"b"`
+	C F8       `json:"c"`
+	D FStr     `json:"d"`
+	E MutExt   `json:"e"`
+	F MutPrims `json:"f"`
 }
 
 // BigLarge is the struct big::Large.
 type BigLarge struct {
 	_ struct{} `cdr:"mutable,name=big::Large"`
-	A byte     `cdr:"as=octet"`
-	S string
-	Z int64
+	A byte     `cdr:"as=octet" json:"a"`
+	S string   `json:"s"`
+	Z int64    `json:"z"`
 }
 
 // InFinal is the struct nst::InFinal.
 type InFinal struct {
 	_ struct{} `cdr:"nested,name=nst::InFinal"`
-	A byte     `cdr:"as=octet"`
-	B int64
-	S string
+	A byte     `cdr:"as=octet" json:"a"`
+	B int64    `json:"b"`
+	S string   `json:"s"`
 }
 
 // NstInAppendable is the struct nst::InAppendable.
 type NstInAppendable struct {
 	_ struct{} `cdr:"appendable,nested,name=nst::InAppendable"`
-	A byte     `cdr:"as=octet"`
-	B int64
-	S string
+	A byte     `cdr:"as=octet" json:"a"`
+	B int64    `json:"b"`
+	S string   `json:"s"`
 }
 
 // NstInMutable is the struct nst::InMutable.
 type NstInMutable struct {
 	_ struct{} `cdr:"mutable,nested,name=nst::InMutable"`
-	A byte     `cdr:"as=octet"`
-	B int64
-	S string
+	A byte     `cdr:"as=octet" json:"a"`
+	B int64    `json:"b"`
+	S string   `json:"s"`
 }
 
 // FinalOfFinal is the struct nst::FinalOfFinal.
 type FinalOfFinal struct {
 	_ struct{} `cdr:"name=nst::FinalOfFinal"`
-	P byte     `cdr:"as=octet"`
-	N InFinal
-	Q int64
-	Z byte `cdr:"as=octet"`
+	P byte     `cdr:"as=octet" json:"p"`
+	N InFinal  `json:"n"`
+	Q int64    `json:"q"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // FinalOfAppendable is the struct nst::FinalOfAppendable.
 type FinalOfAppendable struct {
-	_ struct{} `cdr:"name=nst::FinalOfAppendable"`
-	P byte     `cdr:"as=octet"`
-	N NstInAppendable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}        `cdr:"name=nst::FinalOfAppendable"`
+	P byte            `cdr:"as=octet" json:"p"`
+	N NstInAppendable `json:"n"`
+	Q int64           `json:"q"`
+	Z byte            `cdr:"as=octet" json:"z"`
 }
 
 // FinalOfMutable is the struct nst::FinalOfMutable.
 type FinalOfMutable struct {
-	_ struct{} `cdr:"name=nst::FinalOfMutable"`
-	P byte     `cdr:"as=octet"`
-	N NstInMutable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}     `cdr:"name=nst::FinalOfMutable"`
+	P byte         `cdr:"as=octet" json:"p"`
+	N NstInMutable `json:"n"`
+	Q int64        `json:"q"`
+	Z byte         `cdr:"as=octet" json:"z"`
 }
 
 // AppendableOfFinal is the struct nst::AppendableOfFinal.
 type AppendableOfFinal struct {
 	_ struct{} `cdr:"appendable,name=nst::AppendableOfFinal"`
-	P byte     `cdr:"as=octet"`
-	N InFinal
-	Q int64
-	Z byte `cdr:"as=octet"`
+	P byte     `cdr:"as=octet" json:"p"`
+	N InFinal  `json:"n"`
+	Q int64    `json:"q"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // AppendableOfAppendable is the struct nst::AppendableOfAppendable.
 type AppendableOfAppendable struct {
-	_ struct{} `cdr:"appendable,name=nst::AppendableOfAppendable"`
-	P byte     `cdr:"as=octet"`
-	N NstInAppendable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}        `cdr:"appendable,name=nst::AppendableOfAppendable"`
+	P byte            `cdr:"as=octet" json:"p"`
+	N NstInAppendable `json:"n"`
+	Q int64           `json:"q"`
+	Z byte            `cdr:"as=octet" json:"z"`
 }
 
 // AppendableOfMutable is the struct nst::AppendableOfMutable.
 type AppendableOfMutable struct {
-	_ struct{} `cdr:"appendable,name=nst::AppendableOfMutable"`
-	P byte     `cdr:"as=octet"`
-	N NstInMutable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}     `cdr:"appendable,name=nst::AppendableOfMutable"`
+	P byte         `cdr:"as=octet" json:"p"`
+	N NstInMutable `json:"n"`
+	Q int64        `json:"q"`
+	Z byte         `cdr:"as=octet" json:"z"`
 }
 
 // MutableOfFinal is the struct nst::MutableOfFinal.
 type MutableOfFinal struct {
 	_ struct{} `cdr:"mutable,name=nst::MutableOfFinal"`
-	P byte     `cdr:"as=octet"`
-	N InFinal
-	Q int64
-	Z byte `cdr:"as=octet"`
+	P byte     `cdr:"as=octet" json:"p"`
+	N InFinal  `json:"n"`
+	Q int64    `json:"q"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // MutableOfAppendable is the struct nst::MutableOfAppendable.
 type MutableOfAppendable struct {
-	_ struct{} `cdr:"mutable,name=nst::MutableOfAppendable"`
-	P byte     `cdr:"as=octet"`
-	N NstInAppendable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}        `cdr:"mutable,name=nst::MutableOfAppendable"`
+	P byte            `cdr:"as=octet" json:"p"`
+	N NstInAppendable `json:"n"`
+	Q int64           `json:"q"`
+	Z byte            `cdr:"as=octet" json:"z"`
 }
 
 // MutableOfMutable is the struct nst::MutableOfMutable.
 type MutableOfMutable struct {
-	_ struct{} `cdr:"mutable,name=nst::MutableOfMutable"`
-	P byte     `cdr:"as=octet"`
-	N NstInMutable
-	Q int64
-	Z byte `cdr:"as=octet"`
+	_ struct{}     `cdr:"mutable,name=nst::MutableOfMutable"`
+	P byte         `cdr:"as=octet" json:"p"`
+	N NstInMutable `json:"n"`
+	Q int64        `json:"q"`
+	Z byte         `cdr:"as=octet" json:"z"`
 }
 
 // Deep1 is the struct nst::Deep1.
 type Deep1 struct {
-	_ struct{} `cdr:"name=nst::Deep1"`
-	A int16
-	N AppendableOfMutable
-	Z float64
+	_ struct{}            `cdr:"name=nst::Deep1"`
+	A int16               `json:"a"`
+	N AppendableOfMutable `json:"n"`
+	Z float64             `json:"z"`
 }
 
 // Deep2 is the struct nst::Deep2.
 type Deep2 struct {
-	_ struct{} `cdr:"appendable,name=nst::Deep2"`
-	N MutableOfFinal
-	S []FinalOfMutable
+	_ struct{}         `cdr:"appendable,name=nst::Deep2"`
+	N MutableOfFinal   `json:"n"`
+	S []FinalOfMutable `json:"s"`
 }
 
 // Deep3 is the struct nst::Deep3.
 type Deep3 struct {
-	_ struct{} `cdr:"mutable,name=nst::Deep3"`
-	N FinalOfAppendable
-	M [2]MutableOfMutable
+	_ struct{}            `cdr:"mutable,name=nst::Deep3"`
+	N FinalOfAppendable   `json:"n"`
+	M [2]MutableOfMutable `json:"m"`
 }
 
 // OptHue is the enum opt::Hue.
@@ -2178,6 +2558,28 @@ func (v OptHue) String() string {
 	return "OptHue(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v OptHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *OptHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = OptHueRed
+	case "GREEN":
+		*v = OptHueGreen
+	default:
+		var x OptHue
+		if _, err := fmt.Sscanf(string(text), "OptHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of opt::Hue", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes OptHue to package cdr.
 func (OptHue) CDRType() cdr.Description {
 	return cdr.Enum{Name: "opt::Hue", Literals: []cdr.Literal{
@@ -2189,168 +2591,168 @@ func (OptHue) CDRType() cdr.Description {
 // OptPt is the struct opt::Pt.
 type OptPt struct {
 	_ struct{} `cdr:"nested,name=opt::Pt"`
-	X byte     `cdr:"as=octet"`
-	Y int64
+	X byte     `cdr:"as=octet" json:"x"`
+	Y int64    `json:"y"`
 }
 
 // OptExt is the struct opt::Ext.
 type OptExt struct {
-	_ struct{} `cdr:"appendable,nested,name=opt::Ext"`
-	X int16
-	Y cdr.Optional[int16] `cdr:"optional"`
+	_ struct{}            `cdr:"appendable,nested,name=opt::Ext"`
+	X int16               `json:"x"`
+	Y cdr.Optional[int16] `cdr:"optional" json:"y"`
 }
 
 // OptMut is the struct opt::Mut.
 type OptMut struct {
 	_ struct{}           `cdr:"mutable,nested,name=opt::Mut"`
-	X cdr.Optional[byte] `cdr:"optional,as=octet"`
+	X cdr.Optional[byte] `cdr:"optional,as=octet" json:"x"`
 }
 
 // OneFinal is the struct opt::OneFinal.
 type OneFinal struct {
 	_ struct{}            `cdr:"name=opt::OneFinal"`
-	A cdr.Optional[int32] `cdr:"optional"`
+	A cdr.Optional[int32] `cdr:"optional" json:"a"`
 }
 
 // OneAppendable is the struct opt::OneAppendable.
 type OneAppendable struct {
 	_ struct{}            `cdr:"appendable,name=opt::OneAppendable"`
-	A cdr.Optional[int32] `cdr:"optional"`
+	A cdr.Optional[int32] `cdr:"optional" json:"a"`
 }
 
 // OneMutable is the struct opt::OneMutable.
 type OneMutable struct {
 	_ struct{}            `cdr:"mutable,name=opt::OneMutable"`
-	A cdr.Optional[int32] `cdr:"optional"`
+	A cdr.Optional[int32] `cdr:"optional" json:"a"`
 }
 
 // PrimsFinal is the struct opt::PrimsFinal.
 type PrimsFinal struct {
 	_ struct{}            `cdr:"name=opt::PrimsFinal"`
-	A byte                `cdr:"as=octet"`
-	B cdr.Optional[byte]  `cdr:"optional,as=octet"`
-	C cdr.Optional[int16] `cdr:"optional"`
-	D cdr.Optional[int64] `cdr:"optional"`
-	E cdr.Optional[bool]  `cdr:"optional"`
-	Z int16
+	A byte                `cdr:"as=octet" json:"a"`
+	B cdr.Optional[byte]  `cdr:"optional,as=octet" json:"b"`
+	C cdr.Optional[int16] `cdr:"optional" json:"c"`
+	D cdr.Optional[int64] `cdr:"optional" json:"d"`
+	E cdr.Optional[bool]  `cdr:"optional" json:"e"`
+	Z int16               `json:"z"`
 }
 
 // PrimsAppendable is the struct opt::PrimsAppendable.
 type PrimsAppendable struct {
 	_ struct{}            `cdr:"appendable,name=opt::PrimsAppendable"`
-	A byte                `cdr:"as=octet"`
-	B cdr.Optional[byte]  `cdr:"optional,as=octet"`
-	C cdr.Optional[int16] `cdr:"optional"`
-	D cdr.Optional[int64] `cdr:"optional"`
-	E cdr.Optional[bool]  `cdr:"optional"`
-	Z int16
+	A byte                `cdr:"as=octet" json:"a"`
+	B cdr.Optional[byte]  `cdr:"optional,as=octet" json:"b"`
+	C cdr.Optional[int16] `cdr:"optional" json:"c"`
+	D cdr.Optional[int64] `cdr:"optional" json:"d"`
+	E cdr.Optional[bool]  `cdr:"optional" json:"e"`
+	Z int16               `json:"z"`
 }
 
 // PrimsMutable is the struct opt::PrimsMutable.
 type PrimsMutable struct {
 	_ struct{}            `cdr:"mutable,name=opt::PrimsMutable"`
-	A byte                `cdr:"as=octet"`
-	B cdr.Optional[byte]  `cdr:"optional,as=octet"`
-	C cdr.Optional[int16] `cdr:"optional"`
-	D cdr.Optional[int64] `cdr:"optional"`
-	E cdr.Optional[bool]  `cdr:"optional"`
-	Z int16
+	A byte                `cdr:"as=octet" json:"a"`
+	B cdr.Optional[byte]  `cdr:"optional,as=octet" json:"b"`
+	C cdr.Optional[int16] `cdr:"optional" json:"c"`
+	D cdr.Optional[int64] `cdr:"optional" json:"d"`
+	E cdr.Optional[bool]  `cdr:"optional" json:"e"`
+	Z int16               `json:"z"`
 }
 
 // CollectionsFinal is the struct opt::CollectionsFinal.
 type CollectionsFinal struct {
 	_ struct{}               `cdr:"name=opt::CollectionsFinal"`
-	S cdr.Optional[string]   `cdr:"optional"`
-	B cdr.Optional[string]   `cdr:"optional,bound=4"`
-	Q cdr.Optional[[]int16]  `cdr:"optional"`
-	R cdr.Optional[[2]int32] `cdr:"optional"`
-	H cdr.Optional[OptHue]   `cdr:"optional"`
+	S cdr.Optional[string]   `cdr:"optional" json:"s"`
+	B cdr.Optional[string]   `cdr:"optional,bound=4" json:"b"`
+	Q cdr.Optional[[]int16]  `cdr:"optional" json:"q"`
+	R cdr.Optional[[2]int32] `cdr:"optional" json:"r"`
+	H cdr.Optional[OptHue]   `cdr:"optional" json:"h"`
 }
 
 // CollectionsAppendable is the struct opt::CollectionsAppendable.
 type CollectionsAppendable struct {
 	_ struct{}               `cdr:"appendable,name=opt::CollectionsAppendable"`
-	S cdr.Optional[string]   `cdr:"optional"`
-	B cdr.Optional[string]   `cdr:"optional,bound=4"`
-	Q cdr.Optional[[]int16]  `cdr:"optional"`
-	R cdr.Optional[[2]int32] `cdr:"optional"`
-	H cdr.Optional[OptHue]   `cdr:"optional"`
+	S cdr.Optional[string]   `cdr:"optional" json:"s"`
+	B cdr.Optional[string]   `cdr:"optional,bound=4" json:"b"`
+	Q cdr.Optional[[]int16]  `cdr:"optional" json:"q"`
+	R cdr.Optional[[2]int32] `cdr:"optional" json:"r"`
+	H cdr.Optional[OptHue]   `cdr:"optional" json:"h"`
 }
 
 // CollectionsMutable is the struct opt::CollectionsMutable.
 type CollectionsMutable struct {
 	_ struct{}               `cdr:"mutable,name=opt::CollectionsMutable"`
-	S cdr.Optional[string]   `cdr:"optional"`
-	B cdr.Optional[string]   `cdr:"optional,bound=4"`
-	Q cdr.Optional[[]int16]  `cdr:"optional"`
-	R cdr.Optional[[2]int32] `cdr:"optional"`
-	H cdr.Optional[OptHue]   `cdr:"optional"`
+	S cdr.Optional[string]   `cdr:"optional" json:"s"`
+	B cdr.Optional[string]   `cdr:"optional,bound=4" json:"b"`
+	Q cdr.Optional[[]int16]  `cdr:"optional" json:"q"`
+	R cdr.Optional[[2]int32] `cdr:"optional" json:"r"`
+	H cdr.Optional[OptHue]   `cdr:"optional" json:"h"`
 }
 
 // StructsFinal is the struct opt::StructsFinal.
 type StructsFinal struct {
 	_ struct{}             `cdr:"name=opt::StructsFinal"`
-	P cdr.Optional[OptPt]  `cdr:"optional"`
-	E cdr.Optional[OptExt] `cdr:"optional"`
-	M cdr.Optional[OptMut] `cdr:"optional"`
-	Z byte                 `cdr:"as=octet"`
+	P cdr.Optional[OptPt]  `cdr:"optional" json:"p"`
+	E cdr.Optional[OptExt] `cdr:"optional" json:"e"`
+	M cdr.Optional[OptMut] `cdr:"optional" json:"m"`
+	Z byte                 `cdr:"as=octet" json:"z"`
 }
 
 // StructsAppendable is the struct opt::StructsAppendable.
 type StructsAppendable struct {
 	_ struct{}             `cdr:"appendable,name=opt::StructsAppendable"`
-	P cdr.Optional[OptPt]  `cdr:"optional"`
-	E cdr.Optional[OptExt] `cdr:"optional"`
-	M cdr.Optional[OptMut] `cdr:"optional"`
-	Z byte                 `cdr:"as=octet"`
+	P cdr.Optional[OptPt]  `cdr:"optional" json:"p"`
+	E cdr.Optional[OptExt] `cdr:"optional" json:"e"`
+	M cdr.Optional[OptMut] `cdr:"optional" json:"m"`
+	Z byte                 `cdr:"as=octet" json:"z"`
 }
 
 // StructsMutable is the struct opt::StructsMutable.
 type StructsMutable struct {
 	_ struct{}             `cdr:"mutable,name=opt::StructsMutable"`
-	P cdr.Optional[OptPt]  `cdr:"optional"`
-	E cdr.Optional[OptExt] `cdr:"optional"`
-	M cdr.Optional[OptMut] `cdr:"optional"`
-	Z byte                 `cdr:"as=octet"`
+	P cdr.Optional[OptPt]  `cdr:"optional" json:"p"`
+	E cdr.Optional[OptExt] `cdr:"optional" json:"e"`
+	M cdr.Optional[OptMut] `cdr:"optional" json:"m"`
+	Z byte                 `cdr:"as=octet" json:"z"`
 }
 
 // WideAfter is the struct opt::WideAfter.
 type WideAfter struct {
 	_ struct{}            `cdr:"name=opt::WideAfter"`
-	A cdr.Optional[int32] `cdr:"optional"`
-	Z int64
+	A cdr.Optional[int32] `cdr:"optional" json:"a"`
+	Z int64               `json:"z"`
 }
 
 // WideAfterShifted is the struct opt::WideAfterShifted.
 type WideAfterShifted struct {
-	_ struct{} `cdr:"name=opt::WideAfterShifted"`
-	P int32
-	A cdr.Optional[int32] `cdr:"optional"`
-	Z int64
+	_ struct{}            `cdr:"name=opt::WideAfterShifted"`
+	P int32               `json:"p"`
+	A cdr.Optional[int32] `cdr:"optional" json:"a"`
+	Z int64               `json:"z"`
 }
 
 // WideInside is the struct opt::WideInside.
 type WideInside struct {
 	_ struct{}              `cdr:"name=opt::WideInside"`
-	A cdr.Optional[float64] `cdr:"optional"`
-	B cdr.Optional[float64] `cdr:"optional"`
+	A cdr.Optional[float64] `cdr:"optional" json:"a"`
+	B cdr.Optional[float64] `cdr:"optional" json:"b"`
 }
 
 // WithIds is the struct opt::WithIds.
 type WithIds struct {
 	_ struct{}            `cdr:"name=opt::WithIds"`
-	A cdr.Optional[int16] `cdr:"optional,id=7"`
-	B byte                `cdr:"id=3,as=octet"`
-	C cdr.Optional[int32] `cdr:"optional,id=20000"`
+	A cdr.Optional[int16] `cdr:"optional,id=7" json:"a"`
+	B byte                `cdr:"id=3,as=octet" json:"b"`
+	C cdr.Optional[int32] `cdr:"optional,id=20000" json:"c"`
 }
 
 // Externals is the struct opt::Externals.
 type Externals struct {
 	_ struct{} `cdr:"name=opt::Externals"`
-	A *int32
-	B *OptPt
-	C *OptPt `cdr:"optional,external"`
-	D *string
+	A *int32   `json:"a"`
+	B *OptPt   `json:"b"`
+	C *OptPt   `cdr:"optional,external" json:"c"`
+	D *string  `json:"d"`
 }
 
 // NewExternals returns the default Externals.
@@ -2365,103 +2767,103 @@ func NewExternals() Externals {
 // All is the struct prim::All.
 type All struct {
 	_   struct{} `cdr:"name=prim::All"`
-	B   bool
-	C   byte `cdr:"as=char"`
-	O   byte `cdr:"as=octet"`
-	I8  int8
-	U8  uint8
-	I16 int16
-	U16 uint16
-	I32 int32
-	U32 uint32
-	I64 int64
-	U64 uint64
-	F   float32
-	D   float64
+	B   bool     `json:"b"`
+	C   byte     `cdr:"as=char" json:"c"`
+	O   byte     `cdr:"as=octet" json:"o"`
+	I8  int8     `json:"i8"`
+	U8  uint8    `json:"u8"`
+	I16 int16    `json:"i16"`
+	U16 uint16   `json:"u16"`
+	I32 int32    `json:"i32"`
+	U32 uint32   `json:"u32"`
+	I64 int64    `json:"i64"`
+	U64 uint64   `json:"u64"`
+	F   float32  `json:"f"`
+	D   float64  `json:"d"`
 }
 
 // Classic is the struct prim::Classic.
 type Classic struct {
 	_ struct{} `cdr:"name=prim::Classic"`
-	A int16
-	B uint16
-	C int32
-	D uint32
-	E int64
-	F uint64
+	A int16    `json:"a"`
+	B uint16   `json:"b"`
+	C int32    `json:"c"`
+	D uint32   `json:"d"`
+	E int64    `json:"e"`
+	F uint64   `json:"f"`
 }
 
 // PrimOneOctet is the struct prim::OneOctet.
 type PrimOneOctet struct {
 	_ struct{} `cdr:"name=prim::OneOctet"`
-	A byte     `cdr:"as=octet"`
+	A byte     `cdr:"as=octet" json:"a"`
 }
 
 // After1 is the struct prim::After1.
 type After1 struct {
 	_ struct{} `cdr:"name=prim::After1"`
-	A byte     `cdr:"as=octet"`
-	B int64
+	A byte     `cdr:"as=octet" json:"a"`
+	B int64    `json:"b"`
 }
 
 // After2 is the struct prim::After2.
 type After2 struct {
 	_ struct{} `cdr:"name=prim::After2"`
-	A int16
-	B float64
-	C byte `cdr:"as=octet"`
+	A int16    `json:"a"`
+	B float64  `json:"b"`
+	C byte     `cdr:"as=octet" json:"c"`
 }
 
 // After4 is the struct prim::After4.
 type After4 struct {
 	_ struct{} `cdr:"name=prim::After4"`
-	A int32
-	B uint64
-	C int16
+	A int32    `json:"a"`
+	B uint64   `json:"b"`
+	C int16    `json:"c"`
 }
 
 // After5 is the struct prim::After5.
 type After5 struct {
 	_ struct{} `cdr:"name=prim::After5"`
-	A int32
-	B byte `cdr:"as=octet"`
-	C float64
+	A int32    `json:"a"`
+	B byte     `cdr:"as=octet" json:"b"`
+	C float64  `json:"c"`
 }
 
 // After7 is the struct prim::After7.
 type After7 struct {
 	_ struct{} `cdr:"name=prim::After7"`
-	A [7]byte  `cdr:"as=octet"`
-	B int64
+	A [7]byte  `cdr:"as=octet" json:"a"`
+	B int64    `json:"b"`
 }
 
 // Zigzag is the struct prim::Zigzag.
 type Zigzag struct {
 	_ struct{} `cdr:"name=prim::Zigzag"`
-	A byte     `cdr:"as=octet"`
-	B int16
-	C byte `cdr:"as=octet"`
-	D int32
-	E byte `cdr:"as=octet"`
-	F int64
-	G byte `cdr:"as=octet"`
-	H float32
-	I float64
-	J bool
+	A byte     `cdr:"as=octet" json:"a"`
+	B int16    `json:"b"`
+	C byte     `cdr:"as=octet" json:"c"`
+	D int32    `json:"d"`
+	E byte     `cdr:"as=octet" json:"e"`
+	F int64    `json:"f"`
+	G byte     `cdr:"as=octet" json:"g"`
+	H float32  `json:"h"`
+	I float64  `json:"i"`
+	J bool     `json:"j"`
 }
 
 // Floats is the struct prim::Floats.
 type Floats struct {
 	_ struct{} `cdr:"name=prim::Floats"`
-	F float32
-	D float64
+	F float32  `json:"f"`
+	D float64  `json:"d"`
 }
 
 // Chars is the struct prim::Chars.
 type Chars struct {
 	_ struct{} `cdr:"name=prim::Chars"`
-	A byte     `cdr:"as=char"`
-	B byte     `cdr:"as=char"`
+	A byte     `cdr:"as=char" json:"a"`
+	B byte     `cdr:"as=char" json:"b"`
 }
 
 // En0 is the enum rnd::En0.
@@ -2485,6 +2887,30 @@ func (v En0) String() string {
 		return "E0_C"
 	}
 	return "En0(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v En0) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *En0) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "E0_A":
+		*v = En0E0A
+	case "E0_B":
+		*v = En0E0B
+	case "E0_C":
+		*v = En0E0C
+	default:
+		var x En0
+		if _, err := fmt.Sscanf(string(text), "En0(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of rnd::En0", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes En0 to package cdr.
@@ -2525,6 +2951,34 @@ func (v En1) String() string {
 	return "En1(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v En1) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *En1) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "E1_A":
+		*v = En1E1A
+	case "E1_B":
+		*v = En1E1B
+	case "E1_C":
+		*v = En1E1C
+	case "E1_D":
+		*v = En1E1D
+	case "E1_E":
+		*v = En1E1E
+	default:
+		var x En1
+		if _, err := fmt.Sscanf(string(text), "En1(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of rnd::En1", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes En1 to package cdr.
 func (En1) CDRType() cdr.Description {
 	return cdr.Enum{Name: "rnd::En1", Extensibility: xtypes.Appendable, Literals: []cdr.Literal{
@@ -2557,6 +3011,30 @@ func (v En2) String() string {
 		return "E2_C"
 	}
 	return "En2(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v En2) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *En2) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "E2_A":
+		*v = En2E2A
+	case "E2_B":
+		*v = En2E2B
+	case "E2_C":
+		*v = En2E2C
+	default:
+		var x En2
+		if _, err := fmt.Sscanf(string(text), "En2(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of rnd::En2", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes En2 to package cdr.
@@ -2595,6 +3073,34 @@ func (v En3) String() string {
 		return "E3_E"
 	}
 	return "En3(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v En3) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *En3) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "E3_A":
+		*v = En3E3A
+	case "E3_B":
+		*v = En3E3B
+	case "E3_C":
+		*v = En3E3C
+	case "E3_D":
+		*v = En3E3D
+	case "E3_E":
+		*v = En3E3E
+	default:
+		var x En3
+		if _, err := fmt.Sscanf(string(text), "En3(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of rnd::En3", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes En3 to package cdr.
@@ -2686,20 +3192,20 @@ func (Bm3) CDRType() cdr.Description {
 
 // T00 is the struct rnd::T00.
 type T00 struct {
-	_  struct{} `cdr:"appendable,name=rnd::T00"`
-	M0 uint16
-	M1 cdr.Optional[uint8] `cdr:"optional"`
-	M2 string
-	M3 float32
-	M4 bool
+	_  struct{}            `cdr:"appendable,name=rnd::T00"`
+	M0 uint16              `json:"m0"`
+	M1 cdr.Optional[uint8] `cdr:"optional" json:"m1"`
+	M2 string              `json:"m2"`
+	M3 float32             `json:"m3"`
+	M4 bool                `json:"m4"`
 }
 
 // T01 is the struct rnd::T01.
 type T01 struct {
 	_  struct{} `cdr:"name=rnd::T01"`
-	M0 []T00    `cdr:"bound=5"`
-	M1 [2]int64
-	M2 *string `cdr:"bound=3"`
+	M0 []T00    `cdr:"bound=5" json:"m0"`
+	M1 [2]int64 `json:"m1"`
+	M2 *string  `cdr:"bound=3" json:"m2"`
 }
 
 // NewT01 returns the default T01.
@@ -2712,19 +3218,19 @@ func NewT01() T01 {
 // T02 is the struct rnd::T02.
 type T02 struct {
 	_  struct{} `cdr:"mutable,name=rnd::T02"`
-	M0 T00
+	M0 T00      `json:"m0"`
 }
 
 // T03 is the struct rnd::T03.
 type T03 struct {
-	_  struct{}          `cdr:"name=rnd::T03"`
-	M0 cdr.Optional[T02] `cdr:"optional"`
-	M1 T00
-	M2 bool
-	M3 float64
-	M4 cdr.Optional[int32] `cdr:"optional"`
-	M5 T02
-	M6 cdr.Optional[[]int64] `cdr:"optional,bound=5"`
+	_  struct{}              `cdr:"name=rnd::T03"`
+	M0 cdr.Optional[T02]     `cdr:"optional" json:"m0"`
+	M1 T00                   `json:"m1"`
+	M2 bool                  `json:"m2"`
+	M3 float64               `json:"m3"`
+	M4 cdr.Optional[int32]   `cdr:"optional" json:"m4"`
+	M5 T02                   `json:"m5"`
+	M6 cdr.Optional[[]int64] `cdr:"optional,bound=5" json:"m6"`
 }
 
 // Td4 is the typedef rnd::Td4.
@@ -2738,86 +3244,138 @@ func (Td4) CDRType() cdr.Description {
 // T04 is the struct rnd::T04.
 type T04 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T04"`
-	M0 string
+	M0 string   `json:"m0"`
 }
 
 // T05 is the struct rnd::T05.
 type T05 struct {
 	_  struct{}             `cdr:"mutable,name=rnd::T05"`
-	M0 cdr.Optional[[]bool] `cdr:"optional,bound=5"`
-	M1 [3]T04
+	M0 cdr.Optional[[]bool] `cdr:"optional,bound=5" json:"m0"`
+	M1 [3]T04               `json:"m1"`
 }
 
 // T06 is the struct rnd::T06.
 type T06 struct {
 	_  struct{}                `cdr:"appendable,name=rnd::T06"`
-	M0 Td4                     `cdr:"id=46"`
-	M1 [][]T00                 `cdr:"id=49,elem.bound=5"`
-	M2 uint64                  `cdr:"id=32"`
-	M3 T04                     `cdr:"id=7"`
-	M4 cdr.Optional[T00]       `cdr:"optional,id=22"`
-	M5 cdr.Optional[[]float64] `cdr:"optional,id=19"`
+	M0 Td4                     `cdr:"id=46" json:"m0"`
+	M1 [][]T00                 `cdr:"id=49,elem.bound=5" json:"m1"`
+	M2 uint64                  `cdr:"id=32" json:"m2"`
+	M3 T04                     `cdr:"id=7" json:"m3"`
+	M4 cdr.Optional[T00]       `cdr:"optional,id=22" json:"m4"`
+	M5 cdr.Optional[[]float64] `cdr:"optional,id=19" json:"m5"`
 }
 
 // T07 is the struct rnd::T07.
 type T07 struct {
 	_ struct{} `cdr:"mutable,name=rnd::T07"`
 	T02
-	D0 T00
-	D1 float64
-	D2 cdr.Optional[string] `cdr:"optional"`
-	D3 int64
-	D4 cdr.Optional[uint32] `cdr:"optional"`
+	D0 T00                  `json:"d0"`
+	D1 float64              `json:"d1"`
+	D2 cdr.Optional[string] `cdr:"optional" json:"d2"`
+	D3 int64                `json:"d3"`
+	D4 cdr.Optional[uint32] `cdr:"optional" json:"d4"`
 }
 
 // T08 is the struct rnd::T08.
 type T08 struct {
-	_  struct{} `cdr:"name=rnd::T08"`
-	M0 int8
-	M1 []float64
+	_  struct{}  `cdr:"name=rnd::T08"`
+	M0 int8      `json:"m0"`
+	M1 []float64 `json:"m1"`
 }
 
 // T09 is the struct rnd::T09.
 type T09 struct {
 	_ struct{} `cdr:"mutable,name=rnd::T09"`
 	T05
-	D0 [2][]bool
-	D1 [3][]T08
-	D2 byte `cdr:"as=char"`
-	D3 Bm1
-	D4 [3]byte `cdr:"as=octet"`
-	D5 En3
-	D6 int8
+	D0 [2][]bool `json:"d0"`
+	D1 [3][]T08  `json:"d1"`
+	D2 byte      `cdr:"as=char" json:"d2"`
+	D3 Bm1       `json:"d3"`
+	D4 [3]byte   `cdr:"as=octet" json:"d4"`
+	D5 En3       `json:"d5"`
+	D6 int8      `json:"d6"`
 }
 
 // T10 is the struct rnd::T10.
 type T10 struct {
-	_  struct{} `cdr:"appendable,name=rnd::T10"`
-	M0 uint32
-	M1 cdr.Optional[string] `cdr:"optional,bound=300"`
-	M2 cdr.Optional[T02]    `cdr:"optional"`
+	_  struct{}             `cdr:"appendable,name=rnd::T10"`
+	M0 uint32               `json:"m0"`
+	M1 cdr.Optional[string] `cdr:"optional,bound=300" json:"m1"`
+	M2 cdr.Optional[T02]    `cdr:"optional" json:"m2"`
 }
 
 // T11 is the union rnd::T11.
 type T11 struct {
 	_             struct{} `cdr:"union,appendable,name=rnd::T11"`
-	Discriminator uint64   `cdr:"discriminator"`
-	U0            T08      `cdr:"case=5"`
-	U1            T00      `cdr:"case=60"`
-	U2            bool     `cdr:"case=66"`
-	Ud            En3      `cdr:"default"`
+	Discriminator uint64   `cdr:"discriminator" json:"_d"`
+	U0            T08      `cdr:"case=5" json:"u0,omitzero"`
+	U1            T00      `cdr:"case=60" json:"u1,omitzero"`
+	U2            bool     `cdr:"case=66" json:"u2,omitzero"`
+	Ud            En3      `cdr:"default" json:"ud,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T11) GetU0() (x T08, ok bool) {
+	if v.Discriminator == 5 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T11) SetU0(x T08) {
+	*v = T11{Discriminator: 5, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T11) GetU1() (x T00, ok bool) {
+	if v.Discriminator == 60 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T11) SetU1(x T00) {
+	*v = T11{Discriminator: 60, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T11) GetU2() (x bool, ok bool) {
+	if v.Discriminator == 66 {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T11) SetU2(x bool) {
+	*v = T11{Discriminator: 66, U2: x}
+}
+
+// GetUd returns the case ud, if it is the selected one.
+func (v T11) GetUd() (x En3, ok bool) {
+	if v.Discriminator != 5 && v.Discriminator != 60 && v.Discriminator != 66 {
+		return v.Ud, true
+	}
+	return x, false
+}
+
+// SetUd selects the case ud, and clears the others.
+func (v *T11) SetUd(x En3) {
+	*v = T11{Discriminator: 0, Ud: x}
 }
 
 // T12 is the struct rnd::T12.
 type T12 struct {
-	_  struct{} `cdr:"mutable,autoid=hash,name=rnd::T12"`
-	M0 []Td4
-	M1 cdr.Optional[Td4]     `cdr:"optional"`
-	M2 cdr.Optional[float32] `cdr:"optional"`
-	M3 bool
-	M4 [1][]int16 `cdr:"mustunderstand"`
-	M5 Td4
-	M6 byte `cdr:"as=char"`
+	_  struct{}              `cdr:"mutable,autoid=hash,name=rnd::T12"`
+	M0 []Td4                 `json:"m0"`
+	M1 cdr.Optional[Td4]     `cdr:"optional" json:"m1"`
+	M2 cdr.Optional[float32] `cdr:"optional" json:"m2"`
+	M3 bool                  `json:"m3"`
+	M4 [1][]int16            `cdr:"mustunderstand" json:"m4"`
+	M5 Td4                   `json:"m5"`
+	M6 byte                  `cdr:"as=char" json:"m6"`
 }
 
 // Td13 is the typedef rnd::Td13.
@@ -2832,32 +3390,32 @@ func (Td13) CDRType() cdr.Description {
 type T13 struct {
 	_ struct{} `cdr:"appendable,name=rnd::T13"`
 	T10
-	D0 cdr.Optional[float64] `cdr:"optional"`
-	D1 cdr.Optional[T10]     `cdr:"optional"`
+	D0 cdr.Optional[float64] `cdr:"optional" json:"d0"`
+	D1 cdr.Optional[T10]     `cdr:"optional" json:"d1"`
 }
 
 // T14 is the struct rnd::T14.
 type T14 struct {
 	_ struct{} `cdr:"appendable,name=rnd::T14"`
 	T04
-	D0 float64
-	D1 Td4
-	D2 cdr.Optional[[3]string] `cdr:"optional"`
-	D3 string
-	D4 []T10 `cdr:"bound=400"`
-	D5 []Bm3
-	D6 Td4
+	D0 float64                 `json:"d0"`
+	D1 Td4                     `json:"d1"`
+	D2 cdr.Optional[[3]string] `cdr:"optional" json:"d2"`
+	D3 string                  `json:"d3"`
+	D4 []T10                   `cdr:"bound=400" json:"d4"`
+	D5 []Bm3                   `json:"d5"`
+	D6 Td4                     `json:"d6"`
 }
 
 // T15 is the struct rnd::T15.
 type T15 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T15"`
-	M0 T11
-	M1 string
-	M2 int16
-	M3 *uint32
-	M4 float32
-	M5 uint16
+	M0 T11      `json:"m0"`
+	M1 string   `json:"m1"`
+	M2 int16    `json:"m2"`
+	M3 *uint32  `json:"m3"`
+	M4 float32  `json:"m4"`
+	M5 uint16   `json:"m5"`
 }
 
 // NewT15 returns the default T15.
@@ -2870,57 +3428,200 @@ func NewT15() T15 {
 // T16 is the union rnd::T16.
 type T16 struct {
 	_             struct{}  `cdr:"union,name=rnd::T16"`
-	Discriminator int16     `cdr:"discriminator"`
-	U0            uint64    `cdr:"case=-41|4"`
-	U1            Bm3       `cdr:"case=-2"`
-	U2            T02       `cdr:"case=17|-36"`
-	U3            [1]uint32 `cdr:"case=32"`
+	Discriminator int16     `cdr:"discriminator" json:"_d"`
+	U0            uint64    `cdr:"case=-41|4" json:"u0,omitzero"`
+	U1            Bm3       `cdr:"case=-2" json:"u1,omitzero"`
+	U2            T02       `cdr:"case=17|-36" json:"u2,omitzero"`
+	U3            [1]uint32 `cdr:"case=32" json:"u3,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T16) GetU0() (x uint64, ok bool) {
+	if v.Discriminator == -41 || v.Discriminator == 4 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T16) SetU0(x uint64) {
+	*v = T16{Discriminator: -41, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T16) GetU1() (x Bm3, ok bool) {
+	if v.Discriminator == -2 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T16) SetU1(x Bm3) {
+	*v = T16{Discriminator: -2, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T16) GetU2() (x T02, ok bool) {
+	if v.Discriminator == 17 || v.Discriminator == -36 {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T16) SetU2(x T02) {
+	*v = T16{Discriminator: 17, U2: x}
+}
+
+// GetU3 returns the case u3, if it is the selected one.
+func (v T16) GetU3() (x [1]uint32, ok bool) {
+	if v.Discriminator == 32 {
+		return v.U3, true
+	}
+	return x, false
+}
+
+// SetU3 selects the case u3, and clears the others.
+func (v *T16) SetU3(x [1]uint32) {
+	*v = T16{Discriminator: 32, U3: x}
 }
 
 // T17 is the struct rnd::T17.
 type T17 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T17"`
-	M0 string   `cdr:"key,bound=11"`
-	M1 int64    `cdr:"key"`
-	M2 byte     `cdr:"key,as=octet"`
+	M0 string   `cdr:"key,bound=11" json:"m0"`
+	M1 int64    `cdr:"key" json:"m1"`
+	M2 byte     `cdr:"key,as=octet" json:"m2"`
 }
 
 // T18 is the struct rnd::T18.
 type T18 struct {
 	_  struct{} `cdr:"name=rnd::T18"`
-	M0 [2]T00   `cdr:"id=9"`
-	M1 bool     `cdr:"id=1"`
+	M0 [2]T00   `cdr:"id=9" json:"m0"`
+	M1 bool     `cdr:"id=1" json:"m1"`
 }
 
 // T19 is the union rnd::T19.
 type T19 struct {
 	_             struct{}  `cdr:"union,appendable,name=rnd::T19"`
-	Discriminator int8      `cdr:"discriminator"`
-	U0            T05       `cdr:"case=7"`
-	U1            [][]int64 `cdr:"case=83|19,elem.bound=2"`
-	U2            []T17     `cdr:"case=25,bound=2"`
+	Discriminator int8      `cdr:"discriminator" json:"_d"`
+	U0            T05       `cdr:"case=7" json:"u0,omitzero"`
+	U1            [][]int64 `cdr:"case=83|19,elem.bound=2" json:"u1,omitzero"`
+	U2            []T17     `cdr:"case=25,bound=2" json:"u2,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T19) GetU0() (x T05, ok bool) {
+	if v.Discriminator == 7 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T19) SetU0(x T05) {
+	*v = T19{Discriminator: 7, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T19) GetU1() (x [][]int64, ok bool) {
+	if v.Discriminator == 83 || v.Discriminator == 19 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T19) SetU1(x [][]int64) {
+	*v = T19{Discriminator: 83, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T19) GetU2() (x []T17, ok bool) {
+	if v.Discriminator == 25 {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T19) SetU2(x []T17) {
+	*v = T19{Discriminator: 25, U2: x}
 }
 
 // T20 is the struct rnd::T20.
 type T20 struct {
 	_ struct{} `cdr:"mutable,name=rnd::T20"`
 	T02
-	D0 cdr.Optional[Td13] `cdr:"optional"`
-	D1 string
-	D2 float64
-	D3 cdr.Optional[[]int8] `cdr:"optional,bound=1"`
-	D4 []T15
-	D5 float32 `cdr:"mustunderstand"`
+	D0 cdr.Optional[Td13]   `cdr:"optional" json:"d0"`
+	D1 string               `json:"d1"`
+	D2 float64              `json:"d2"`
+	D3 cdr.Optional[[]int8] `cdr:"optional,bound=1" json:"d3"`
+	D4 []T15                `json:"d4"`
+	D5 float32              `cdr:"mustunderstand" json:"d5"`
 }
 
 // T21 is the union rnd::T21.
 type T21 struct {
 	_             struct{} `cdr:"union,appendable,name=rnd::T21"`
-	Discriminator int64    `cdr:"discriminator"`
-	U0            T08      `cdr:"case=62"`
-	U1            [1]T04   `cdr:"case=67"`
-	U2            float64  `cdr:"case=83"`
-	U3            T10      `cdr:"case=65"`
+	Discriminator int64    `cdr:"discriminator" json:"_d"`
+	U0            T08      `cdr:"case=62" json:"u0,omitzero"`
+	U1            [1]T04   `cdr:"case=67" json:"u1,omitzero"`
+	U2            float64  `cdr:"case=83" json:"u2,omitzero"`
+	U3            T10      `cdr:"case=65" json:"u3,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T21) GetU0() (x T08, ok bool) {
+	if v.Discriminator == 62 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T21) SetU0(x T08) {
+	*v = T21{Discriminator: 62, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T21) GetU1() (x [1]T04, ok bool) {
+	if v.Discriminator == 67 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T21) SetU1(x [1]T04) {
+	*v = T21{Discriminator: 67, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T21) GetU2() (x float64, ok bool) {
+	if v.Discriminator == 83 {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T21) SetU2(x float64) {
+	*v = T21{Discriminator: 83, U2: x}
+}
+
+// GetU3 returns the case u3, if it is the selected one.
+func (v T21) GetU3() (x T10, ok bool) {
+	if v.Discriminator == 65 {
+		return v.U3, true
+	}
+	return x, false
+}
+
+// SetU3 selects the case u3, and clears the others.
+func (v *T21) SetU3(x T10) {
+	*v = T21{Discriminator: 65, U3: x}
 }
 
 // Td22 is the typedef rnd::Td22.
@@ -2934,19 +3635,19 @@ func (Td22) CDRType() cdr.Description {
 // T22 is the struct rnd::T22.
 type T22 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T22"`
-	M0 uint16
+	M0 uint16   `json:"m0"`
 }
 
 // T23 is the struct rnd::T23.
 type T23 struct {
-	_  struct{} `cdr:"name=rnd::T23"`
-	M0 *[2]T00
-	M1 string
-	M2 *[]int16
-	M3 [1]T11
-	M4 []T02 `cdr:"bound=400"`
-	M5 Td22
-	M6 cdr.Optional[[]string] `cdr:"optional,elem.bound=20"`
+	_  struct{}               `cdr:"name=rnd::T23"`
+	M0 *[2]T00                `json:"m0"`
+	M1 string                 `json:"m1"`
+	M2 *[]int16               `json:"m2"`
+	M3 [1]T11                 `json:"m3"`
+	M4 []T02                  `cdr:"bound=400" json:"m4"`
+	M5 Td22                   `json:"m5"`
+	M6 cdr.Optional[[]string] `cdr:"optional,elem.bound=20" json:"m6"`
 }
 
 // NewT23 returns the default T23.
@@ -2960,18 +3661,57 @@ func NewT23() T23 {
 // T24 is the struct rnd::T24.
 type T24 struct {
 	_  struct{}          `cdr:"mutable,name=rnd::T24"`
-	M0 cdr.Optional[T10] `cdr:"optional,id=4"`
-	M1 byte              `cdr:"key,id=16,as=octet"`
-	M2 string            `cdr:"key,id=50,bound=3"`
+	M0 cdr.Optional[T10] `cdr:"optional,id=4" json:"m0"`
+	M1 byte              `cdr:"key,id=16,as=octet" json:"m1"`
+	M2 string            `cdr:"key,id=50,bound=3" json:"m2"`
 }
 
 // T25 is the union rnd::T25.
 type T25 struct {
 	_             struct{} `cdr:"union,name=rnd::T25"`
-	Discriminator En1      `cdr:"discriminator"`
-	U0            string   `cdr:"case=E1_E|E1_C,bound=1"`
-	U1            int8     `cdr:"case=E1_B"`
-	U2            float32  `cdr:"case=E1_D"`
+	Discriminator En1      `cdr:"discriminator" json:"_d"`
+	U0            string   `cdr:"case=E1_E|E1_C,bound=1" json:"u0,omitzero"`
+	U1            int8     `cdr:"case=E1_B" json:"u1,omitzero"`
+	U2            float32  `cdr:"case=E1_D" json:"u2,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T25) GetU0() (x string, ok bool) {
+	if v.Discriminator == En1E1E || v.Discriminator == En1E1C {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T25) SetU0(x string) {
+	*v = T25{Discriminator: En1E1E, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T25) GetU1() (x int8, ok bool) {
+	if v.Discriminator == En1E1B {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T25) SetU1(x int8) {
+	*v = T25{Discriminator: En1E1B, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T25) GetU2() (x float32, ok bool) {
+	if v.Discriminator == En1E1D {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T25) SetU2(x float32) {
+	*v = T25{Discriminator: En1E1D, U2: x}
 }
 
 // NewT25 returns the default T25.
@@ -2984,46 +3724,46 @@ func NewT25() T25 {
 // T26 is the struct rnd::T26.
 type T26 struct {
 	_  struct{} `cdr:"name=rnd::T26"`
-	M0 byte     `cdr:"key,as=octet"`
-	M1 []string `cdr:"bound=5"`
+	M0 byte     `cdr:"key,as=octet" json:"m0"`
+	M1 []string `cdr:"bound=5" json:"m1"`
 }
 
 // T27 is the struct rnd::T27.
 type T27 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T27"`
-	M0 string   `cdr:"key,bound=11"`
-	M1 int8     `cdr:"key"`
-	M2 string   `cdr:"key"`
+	M0 string   `cdr:"key,bound=11" json:"m0"`
+	M1 int8     `cdr:"key" json:"m1"`
+	M2 string   `cdr:"key" json:"m2"`
 }
 
 // T28 is the struct rnd::T28.
 type T28 struct {
 	_  struct{} `cdr:"mutable,name=rnd::T28"`
-	M0 bool     `cdr:"key"`
-	M1 int64    `cdr:"key"`
-	M2 int8     `cdr:"key"`
-	M3 int64    `cdr:"key"`
-	M4 [3]uint8
-	M5 int8
-	M6 [1][]T18
+	M0 bool     `cdr:"key" json:"m0"`
+	M1 int64    `cdr:"key" json:"m1"`
+	M2 int8     `cdr:"key" json:"m2"`
+	M3 int64    `cdr:"key" json:"m3"`
+	M4 [3]uint8 `json:"m4"`
+	M5 int8     `json:"m5"`
+	M6 [1][]T18 `json:"m6"`
 }
 
 // T29 is the struct rnd::T29.
 type T29 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T29"`
-	M0 byte     `cdr:"key,as=char"`
-	M1 int16
-	M2 byte  `cdr:"key,as=char"`
-	M3 uint8 `cdr:"key"`
+	M0 byte     `cdr:"key,as=char" json:"m0"`
+	M1 int16    `json:"m1"`
+	M2 byte     `cdr:"key,as=char" json:"m2"`
+	M3 uint8    `cdr:"key" json:"m3"`
 }
 
 // T30 is the struct rnd::T30.
 type T30 struct {
 	_  struct{} `cdr:"name=rnd::T30"`
-	M0 int64    `cdr:"key"`
-	M1 int32
-	M2 byte `cdr:"key,as=char"`
-	M3 uint64
+	M0 int64    `cdr:"key" json:"m0"`
+	M1 int32    `json:"m1"`
+	M2 byte     `cdr:"key,as=char" json:"m2"`
+	M3 uint64   `json:"m3"`
 }
 
 // Td31 is the typedef rnd::Td31.
@@ -3038,9 +3778,9 @@ func (Td31) CDRType() cdr.Description {
 type T31 struct {
 	_ struct{} `cdr:"name=rnd::T31"`
 	T08
-	D0 [3][]string
-	D1 int16
-	D2 *uint16
+	D0 [3][]string `json:"d0"`
+	D1 int16       `json:"d1"`
+	D2 *uint16     `json:"d2"`
 }
 
 // NewT31 returns the default T31.
@@ -3053,74 +3793,74 @@ func NewT31() T31 {
 // T32 is the struct rnd::T32.
 type T32 struct {
 	_  struct{}              `cdr:"name=rnd::T32"`
-	M0 Bm2                   `cdr:"id=241452292"`
-	M1 cdr.Optional[[]int8]  `cdr:"optional,id=186483774,bound=2"`
-	M2 [3]Td13               `cdr:"id=3588603"`
-	M3 cdr.Optional[float64] `cdr:"optional,id=265804802"`
+	M0 Bm2                   `cdr:"id=241452292" json:"m0"`
+	M1 cdr.Optional[[]int8]  `cdr:"optional,id=186483774,bound=2" json:"m1"`
+	M2 [3]Td13               `cdr:"id=3588603" json:"m2"`
+	M3 cdr.Optional[float64] `cdr:"optional,id=265804802" json:"m3"`
 }
 
 // T33 is the struct rnd::T33.
 type T33 struct {
 	_ struct{} `cdr:"appendable,name=rnd::T33"`
 	T17
-	D0 int8
-	D1 int64
+	D0 int8  `json:"d0"`
+	D1 int64 `json:"d1"`
 }
 
 // T34 is the struct rnd::T34.
 type T34 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T34"`
-	M0 float64
-	M1 uint64
-	M2 []T32 `cdr:"bound=1"`
-	M3 Td13
-	M4 int16
-	M5 string
+	M0 float64  `json:"m0"`
+	M1 uint64   `json:"m1"`
+	M2 []T32    `cdr:"bound=1" json:"m2"`
+	M3 Td13     `json:"m3"`
+	M4 int16    `json:"m4"`
+	M5 string   `json:"m5"`
 }
 
 // T35 is the struct rnd::T35.
 type T35 struct {
-	_  struct{} `cdr:"appendable,name=rnd::T35"`
-	M0 T04
-	M1 cdr.Optional[[1]T27] `cdr:"optional"`
-	M2 []T31                `cdr:"bound=5"`
-	M3 []int64
+	_  struct{}             `cdr:"appendable,name=rnd::T35"`
+	M0 T04                  `json:"m0"`
+	M1 cdr.Optional[[1]T27] `cdr:"optional" json:"m1"`
+	M2 []T31                `cdr:"bound=5" json:"m2"`
+	M3 []int64              `json:"m3"`
 }
 
 // T36 is the struct rnd::T36.
 type T36 struct {
 	_  struct{}  `cdr:"name=rnd::T36"`
-	M0 string    `cdr:"key"`
-	M1 []float64 `cdr:"bound=5"`
-	M2 En3
-	M3 float32
+	M0 string    `cdr:"key" json:"m0"`
+	M1 []float64 `cdr:"bound=5" json:"m1"`
+	M2 En3       `json:"m2"`
+	M3 float32   `json:"m3"`
 }
 
 // T37 is the struct rnd::T37.
 type T37 struct {
 	_  struct{}            `cdr:"name=rnd::T37"`
-	M0 cdr.Optional[int64] `cdr:"optional"`
-	M1 int16               `cdr:"key"`
-	M2 bool                `cdr:"key"`
-	M3 T04
-	M4 uint16 `cdr:"key"`
-	M5 string `cdr:"key,bound=11"`
+	M0 cdr.Optional[int64] `cdr:"optional" json:"m0"`
+	M1 int16               `cdr:"key" json:"m1"`
+	M2 bool                `cdr:"key" json:"m2"`
+	M3 T04                 `json:"m3"`
+	M4 uint16              `cdr:"key" json:"m4"`
+	M5 string              `cdr:"key,bound=11" json:"m5"`
 }
 
 // T38 is the struct rnd::T38.
 type T38 struct {
 	_  struct{} `cdr:"appendable,name=rnd::T38"`
-	M0 [1]Td31
+	M0 [1]Td31  `json:"m0"`
 }
 
 // T39 is the struct rnd::T39.
 type T39 struct {
 	_ struct{} `cdr:"name=rnd::T39"`
 	T26
-	D0 [2]int16
-	D1 cdr.Optional[T08] `cdr:"optional"`
-	D2 bool
-	D3 *float64
+	D0 [2]int16          `json:"d0"`
+	D1 cdr.Optional[T08] `cdr:"optional" json:"d1"`
+	D2 bool              `json:"d2"`
+	D3 *float64          `json:"d3"`
 }
 
 // NewT39 returns the default T39.
@@ -3141,26 +3881,26 @@ func (Td40) CDRType() cdr.Description {
 // T40 is the struct rnd::T40.
 type T40 struct {
 	_  struct{} `cdr:"mutable,name=rnd::T40"`
-	M0 int8     `cdr:"id=20"`
-	M1 int32    `cdr:"key,id=36"`
+	M0 int8     `cdr:"id=20" json:"m0"`
+	M1 int32    `cdr:"key,id=36" json:"m1"`
 }
 
 // T41 is the struct rnd::T41.
 type T41 struct {
-	_  struct{}            `cdr:"name=rnd::T41"`
-	M0 cdr.Optional[int64] `cdr:"optional"`
-	M1 int32
-	M2 cdr.Optional[[]byte] `cdr:"optional,as=char"`
-	M3 Td40
+	_  struct{}             `cdr:"name=rnd::T41"`
+	M0 cdr.Optional[int64]  `cdr:"optional" json:"m0"`
+	M1 int32                `json:"m1"`
+	M2 cdr.Optional[[]byte] `cdr:"optional,as=char" json:"m2"`
+	M3 Td40                 `json:"m3"`
 }
 
 // T42 is the struct rnd::T42.
 type T42 struct {
 	_  struct{}            `cdr:"mutable,name=rnd::T42"`
-	M0 *byte               `cdr:"as=char"`
-	M1 []T21               `cdr:"mustunderstand"`
-	M2 cdr.Optional[int32] `cdr:"optional"`
-	M3 uint16
+	M0 *byte               `cdr:"as=char" json:"m0"`
+	M1 []T21               `cdr:"mustunderstand" json:"m1"`
+	M2 cdr.Optional[int32] `cdr:"optional" json:"m2"`
+	M3 uint16              `json:"m3"`
 }
 
 // NewT42 returns the default T42.
@@ -3173,52 +3913,78 @@ func NewT42() T42 {
 // T43 is the struct rnd::T43.
 type T43 struct {
 	_  struct{} `cdr:"name=rnd::T43"`
-	M0 byte     `cdr:"key,as=char"`
+	M0 byte     `cdr:"key,as=char" json:"m0"`
 }
 
 // T44 is the struct rnd::T44.
 type T44 struct {
 	_ struct{} `cdr:"name=rnd::T44"`
 	T08
-	D0 cdr.Optional[string] `cdr:"optional"`
-	D1 T27
-	D2 T33
-	D3 int64
-	D4 uint32
+	D0 cdr.Optional[string] `cdr:"optional" json:"d0"`
+	D1 T27                  `json:"d1"`
+	D2 T33                  `json:"d2"`
+	D3 int64                `json:"d3"`
+	D4 uint32               `json:"d4"`
 }
 
 // T45 is the struct rnd::T45.
 type T45 struct {
 	_  struct{}                   `cdr:"name=rnd::T45"`
-	M0 cdr.Optional[[3][3]string] `cdr:"optional,id=29"`
-	M1 int32                      `cdr:"id=32"`
-	M2 [][]T29                    `cdr:"id=53,bound=1,elem.bound=400"`
-	M3 Td40                       `cdr:"id=28"`
-	M4 cdr.Optional[uint16]       `cdr:"optional,id=46"`
-	M5 cdr.Optional[En1]          `cdr:"optional,id=11"`
+	M0 cdr.Optional[[3][3]string] `cdr:"optional,id=29" json:"m0"`
+	M1 int32                      `cdr:"id=32" json:"m1"`
+	M2 [][]T29                    `cdr:"id=53,bound=1,elem.bound=400" json:"m2"`
+	M3 Td40                       `cdr:"id=28" json:"m3"`
+	M4 cdr.Optional[uint16]       `cdr:"optional,id=46" json:"m4"`
+	M5 cdr.Optional[En1]          `cdr:"optional,id=11" json:"m5"`
 }
 
 // T46 is the union rnd::T46.
 type T46 struct {
 	_             struct{} `cdr:"union,name=rnd::T46"`
-	Discriminator byte     `cdr:"discriminator,as=char"`
-	U0            T25      `cdr:"case='d'"`
-	U1            [1]T19   `cdr:"case='c'"`
+	Discriminator byte     `cdr:"discriminator,as=char" json:"_d"`
+	U0            T25      `cdr:"case='d'" json:"u0,omitzero"`
+	U1            [1]T19   `cdr:"case='c'" json:"u1,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T46) GetU0() (x T25, ok bool) {
+	if v.Discriminator == 'd' {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T46) SetU0(x T25) {
+	*v = T46{Discriminator: 'd', U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T46) GetU1() (x [1]T19, ok bool) {
+	if v.Discriminator == 'c' {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T46) SetU1(x [1]T19) {
+	*v = T46{Discriminator: 'c', U1: x}
 }
 
 // T47 is the struct rnd::T47.
 type T47 struct {
-	_  struct{} `cdr:"name=rnd::T47"`
-	M0 T05
-	M1 float32
-	M2 string
-	M3 cdr.Optional[byte] `cdr:"optional,as=octet"`
+	_  struct{}           `cdr:"name=rnd::T47"`
+	M0 T05                `json:"m0"`
+	M1 float32            `json:"m1"`
+	M2 string             `json:"m2"`
+	M3 cdr.Optional[byte] `cdr:"optional,as=octet" json:"m3"`
 }
 
 // T48 is the struct rnd::T48.
 type T48 struct {
 	_  struct{} `cdr:"name=rnd::T48"`
-	M0 [1]int16
+	M0 [1]int16 `json:"m0"`
 }
 
 // Td49 is the typedef rnd::Td49.
@@ -3231,10 +3997,10 @@ func (Td49) CDRType() cdr.Description {
 
 // T49 is the struct rnd::T49.
 type T49 struct {
-	_  struct{} `cdr:"appendable,name=rnd::T49"`
-	M0 T37
-	M1 cdr.Optional[T17] `cdr:"optional"`
-	M2 T31
+	_  struct{}          `cdr:"appendable,name=rnd::T49"`
+	M0 T37               `json:"m0"`
+	M1 cdr.Optional[T17] `cdr:"optional" json:"m1"`
+	M2 T31               `json:"m2"`
 }
 
 // NewT49 returns the default T49.
@@ -3247,10 +4013,49 @@ func NewT49() T49 {
 // T50 is the union rnd::T50.
 type T50 struct {
 	_             struct{} `cdr:"union,name=rnd::T50"`
-	Discriminator En1      `cdr:"discriminator"`
-	U0            string   `cdr:"case=E1_B|E1_C,bound=20"`
-	U1            En1      `cdr:"case=E1_A"`
-	U2            uint64   `cdr:"case=E1_D"`
+	Discriminator En1      `cdr:"discriminator" json:"_d"`
+	U0            string   `cdr:"case=E1_B|E1_C,bound=20" json:"u0,omitzero"`
+	U1            En1      `cdr:"case=E1_A" json:"u1,omitzero"`
+	U2            uint64   `cdr:"case=E1_D" json:"u2,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T50) GetU0() (x string, ok bool) {
+	if v.Discriminator == En1E1B || v.Discriminator == En1E1C {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T50) SetU0(x string) {
+	*v = T50{Discriminator: En1E1B, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T50) GetU1() (x En1, ok bool) {
+	if v.Discriminator == En1E1A {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T50) SetU1(x En1) {
+	*v = T50{Discriminator: En1E1A, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T50) GetU2() (x uint64, ok bool) {
+	if v.Discriminator == En1E1D {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T50) SetU2(x uint64) {
+	*v = T50{Discriminator: En1E1D, U2: x}
 }
 
 // NewT50 returns the default T50.
@@ -3264,69 +4069,121 @@ func NewT50() T50 {
 // T51 is the union rnd::T51.
 type T51 struct {
 	_             struct{} `cdr:"union,appendable,name=rnd::T51"`
-	Discriminator int64    `cdr:"discriminator"`
-	U0            bool     `cdr:"case=53|42"`
-	U1            [1]T02   `cdr:"case=6"`
+	Discriminator int64    `cdr:"discriminator" json:"_d"`
+	U0            bool     `cdr:"case=53|42" json:"u0,omitzero"`
+	U1            [1]T02   `cdr:"case=6" json:"u1,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T51) GetU0() (x bool, ok bool) {
+	if v.Discriminator == 53 || v.Discriminator == 42 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T51) SetU0(x bool) {
+	*v = T51{Discriminator: 53, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T51) GetU1() (x [1]T02, ok bool) {
+	if v.Discriminator == 6 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T51) SetU1(x [1]T02) {
+	*v = T51{Discriminator: 6, U1: x}
 }
 
 // T52 is the struct rnd::T52.
 type T52 struct {
 	_  struct{} `cdr:"mutable,autoid=hash,name=rnd::T52"`
-	M0 Td4
-	M1 []string
-	M2 byte `cdr:"as=char"`
-	M3 []uint32
-	M4 byte `cdr:"as=octet"`
+	M0 Td4      `json:"m0"`
+	M1 []string `json:"m1"`
+	M2 byte     `cdr:"as=char" json:"m2"`
+	M3 []uint32 `json:"m3"`
+	M4 byte     `cdr:"as=octet" json:"m4"`
 }
 
 // T53 is the struct rnd::T53.
 type T53 struct {
-	_  struct{} `cdr:"appendable,name=rnd::T53"`
-	M0 []uint8
-	M1 cdr.Optional[T52] `cdr:"optional"`
-	M2 T22
-	M3 uint16 `cdr:"key"`
+	_  struct{}          `cdr:"appendable,name=rnd::T53"`
+	M0 []uint8           `json:"m0"`
+	M1 cdr.Optional[T52] `cdr:"optional" json:"m1"`
+	M2 T22               `json:"m2"`
+	M3 uint16            `cdr:"key" json:"m3"`
 }
 
 // T54 is the union rnd::T54.
 type T54 struct {
 	_             struct{} `cdr:"union,name=rnd::T54"`
-	Discriminator int16    `cdr:"discriminator"`
-	U0            int16    `cdr:"case=35"`
-	U1            string   `cdr:"case=83"`
+	Discriminator int16    `cdr:"discriminator" json:"_d"`
+	U0            int16    `cdr:"case=35" json:"u0,omitzero"`
+	U1            string   `cdr:"case=83" json:"u1,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T54) GetU0() (x int16, ok bool) {
+	if v.Discriminator == 35 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T54) SetU0(x int16) {
+	*v = T54{Discriminator: 35, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T54) GetU1() (x string, ok bool) {
+	if v.Discriminator == 83 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T54) SetU1(x string) {
+	*v = T54{Discriminator: 83, U1: x}
 }
 
 // T55 is the struct rnd::T55.
 type T55 struct {
 	_  struct{}          `cdr:"appendable,name=rnd::T55"`
-	M0 []uint64          `cdr:"bound=2"`
-	M1 cdr.Optional[En0] `cdr:"optional"`
-	M2 uint16
-	M3 T22
-	M4 byte `cdr:"key,as=octet"`
+	M0 []uint64          `cdr:"bound=2" json:"m0"`
+	M1 cdr.Optional[En0] `cdr:"optional" json:"m1"`
+	M2 uint16            `json:"m2"`
+	M3 T22               `json:"m3"`
+	M4 byte              `cdr:"key,as=octet" json:"m4"`
 }
 
 // T56 is the struct rnd::T56.
 type T56 struct {
 	_  struct{} `cdr:"mutable,name=rnd::T56"`
-	M0 []T15    `cdr:"id=149927308"`
-	M1 uint64   `cdr:"mustunderstand,id=267758478"`
-	M2 Td40     `cdr:"id=101761694"`
-	M3 T10      `cdr:"id=221156816"`
-	M4 string   `cdr:"id=218529256"`
+	M0 []T15    `cdr:"id=149927308" json:"m0"`
+	M1 uint64   `cdr:"mustunderstand,id=267758478" json:"m1"`
+	M2 Td40     `cdr:"id=101761694" json:"m2"`
+	M3 T10      `cdr:"id=221156816" json:"m3"`
+	M4 string   `cdr:"id=218529256" json:"m4"`
 }
 
 // T57 is the struct rnd::T57.
 type T57 struct {
 	_ struct{} `cdr:"name=rnd::T57"`
 	T48
-	D0 bool
-	D1 cdr.Optional[uint16] `cdr:"optional"`
-	D2 cdr.Optional[string] `cdr:"optional,bound=300"`
-	D3 cdr.Optional[string] `cdr:"optional"`
-	D4 *byte                `cdr:"as=octet"`
-	D5 cdr.Optional[[]Td4]  `cdr:"optional,bound=1"`
-	D6 Td22
+	D0 bool                 `json:"d0"`
+	D1 cdr.Optional[uint16] `cdr:"optional" json:"d1"`
+	D2 cdr.Optional[string] `cdr:"optional,bound=300" json:"d2"`
+	D3 cdr.Optional[string] `cdr:"optional" json:"d3"`
+	D4 *byte                `cdr:"as=octet" json:"d4"`
+	D5 cdr.Optional[[]Td4]  `cdr:"optional,bound=1" json:"d5"`
+	D6 Td22                 `json:"d6"`
 }
 
 // NewT57 returns the default T57.
@@ -3347,80 +4204,171 @@ func (Td58) CDRType() cdr.Description {
 // T58 is the union rnd::T58.
 type T58 struct {
 	_             struct{}   `cdr:"union,mutable,name=rnd::T58"`
-	Discriminator int8       `cdr:"discriminator"`
-	U0            [3][2]int8 `cdr:"case=-27"`
-	U1            T53        `cdr:"case=-40|75"`
-	U2            bool       `cdr:"case=89"`
-	U3            Td13       `cdr:"case=68"`
+	Discriminator int8       `cdr:"discriminator" json:"_d"`
+	U0            [3][2]int8 `cdr:"case=-27" json:"u0,omitzero"`
+	U1            T53        `cdr:"case=-40|75" json:"u1,omitzero"`
+	U2            bool       `cdr:"case=89" json:"u2,omitzero"`
+	U3            Td13       `cdr:"case=68" json:"u3,omitzero"`
+}
+
+// GetU0 returns the case u0, if it is the selected one.
+func (v T58) GetU0() (x [3][2]int8, ok bool) {
+	if v.Discriminator == -27 {
+		return v.U0, true
+	}
+	return x, false
+}
+
+// SetU0 selects the case u0, and clears the others.
+func (v *T58) SetU0(x [3][2]int8) {
+	*v = T58{Discriminator: -27, U0: x}
+}
+
+// GetU1 returns the case u1, if it is the selected one.
+func (v T58) GetU1() (x T53, ok bool) {
+	if v.Discriminator == -40 || v.Discriminator == 75 {
+		return v.U1, true
+	}
+	return x, false
+}
+
+// SetU1 selects the case u1, and clears the others.
+func (v *T58) SetU1(x T53) {
+	*v = T58{Discriminator: -40, U1: x}
+}
+
+// GetU2 returns the case u2, if it is the selected one.
+func (v T58) GetU2() (x bool, ok bool) {
+	if v.Discriminator == 89 {
+		return v.U2, true
+	}
+	return x, false
+}
+
+// SetU2 selects the case u2, and clears the others.
+func (v *T58) SetU2(x bool) {
+	*v = T58{Discriminator: 89, U2: x}
+}
+
+// GetU3 returns the case u3, if it is the selected one.
+func (v T58) GetU3() (x Td13, ok bool) {
+	if v.Discriminator == 68 {
+		return v.U3, true
+	}
+	return x, false
+}
+
+// SetU3 selects the case u3, and clears the others.
+func (v *T58) SetU3(x Td13) {
+	*v = T58{Discriminator: 68, U3: x}
 }
 
 // T59 is the struct rnd::T59.
 type T59 struct {
 	_ struct{} `cdr:"appendable,name=rnd::T59"`
 	T27
-	D0 [3]string `cdr:"elem.bound=20"`
-	D1 int64
-	D2 [][]T22           `cdr:"elem.bound=1"`
-	D3 cdr.Optional[T24] `cdr:"optional"`
+	D0 [3]string         `cdr:"elem.bound=20" json:"d0"`
+	D1 int64             `json:"d1"`
+	D2 [][]T22           `cdr:"elem.bound=1" json:"d2"`
+	D3 cdr.Optional[T24] `cdr:"optional" json:"d3"`
 }
 
 // Tree is the struct rec::Tree.
 type Tree struct {
 	_    struct{} `cdr:"name=rec::Tree"`
-	V    int16
-	Kids []Tree
+	V    int16    `json:"v"`
+	Kids []Tree   `json:"kids"`
 }
 
 // AppTree is the struct rec::AppTree.
 type AppTree struct {
-	_    struct{} `cdr:"appendable,name=rec::AppTree"`
-	Name string
-	Kids []AppTree `cdr:"bound=2"`
-	Z    byte      `cdr:"as=octet"`
+	_    struct{}  `cdr:"appendable,name=rec::AppTree"`
+	Name string    `json:"name"`
+	Kids []AppTree `cdr:"bound=2" json:"kids"`
+	Z    byte      `cdr:"as=octet" json:"z"`
 }
 
 // Chain is the struct rec::Chain.
 type Chain struct {
 	_    struct{} `cdr:"name=rec::Chain"`
-	V    int32
-	Next *Chain `cdr:"optional,external"`
+	V    int32    `json:"v"`
+	Next *Chain   `cdr:"optional,external" json:"next"`
 }
 
 // MutChain is the struct rec::MutChain.
 type MutChain struct {
-	_    struct{} `cdr:"mutable,name=rec::MutChain"`
-	V    int64
-	Next *MutChain `cdr:"optional,external"`
+	_    struct{}  `cdr:"mutable,name=rec::MutChain"`
+	V    int64     `json:"v"`
+	Next *MutChain `cdr:"optional,external" json:"next"`
 }
 
 // Pong is the struct rec::Pong.
 type Pong struct {
 	_     struct{} `cdr:"appendable,name=rec::Pong"`
-	B     int16
-	Pings []Ping
+	B     int16    `json:"b"`
+	Pings []Ping   `json:"pings"`
 }
 
 // Ping is the struct rec::Ping.
 type Ping struct {
 	_     struct{} `cdr:"appendable,name=rec::Ping"`
-	A     byte     `cdr:"as=octet"`
-	Pongs []Pong
+	A     byte     `cdr:"as=octet" json:"a"`
+	Pongs []Pong   `json:"pongs"`
 }
 
 // Expr is the union rec::Expr.
 type Expr struct {
 	_             struct{} `cdr:"union,name=rec::Expr"`
-	Discriminator byte     `cdr:"discriminator,as=octet"`
-	Leaf          int32    `cdr:"case=0"`
-	Both          Pair     `cdr:"case=1"`
-	Many          []Expr   `cdr:"case=2"`
+	Discriminator byte     `cdr:"discriminator,as=octet" json:"_d"`
+	Leaf          int32    `cdr:"case=0" json:"leaf,omitzero"`
+	Both          Pair     `cdr:"case=1" json:"both,omitzero"`
+	Many          []Expr   `cdr:"case=2" json:"many,omitzero"`
+}
+
+// GetLeaf returns the case leaf, if it is the selected one.
+func (v Expr) GetLeaf() (x int32, ok bool) {
+	if v.Discriminator == 0 {
+		return v.Leaf, true
+	}
+	return x, false
+}
+
+// SetLeaf selects the case leaf, and clears the others.
+func (v *Expr) SetLeaf(x int32) {
+	*v = Expr{Discriminator: 0, Leaf: x}
+}
+
+// GetBoth returns the case both, if it is the selected one.
+func (v Expr) GetBoth() (x Pair, ok bool) {
+	if v.Discriminator == 1 {
+		return v.Both, true
+	}
+	return x, false
+}
+
+// SetBoth selects the case both, and clears the others.
+func (v *Expr) SetBoth(x Pair) {
+	*v = Expr{Discriminator: 1, Both: x}
+}
+
+// GetMany returns the case many, if it is the selected one.
+func (v Expr) GetMany() (x []Expr, ok bool) {
+	if v.Discriminator == 2 {
+		return v.Many, true
+	}
+	return x, false
+}
+
+// SetMany selects the case many, and clears the others.
+func (v *Expr) SetMany(x []Expr) {
+	*v = Expr{Discriminator: 2, Many: x}
 }
 
 // Pair is the struct rec::Pair.
 type Pair struct {
 	_   struct{} `cdr:"name=rec::Pair"`
-	Lhs *Expr
-	Rhs *Expr
+	Lhs *Expr    `json:"lhs"`
+	Rhs *Expr    `json:"rhs"`
 }
 
 // NewPair returns the default Pair.
@@ -3434,29 +4382,29 @@ func NewPair() Pair {
 // Ring2 is the struct rec::Ring2.
 type Ring2 struct {
 	_ struct{} `cdr:"appendable,name=rec::Ring2"`
-	N Ring1
-	B int16
+	N Ring1    `json:"n"`
+	B int16    `json:"b"`
 }
 
 // Ring3 is the struct rec::Ring3.
 type Ring3 struct {
 	_ struct{} `cdr:"mutable,name=rec::Ring3"`
-	N Ring2
-	C int32
+	N Ring2    `json:"n"`
+	C int32    `json:"c"`
 }
 
 // Ring1 is the struct rec::Ring1.
 type Ring1 struct {
 	_ struct{} `cdr:"name=rec::Ring1"`
-	A byte     `cdr:"as=octet"`
-	N []Ring3
+	A byte     `cdr:"as=octet" json:"a"`
+	N []Ring3  `json:"n"`
 }
 
 // Dir is the struct rec::Dir.
 type Dir struct {
 	_    struct{} `cdr:"appendable,name=rec::Dir"`
-	Name string   `cdr:"bound=4"`
-	Subs Dirs
+	Name string   `cdr:"bound=4" json:"name"`
+	Subs Dirs     `json:"subs"`
 }
 
 // Dirs is the typedef rec::Dirs.
@@ -3470,8 +4418,8 @@ func (Dirs) CDRType() cdr.Description {
 // Forest is the struct rec::Forest.
 type Forest struct {
 	_ struct{} `cdr:"name=rec::Forest"`
-	A Tree
-	B Ping
+	A Tree     `json:"a"`
+	B Ping     `json:"b"`
 }
 
 // SeqHue is the enum seq::Hue.
@@ -3495,6 +4443,30 @@ func (v SeqHue) String() string {
 		return "BLUE"
 	}
 	return "SeqHue(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v SeqHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *SeqHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = SeqHueRed
+	case "GREEN":
+		*v = SeqHueGreen
+	case "BLUE":
+		*v = SeqHueBlue
+	default:
+		var x SeqHue
+		if _, err := fmt.Sscanf(string(text), "SeqHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of seq::Hue", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes SeqHue to package cdr.
@@ -3528,37 +4500,63 @@ func (SeqBits) CDRType() cdr.Description {
 // SeqPt is the struct seq::Pt.
 type SeqPt struct {
 	_ struct{} `cdr:"nested,name=seq::Pt"`
-	X int16
-	Y byte `cdr:"as=octet"`
+	X int16    `json:"x"`
+	Y byte     `cdr:"as=octet" json:"y"`
 }
 
 // SeqWide is the struct seq::Wide.
 type SeqWide struct {
 	_ struct{} `cdr:"nested,name=seq::Wide"`
-	X int64
-	Y byte `cdr:"as=octet"`
+	X int64    `json:"x"`
+	Y byte     `cdr:"as=octet" json:"y"`
 }
 
 // SeqExt is the struct seq::Ext.
 type SeqExt struct {
 	_ struct{} `cdr:"appendable,nested,name=seq::Ext"`
-	X int32
-	S string
+	X int32    `json:"x"`
+	S string   `json:"s"`
 }
 
 // SeqMut is the struct seq::Mut.
 type SeqMut struct {
 	_ struct{} `cdr:"mutable,nested,name=seq::Mut"`
-	X byte     `cdr:"as=octet"`
-	Y int64
+	X byte     `cdr:"as=octet" json:"x"`
+	Y int64    `json:"y"`
 }
 
 // SeqAlt is the union seq::Alt.
 type SeqAlt struct {
 	_             struct{} `cdr:"union,nested,name=seq::Alt"`
-	Discriminator int16    `cdr:"discriminator"`
-	A             float64  `cdr:"case=1"`
-	B             string   `cdr:"case=2"`
+	Discriminator int16    `cdr:"discriminator" json:"_d"`
+	A             float64  `cdr:"case=1" json:"a,omitzero"`
+	B             string   `cdr:"case=2" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v SeqAlt) GetA() (x float64, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *SeqAlt) SetA(x float64) {
+	*v = SeqAlt{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v SeqAlt) GetB() (x string, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *SeqAlt) SetB(x string) {
+	*v = SeqAlt{Discriminator: 2, B: x}
 }
 
 // SeqRow is the typedef seq::Row.
@@ -3580,180 +4578,180 @@ func (*SeqNames) CDRType() cdr.Description {
 // Octets is the struct seq::Octets.
 type Octets struct {
 	_ struct{} `cdr:"name=seq::Octets"`
-	S []byte   `cdr:"as=octet"`
+	S []byte   `cdr:"as=octet" json:"s"`
 }
 
 // SeqPrims is the struct seq::Prims.
 type SeqPrims struct {
-	_ struct{} `cdr:"name=seq::Prims"`
-	A []byte   `cdr:"as=char"`
-	B []int16
-	C []uint32
-	D []int64
-	E []float32
-	F []float64
-	G []int8
+	_ struct{}  `cdr:"name=seq::Prims"`
+	A []byte    `cdr:"as=char" json:"a"`
+	B []int16   `json:"b"`
+	C []uint32  `json:"c"`
+	D []int64   `json:"d"`
+	E []float32 `json:"e"`
+	F []float64 `json:"f"`
+	G []int8    `json:"g"`
 }
 
 // WideThenOctet is the struct seq::WideThenOctet.
 type WideThenOctet struct {
 	_ struct{} `cdr:"name=seq::WideThenOctet"`
-	S []int64
-	Z byte `cdr:"as=octet"`
+	S []int64  `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // WideThenInt is the struct seq::WideThenInt.
 type WideThenInt struct {
-	_ struct{} `cdr:"name=seq::WideThenInt"`
-	S []float64
-	Z int32
+	_ struct{}  `cdr:"name=seq::WideThenInt"`
+	S []float64 `json:"s"`
+	Z int32     `json:"z"`
 }
 
 // IntWideThenShort is the struct seq::IntWideThenShort.
 type IntWideThenShort struct {
 	_ struct{} `cdr:"name=seq::IntWideThenShort"`
-	A int32
-	S []uint64
-	Z int16
+	A int32    `json:"a"`
+	S []uint64 `json:"s"`
+	Z int16    `json:"z"`
 }
 
 // WideThenWide is the struct seq::WideThenWide.
 type WideThenWide struct {
-	_ struct{} `cdr:"name=seq::WideThenWide"`
-	S []float64
-	Z float64
+	_ struct{}  `cdr:"name=seq::WideThenWide"`
+	S []float64 `json:"s"`
+	Z float64   `json:"z"`
 }
 
 // OfBool is the struct seq::OfBool.
 type OfBool struct {
 	_ struct{} `cdr:"name=seq::OfBool"`
-	S []bool
-	Z int16
+	S []bool   `json:"s"`
+	Z int16    `json:"z"`
 }
 
 // SeqOfEnum is the struct seq::OfEnum.
 type SeqOfEnum struct {
 	_ struct{} `cdr:"name=seq::OfEnum"`
-	S []SeqHue
-	Z byte `cdr:"as=octet"`
+	S []SeqHue `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfBitmask is the struct seq::OfBitmask.
 type SeqOfBitmask struct {
-	_ struct{} `cdr:"name=seq::OfBitmask"`
-	S []SeqBits
-	Z byte `cdr:"as=octet"`
+	_ struct{}  `cdr:"name=seq::OfBitmask"`
+	S []SeqBits `json:"s"`
+	Z byte      `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfString is the struct seq::OfString.
 type SeqOfString struct {
 	_ struct{} `cdr:"name=seq::OfString"`
-	S []string
-	T []string `cdr:"elem.bound=3"`
-	Z byte     `cdr:"as=octet"`
+	S []string `json:"s"`
+	T []string `cdr:"elem.bound=3" json:"t"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfFinal is the struct seq::OfFinal.
 type SeqOfFinal struct {
-	_ struct{} `cdr:"name=seq::OfFinal"`
-	S []SeqPt
-	W []SeqWide
-	Z byte `cdr:"as=octet"`
+	_ struct{}  `cdr:"name=seq::OfFinal"`
+	S []SeqPt   `json:"s"`
+	W []SeqWide `json:"w"`
+	Z byte      `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfAppendable is the struct seq::OfAppendable.
 type SeqOfAppendable struct {
 	_ struct{} `cdr:"name=seq::OfAppendable"`
-	S []SeqExt
-	Z byte `cdr:"as=octet"`
+	S []SeqExt `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfMutable is the struct seq::OfMutable.
 type SeqOfMutable struct {
 	_ struct{} `cdr:"name=seq::OfMutable"`
-	S []SeqMut
-	Z byte `cdr:"as=octet"`
+	S []SeqMut `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // SeqOfUnion is the struct seq::OfUnion.
 type SeqOfUnion struct {
 	_ struct{} `cdr:"name=seq::OfUnion"`
-	S []SeqAlt
-	Z byte `cdr:"as=octet"`
+	S []SeqAlt `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // OfArray is the struct seq::OfArray.
 type OfArray struct {
 	_ struct{} `cdr:"name=seq::OfArray"`
-	S []SeqRow
-	Z byte `cdr:"as=octet"`
+	S []SeqRow `json:"s"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // OfStringArray is the struct seq::OfStringArray.
 type OfStringArray struct {
-	_ struct{} `cdr:"name=seq::OfStringArray"`
-	S []SeqNames
-	Z byte `cdr:"as=octet"`
+	_ struct{}   `cdr:"name=seq::OfStringArray"`
+	S []SeqNames `json:"s"`
+	Z byte       `cdr:"as=octet" json:"z"`
 }
 
 // Nested is the struct seq::Nested.
 type Nested struct {
-	_ struct{} `cdr:"name=seq::Nested"`
-	A [][]int16
-	B [][][]byte `cdr:"as=octet"`
-	C [][]string
-	D [][]float64
+	_ struct{}    `cdr:"name=seq::Nested"`
+	A [][]int16   `json:"a"`
+	B [][][]byte  `cdr:"as=octet" json:"b"`
+	C [][]string  `json:"c"`
+	D [][]float64 `json:"d"`
 }
 
 // SeqBounded is the struct seq::Bounded.
 type SeqBounded struct {
 	_ struct{} `cdr:"name=seq::Bounded"`
-	A []int32  `cdr:"bound=2"`
-	B []string `cdr:"bound=3,elem.bound=2"`
-	C []byte   `cdr:"bound=255,as=octet"`
-	D []byte   `cdr:"bound=256,as=octet"`
-	E []SeqPt  `cdr:"bound=1"`
+	A []int32  `cdr:"bound=2" json:"a"`
+	B []string `cdr:"bound=3,elem.bound=2" json:"b"`
+	C []byte   `cdr:"bound=255,as=octet" json:"c"`
+	D []byte   `cdr:"bound=256,as=octet" json:"d"`
+	E []SeqPt  `cdr:"bound=1" json:"e"`
 }
 
 // StrPlain is the struct str::Plain.
 type StrPlain struct {
 	_ struct{} `cdr:"name=str::Plain"`
-	S string
+	S string   `json:"s"`
 }
 
 // Padded is the struct str::Padded.
 type Padded struct {
 	_ struct{} `cdr:"name=str::Padded"`
-	A byte     `cdr:"as=octet"`
-	S string
-	B int64
-	T string
-	C int16
+	A byte     `cdr:"as=octet" json:"a"`
+	S string   `json:"s"`
+	B int64    `json:"b"`
+	T string   `json:"t"`
+	C int16    `json:"c"`
 }
 
 // StrBounded is the struct str::Bounded.
 type StrBounded struct {
 	_ struct{} `cdr:"name=str::Bounded"`
-	A string   `cdr:"bound=1"`
-	B string   `cdr:"bound=5"`
-	C string   `cdr:"bound=255"`
-	D string   `cdr:"bound=256"`
-	E byte     `cdr:"as=octet"`
+	A string   `cdr:"bound=1" json:"a"`
+	B string   `cdr:"bound=5" json:"b"`
+	C string   `cdr:"bound=255" json:"c"`
+	D string   `cdr:"bound=256" json:"d"`
+	E byte     `cdr:"as=octet" json:"e"`
 }
 
 // StrInAppendable is the struct str::InAppendable.
 type StrInAppendable struct {
 	_ struct{} `cdr:"appendable,name=str::InAppendable"`
-	S string
-	T string `cdr:"bound=4"`
+	S string   `json:"s"`
+	T string   `cdr:"bound=4" json:"t"`
 }
 
 // StrInMutable is the struct str::InMutable.
 type StrInMutable struct {
 	_ struct{} `cdr:"mutable,name=str::InMutable"`
-	S string
-	T string `cdr:"bound=4"`
-	Z byte   `cdr:"as=octet"`
+	S string   `json:"s"`
+	T string   `cdr:"bound=4" json:"t"`
+	Z byte     `cdr:"as=octet" json:"z"`
 }
 
 // OuterInnerHue is the enum outer::inner::Hue.
@@ -3776,6 +4774,28 @@ func (v OuterInnerHue) String() string {
 	return "OuterInnerHue(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v OuterInnerHue) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *OuterInnerHue) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "RED":
+		*v = OuterInnerHueRed
+	case "GREEN":
+		*v = OuterInnerHueGreen
+	default:
+		var x OuterInnerHue
+		if _, err := fmt.Sscanf(string(text), "OuterInnerHue(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of outer::inner::Hue", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes OuterInnerHue to package cdr.
 func (OuterInnerHue) CDRType() cdr.Description {
 	return cdr.Enum{Name: "outer::inner::Hue", Literals: []cdr.Literal{
@@ -3787,8 +4807,8 @@ func (OuterInnerHue) CDRType() cdr.Description {
 // OuterInnerPt is the struct outer::inner::Pt.
 type OuterInnerPt struct {
 	_ struct{} `cdr:"appendable,nested,name=outer::inner::Pt"`
-	X int16
-	Y int16
+	X int16    `json:"x"`
+	Y int16    `json:"y"`
 }
 
 // Stamp is the typedef outer::inner::Stamp.
@@ -3879,6 +4899,16 @@ func (v Colour) String() string {
 	return OuterInnerHue(v).String()
 }
 
+// MarshalText returns what String does.
+func (v Colour) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *Colour) UnmarshalText(text []byte) error {
+	return (*OuterInnerHue)(v).UnmarshalText(text)
+}
+
 // CDRType describes Colour to package cdr.
 func (Colour) CDRType() cdr.Description {
 	return cdr.Typedef{Name: "outer::inner::Colour", Of: reflect.TypeFor[OuterInnerHue]()}
@@ -3886,60 +4916,60 @@ func (Colour) CDRType() cdr.Description {
 
 // AliasesFinal is the struct outer::inner::AliasesFinal.
 type AliasesFinal struct {
-	_ struct{} `cdr:"name=outer::inner::AliasesFinal"`
-	A byte     `cdr:"as=octet"`
-	B Stamp2
-	C OuterInnerText
-	D Label
-	E Guid
-	F Matrix
-	G Ints
-	H Stamps
-	I Point
-	J Path
-	K Colour
+	_ struct{}       `cdr:"name=outer::inner::AliasesFinal"`
+	A byte           `cdr:"as=octet" json:"a"`
+	B Stamp2         `json:"b"`
+	C OuterInnerText `json:"c"`
+	D Label          `json:"d"`
+	E Guid           `json:"e"`
+	F Matrix         `json:"f"`
+	G Ints           `json:"g"`
+	H Stamps         `json:"h"`
+	I Point          `json:"i"`
+	J Path           `json:"j"`
+	K Colour         `json:"k"`
 }
 
 // AliasesAppendable is the struct outer::inner::AliasesAppendable.
 type AliasesAppendable struct {
-	_ struct{} `cdr:"appendable,name=outer::inner::AliasesAppendable"`
-	A byte     `cdr:"as=octet"`
-	B Stamp2
-	C OuterInnerText
-	D Label
-	E Guid
-	F Matrix
-	G Ints
-	H Stamps
-	I Point
-	J Path
-	K Colour
+	_ struct{}       `cdr:"appendable,name=outer::inner::AliasesAppendable"`
+	A byte           `cdr:"as=octet" json:"a"`
+	B Stamp2         `json:"b"`
+	C OuterInnerText `json:"c"`
+	D Label          `json:"d"`
+	E Guid           `json:"e"`
+	F Matrix         `json:"f"`
+	G Ints           `json:"g"`
+	H Stamps         `json:"h"`
+	I Point          `json:"i"`
+	J Path           `json:"j"`
+	K Colour         `json:"k"`
 }
 
 // AliasesMutable is the struct outer::inner::AliasesMutable.
 type AliasesMutable struct {
-	_ struct{} `cdr:"mutable,name=outer::inner::AliasesMutable"`
-	A byte     `cdr:"as=octet"`
-	B Stamp2
-	C OuterInnerText
-	D Label
-	E Guid
-	F Matrix
-	G Ints
-	H Stamps
-	I Point
-	J Path
-	K Colour
+	_ struct{}       `cdr:"mutable,name=outer::inner::AliasesMutable"`
+	A byte           `cdr:"as=octet" json:"a"`
+	B Stamp2         `json:"b"`
+	C OuterInnerText `json:"c"`
+	D Label          `json:"d"`
+	E Guid           `json:"e"`
+	F Matrix         `json:"f"`
+	G Ints           `json:"g"`
+	H Stamps         `json:"h"`
+	I Point          `json:"i"`
+	J Path           `json:"j"`
+	K Colour         `json:"k"`
 }
 
 // OuterInnerCollections is the struct outer::inner::Collections.
 type OuterInnerCollections struct {
 	_ struct{} `cdr:"name=outer::inner::Collections"`
-	A [2]Stamp
-	B []Label
-	C []Ints
-	D [2]Ints
-	E []Guid
+	A [2]Stamp `json:"a"`
+	B []Label  `json:"b"`
+	C []Ints   `json:"c"`
+	D [2]Ints  `json:"d"`
+	E []Guid   `json:"e"`
 }
 
 // UniKind is the enum uni::Kind.
@@ -3966,6 +4996,32 @@ func (v UniKind) String() string {
 		return "K3"
 	}
 	return "UniKind(" + strconv.Itoa(int(v)) + ")"
+}
+
+// MarshalText returns what String does.
+func (v UniKind) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *UniKind) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "K0":
+		*v = UniKindK0
+	case "K1":
+		*v = UniKindK1
+	case "K2":
+		*v = UniKindK2
+	case "K3":
+		*v = UniKindK3
+	default:
+		var x UniKind
+		if _, err := fmt.Sscanf(string(text), "UniKind(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of uni::Kind", text)
+		}
+		*v = x
+	}
+	return nil
 }
 
 // CDRType describes UniKind to package cdr.
@@ -4001,6 +5057,30 @@ func (v SmallKind) String() string {
 	return "SmallKind(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v SmallKind) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *SmallKind) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "N0":
+		*v = SmallKindN0
+	case "N1":
+		*v = SmallKindN1
+	case "N2":
+		*v = SmallKindN2
+	default:
+		var x SmallKind
+		if _, err := fmt.Sscanf(string(text), "SmallKind(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of uni::SmallKind", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes SmallKind to package cdr.
 func (SmallKind) CDRType() cdr.Description {
 	return cdr.Enum{Name: "uni::SmallKind", BitBound: 8, Literals: []cdr.Literal{
@@ -4013,14 +5093,14 @@ func (SmallKind) CDRType() cdr.Description {
 // UniPt is the struct uni::Pt.
 type UniPt struct {
 	_ struct{} `cdr:"nested,name=uni::Pt"`
-	X int16
-	Y int64
+	X int16    `json:"x"`
+	Y int64    `json:"y"`
 }
 
 // UniExt is the struct uni::Ext.
 type UniExt struct {
 	_ struct{} `cdr:"appendable,nested,name=uni::Ext"`
-	S string
+	S string   `json:"s"`
 }
 
 // Tag is the typedef uni::Tag.
@@ -4034,166 +5114,673 @@ func (Tag) CDRType() cdr.Description {
 // OnBool is the union uni::OnBool.
 type OnBool struct {
 	_             struct{} `cdr:"union,name=uni::OnBool"`
-	Discriminator bool     `cdr:"discriminator"`
-	A             int32    `cdr:"case=true"`
-	B             string   `cdr:"case=false"`
+	Discriminator bool     `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=true" json:"a,omitzero"`
+	B             string   `cdr:"case=false" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnBool) GetA() (x int32, ok bool) {
+	if v.Discriminator == true {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnBool) SetA(x int32) {
+	*v = OnBool{Discriminator: true, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnBool) GetB() (x string, ok bool) {
+	if v.Discriminator == false {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnBool) SetB(x string) {
+	*v = OnBool{Discriminator: false, B: x}
 }
 
 // OnBoolPartial is the union uni::OnBoolPartial.
 type OnBoolPartial struct {
 	_             struct{} `cdr:"union,name=uni::OnBoolPartial"`
-	Discriminator bool     `cdr:"discriminator"`
-	A             float64  `cdr:"case=true"`
+	Discriminator bool     `cdr:"discriminator" json:"_d"`
+	A             float64  `cdr:"case=true" json:"a,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnBoolPartial) GetA() (x float64, ok bool) {
+	if v.Discriminator == true {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnBoolPartial) SetA(x float64) {
+	*v = OnBoolPartial{Discriminator: true, A: x}
 }
 
 // OnChar is the union uni::OnChar.
 type OnChar struct {
 	_             struct{} `cdr:"union,name=uni::OnChar"`
-	Discriminator byte     `cdr:"discriminator,as=char"`
-	A             int16    `cdr:"case='a'"`
-	B             float64  `cdr:"case='b'|'c'"`
+	Discriminator byte     `cdr:"discriminator,as=char" json:"_d"`
+	A             int16    `cdr:"case='a'" json:"a,omitzero"`
+	B             float64  `cdr:"case='b'|'c'" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnChar) GetA() (x int16, ok bool) {
+	if v.Discriminator == 'a' {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnChar) SetA(x int16) {
+	*v = OnChar{Discriminator: 'a', A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnChar) GetB() (x float64, ok bool) {
+	if v.Discriminator == 'b' || v.Discriminator == 'c' {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnChar) SetB(x float64) {
+	*v = OnChar{Discriminator: 'b', B: x}
 }
 
 // OnOctet is the union uni::OnOctet.
 type OnOctet struct {
 	_             struct{} `cdr:"union,name=uni::OnOctet"`
-	Discriminator byte     `cdr:"discriminator,as=octet"`
-	A             byte     `cdr:"case=0,as=octet"`
-	B             int64    `cdr:"case=255"`
+	Discriminator byte     `cdr:"discriminator,as=octet" json:"_d"`
+	A             byte     `cdr:"case=0,as=octet" json:"a,omitzero"`
+	B             int64    `cdr:"case=255" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnOctet) GetA() (x byte, ok bool) {
+	if v.Discriminator == 0 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnOctet) SetA(x byte) {
+	*v = OnOctet{Discriminator: 0, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnOctet) GetB() (x int64, ok bool) {
+	if v.Discriminator == 255 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnOctet) SetB(x int64) {
+	*v = OnOctet{Discriminator: 255, B: x}
 }
 
 // OnInt8 is the union uni::OnInt8.
 type OnInt8 struct {
 	_             struct{} `cdr:"union,name=uni::OnInt8"`
-	Discriminator int8     `cdr:"discriminator"`
-	A             int32    `cdr:"case=-128"`
-	B             byte     `cdr:"case=127,as=char"`
+	Discriminator int8     `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=-128" json:"a,omitzero"`
+	B             byte     `cdr:"case=127,as=char" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnInt8) GetA() (x int32, ok bool) {
+	if v.Discriminator == -128 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnInt8) SetA(x int32) {
+	*v = OnInt8{Discriminator: -128, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnInt8) GetB() (x byte, ok bool) {
+	if v.Discriminator == 127 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnInt8) SetB(x byte) {
+	*v = OnInt8{Discriminator: 127, B: x}
 }
 
 // OnUint8 is the union uni::OnUint8.
 type OnUint8 struct {
 	_             struct{} `cdr:"union,name=uni::OnUint8"`
-	Discriminator uint8    `cdr:"discriminator"`
-	A             int16    `cdr:"case=200"`
-	B             string   `cdr:"default"`
+	Discriminator uint8    `cdr:"discriminator" json:"_d"`
+	A             int16    `cdr:"case=200" json:"a,omitzero"`
+	B             string   `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnUint8) GetA() (x int16, ok bool) {
+	if v.Discriminator == 200 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnUint8) SetA(x int16) {
+	*v = OnUint8{Discriminator: 200, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnUint8) GetB() (x string, ok bool) {
+	if v.Discriminator != 200 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnUint8) SetB(x string) {
+	*v = OnUint8{Discriminator: 0, B: x}
 }
 
 // OnInt16 is the union uni::OnInt16.
 type OnInt16 struct {
 	_             struct{} `cdr:"union,name=uni::OnInt16"`
-	Discriminator int16    `cdr:"discriminator"`
-	A             int64    `cdr:"case=-1"`
-	B             UniPt    `cdr:"case=300"`
+	Discriminator int16    `cdr:"discriminator" json:"_d"`
+	A             int64    `cdr:"case=-1" json:"a,omitzero"`
+	B             UniPt    `cdr:"case=300" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnInt16) GetA() (x int64, ok bool) {
+	if v.Discriminator == -1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnInt16) SetA(x int64) {
+	*v = OnInt16{Discriminator: -1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnInt16) GetB() (x UniPt, ok bool) {
+	if v.Discriminator == 300 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnInt16) SetB(x UniPt) {
+	*v = OnInt16{Discriminator: 300, B: x}
 }
 
 // OnUint16 is the union uni::OnUint16.
 type OnUint16 struct {
 	_             struct{} `cdr:"union,name=uni::OnUint16"`
-	Discriminator uint16   `cdr:"discriminator"`
-	A             float32  `cdr:"case=65535"`
-	B             byte     `cdr:"default,as=octet"`
+	Discriminator uint16   `cdr:"discriminator" json:"_d"`
+	A             float32  `cdr:"case=65535" json:"a,omitzero"`
+	B             byte     `cdr:"default,as=octet" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnUint16) GetA() (x float32, ok bool) {
+	if v.Discriminator == 65535 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnUint16) SetA(x float32) {
+	*v = OnUint16{Discriminator: 65535, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnUint16) GetB() (x byte, ok bool) {
+	if v.Discriminator != 65535 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnUint16) SetB(x byte) {
+	*v = OnUint16{Discriminator: 0, B: x}
 }
 
 // OnInt32 is the union uni::OnInt32.
 type OnInt32 struct {
 	_             struct{} `cdr:"union,name=uni::OnInt32"`
-	Discriminator int32    `cdr:"discriminator"`
-	A             int64    `cdr:"case=1|2|-7"`
-	B             []int16  `cdr:"case=4"`
-	C             [2]int32 `cdr:"case=5"`
-	D             UniExt   `cdr:"default"`
+	Discriminator int32    `cdr:"discriminator" json:"_d"`
+	A             int64    `cdr:"case=1|2|-7" json:"a,omitzero"`
+	B             []int16  `cdr:"case=4" json:"b,omitzero"`
+	C             [2]int32 `cdr:"case=5" json:"c,omitzero"`
+	D             UniExt   `cdr:"default" json:"d,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnInt32) GetA() (x int64, ok bool) {
+	if v.Discriminator == 1 || v.Discriminator == 2 || v.Discriminator == -7 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnInt32) SetA(x int64) {
+	*v = OnInt32{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnInt32) GetB() (x []int16, ok bool) {
+	if v.Discriminator == 4 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnInt32) SetB(x []int16) {
+	*v = OnInt32{Discriminator: 4, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v OnInt32) GetC() (x [2]int32, ok bool) {
+	if v.Discriminator == 5 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *OnInt32) SetC(x [2]int32) {
+	*v = OnInt32{Discriminator: 5, C: x}
+}
+
+// GetD returns the case d, if it is the selected one.
+func (v OnInt32) GetD() (x UniExt, ok bool) {
+	if v.Discriminator != 1 && v.Discriminator != 2 && v.Discriminator != -7 && v.Discriminator != 4 && v.Discriminator != 5 {
+		return v.D, true
+	}
+	return x, false
+}
+
+// SetD selects the case d, and clears the others.
+func (v *OnInt32) SetD(x UniExt) {
+	*v = OnInt32{Discriminator: 0, D: x}
 }
 
 // UniOnUint32 is the union uni::OnUint32.
 type UniOnUint32 struct {
 	_             struct{} `cdr:"union,name=uni::OnUint32"`
-	Discriminator uint32   `cdr:"discriminator"`
-	A             string   `cdr:"case=7,bound=5"`
-	B             float64  `cdr:"case=2000000000"`
+	Discriminator uint32   `cdr:"discriminator" json:"_d"`
+	A             string   `cdr:"case=7,bound=5" json:"a,omitzero"`
+	B             float64  `cdr:"case=2000000000" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UniOnUint32) GetA() (x string, ok bool) {
+	if v.Discriminator == 7 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UniOnUint32) SetA(x string) {
+	*v = UniOnUint32{Discriminator: 7, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UniOnUint32) GetB() (x float64, ok bool) {
+	if v.Discriminator == 2000000000 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UniOnUint32) SetB(x float64) {
+	*v = UniOnUint32{Discriminator: 2000000000, B: x}
 }
 
 // UniOnInt64 is the union uni::OnInt64.
 type UniOnInt64 struct {
 	_             struct{} `cdr:"union,name=uni::OnInt64"`
-	Discriminator int64    `cdr:"discriminator"`
-	A             byte     `cdr:"case=2,as=octet"`
-	B             int64    `cdr:"case=9"`
+	Discriminator int64    `cdr:"discriminator" json:"_d"`
+	A             byte     `cdr:"case=2,as=octet" json:"a,omitzero"`
+	B             int64    `cdr:"case=9" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UniOnInt64) GetA() (x byte, ok bool) {
+	if v.Discriminator == 2 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UniOnInt64) SetA(x byte) {
+	*v = UniOnInt64{Discriminator: 2, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UniOnInt64) GetB() (x int64, ok bool) {
+	if v.Discriminator == 9 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UniOnInt64) SetB(x int64) {
+	*v = UniOnInt64{Discriminator: 9, B: x}
 }
 
 // OnUint64 is the union uni::OnUint64.
 type OnUint64 struct {
 	_             struct{} `cdr:"union,name=uni::OnUint64"`
-	Discriminator uint64   `cdr:"discriminator"`
-	A             int16    `cdr:"case=1"`
-	B             string   `cdr:"default"`
+	Discriminator uint64   `cdr:"discriminator" json:"_d"`
+	A             int16    `cdr:"case=1" json:"a,omitzero"`
+	B             string   `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnUint64) GetA() (x int16, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnUint64) SetA(x int16) {
+	*v = OnUint64{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnUint64) GetB() (x string, ok bool) {
+	if v.Discriminator != 1 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnUint64) SetB(x string) {
+	*v = OnUint64{Discriminator: 0, B: x}
 }
 
 // UniOnEnum is the union uni::OnEnum.
 type UniOnEnum struct {
 	_             struct{} `cdr:"union,name=uni::OnEnum"`
-	Discriminator UniKind  `cdr:"discriminator"`
-	A             int32    `cdr:"case=K0"`
-	B             string   `cdr:"case=K1|K2"`
+	Discriminator UniKind  `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=K0" json:"a,omitzero"`
+	B             string   `cdr:"case=K1|K2" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UniOnEnum) GetA() (x int32, ok bool) {
+	if v.Discriminator == UniKindK0 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UniOnEnum) SetA(x int32) {
+	*v = UniOnEnum{Discriminator: UniKindK0, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UniOnEnum) GetB() (x string, ok bool) {
+	if v.Discriminator == UniKindK1 || v.Discriminator == UniKindK2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UniOnEnum) SetB(x string) {
+	*v = UniOnEnum{Discriminator: UniKindK1, B: x}
 }
 
 // OnSmallEnum is the union uni::OnSmallEnum.
 type OnSmallEnum struct {
 	_             struct{}  `cdr:"union,name=uni::OnSmallEnum"`
-	Discriminator SmallKind `cdr:"discriminator"`
-	A             byte      `cdr:"case=N1,as=octet"`
-	B             int32     `cdr:"default"`
+	Discriminator SmallKind `cdr:"discriminator" json:"_d"`
+	A             byte      `cdr:"case=N1,as=octet" json:"a,omitzero"`
+	B             int32     `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnSmallEnum) GetA() (x byte, ok bool) {
+	if v.Discriminator == SmallKindN1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnSmallEnum) SetA(x byte) {
+	*v = OnSmallEnum{Discriminator: SmallKindN1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnSmallEnum) GetB() (x int32, ok bool) {
+	if v.Discriminator != SmallKindN1 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnSmallEnum) SetB(x int32) {
+	*v = OnSmallEnum{Discriminator: SmallKindN0, B: x}
 }
 
 // OnTypedef is the union uni::OnTypedef.
 type OnTypedef struct {
 	_             struct{} `cdr:"union,name=uni::OnTypedef"`
-	Discriminator Tag      `cdr:"discriminator"`
-	A             UniKind  `cdr:"case=3"`
-	B             bool     `cdr:"case=4"`
+	Discriminator Tag      `cdr:"discriminator" json:"_d"`
+	A             UniKind  `cdr:"case=3" json:"a,omitzero"`
+	B             bool     `cdr:"case=4" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v OnTypedef) GetA() (x UniKind, ok bool) {
+	if v.Discriminator == 3 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *OnTypedef) SetA(x UniKind) {
+	*v = OnTypedef{Discriminator: 3, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v OnTypedef) GetB() (x bool, ok bool) {
+	if v.Discriminator == 4 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *OnTypedef) SetB(x bool) {
+	*v = OnTypedef{Discriminator: 4, B: x}
 }
 
 // UniOfUnion is the union uni::OfUnion.
 type UniOfUnion struct {
 	_             struct{} `cdr:"union,name=uni::OfUnion"`
-	Discriminator byte     `cdr:"discriminator,as=octet"`
-	A             OnChar   `cdr:"case=1"`
-	B             []OnBool `cdr:"case=2"`
+	Discriminator byte     `cdr:"discriminator,as=octet" json:"_d"`
+	A             OnChar   `cdr:"case=1" json:"a,omitzero"`
+	B             []OnBool `cdr:"case=2" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UniOfUnion) GetA() (x OnChar, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UniOfUnion) SetA(x OnChar) {
+	*v = UniOfUnion{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UniOfUnion) GetB() (x []OnBool, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UniOfUnion) SetB(x []OnBool) {
+	*v = UniOfUnion{Discriminator: 2, B: x}
 }
 
 // Growing is the union uni::Growing.
 type Growing struct {
 	_             struct{} `cdr:"union,appendable,name=uni::Growing"`
-	Discriminator int16    `cdr:"discriminator"`
-	A             byte     `cdr:"case=1,as=octet"`
-	B             float64  `cdr:"case=2"`
-	C             string   `cdr:"case=3"`
-	D             UniExt   `cdr:"case=4"`
+	Discriminator int16    `cdr:"discriminator" json:"_d"`
+	A             byte     `cdr:"case=1,as=octet" json:"a,omitzero"`
+	B             float64  `cdr:"case=2" json:"b,omitzero"`
+	C             string   `cdr:"case=3" json:"c,omitzero"`
+	D             UniExt   `cdr:"case=4" json:"d,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Growing) GetA() (x byte, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Growing) SetA(x byte) {
+	*v = Growing{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Growing) GetB() (x float64, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Growing) SetB(x float64) {
+	*v = Growing{Discriminator: 2, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v Growing) GetC() (x string, ok bool) {
+	if v.Discriminator == 3 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *Growing) SetC(x string) {
+	*v = Growing{Discriminator: 3, C: x}
+}
+
+// GetD returns the case d, if it is the selected one.
+func (v Growing) GetD() (x UniExt, ok bool) {
+	if v.Discriminator == 4 {
+		return v.D, true
+	}
+	return x, false
+}
+
+// SetD selects the case d, and clears the others.
+func (v *Growing) SetD(x UniExt) {
+	*v = Growing{Discriminator: 4, D: x}
 }
 
 // GrowingDefault is the union uni::GrowingDefault.
 type GrowingDefault struct {
 	_             struct{} `cdr:"union,appendable,name=uni::GrowingDefault"`
-	Discriminator UniKind  `cdr:"discriminator"`
-	A             int64    `cdr:"case=K3"`
-	B             []string `cdr:"default"`
+	Discriminator UniKind  `cdr:"discriminator" json:"_d"`
+	A             int64    `cdr:"case=K3" json:"a,omitzero"`
+	B             []string `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v GrowingDefault) GetA() (x int64, ok bool) {
+	if v.Discriminator == UniKindK3 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *GrowingDefault) SetA(x int64) {
+	*v = GrowingDefault{Discriminator: UniKindK3, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v GrowingDefault) GetB() (x []string, ok bool) {
+	if v.Discriminator != UniKindK3 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *GrowingDefault) SetB(x []string) {
+	*v = GrowingDefault{Discriminator: UniKindK0, B: x}
 }
 
 // UniHolder is the struct uni::Holder.
 type UniHolder struct {
-	_ struct{} `cdr:"name=uni::Holder"`
-	A byte     `cdr:"as=octet"`
-	B UniOnInt64
-	C Growing
-	D OnBoolPartial
-	E int16
+	_ struct{}      `cdr:"name=uni::Holder"`
+	A byte          `cdr:"as=octet" json:"a"`
+	B UniOnInt64    `json:"b"`
+	C Growing       `json:"c"`
+	D OnBoolPartial `json:"d"`
+	E int16         `json:"e"`
 }
 
 // MutableHolder is the struct uni::MutableHolder.
 type MutableHolder struct {
-	_ struct{} `cdr:"mutable,name=uni::MutableHolder"`
-	A OnOctet
-	B Growing
-	C UniOnEnum
+	_ struct{}  `cdr:"mutable,name=uni::MutableHolder"`
+	A OnOctet   `json:"a"`
+	B Growing   `json:"b"`
+	C UniOnEnum `json:"c"`
 }
 
 // UnmKind is the enum unm::Kind.
@@ -4219,6 +5806,30 @@ func (v UnmKind) String() string {
 	return "UnmKind(" + strconv.Itoa(int(v)) + ")"
 }
 
+// MarshalText returns what String does.
+func (v UnmKind) MarshalText() ([]byte, error) {
+	return []byte(v.String()), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (v *UnmKind) UnmarshalText(text []byte) error {
+	switch string(text) {
+	case "K0":
+		*v = UnmKindK0
+	case "K1":
+		*v = UnmKindK1
+	case "K2":
+		*v = UnmKindK2
+	default:
+		var x UnmKind
+		if _, err := fmt.Sscanf(string(text), "UnmKind(%d)", &x); err != nil || x.String() != string(text) {
+			return fmt.Errorf("%q is not a value of unm::Kind", text)
+		}
+		*v = x
+	}
+	return nil
+}
+
 // CDRType describes UnmKind to package cdr.
 func (UnmKind) CDRType() cdr.Description {
 	return cdr.Enum{Name: "unm::Kind", Literals: []cdr.Literal{
@@ -4231,114 +5842,322 @@ func (UnmKind) CDRType() cdr.Description {
 // UnmExt is the struct unm::Ext.
 type UnmExt struct {
 	_ struct{} `cdr:"appendable,nested,name=unm::Ext"`
-	S string
+	S string   `json:"s"`
 }
 
 // Implicit is the union unm::Implicit.
 type Implicit struct {
 	_             struct{} `cdr:"union,mutable,name=unm::Implicit"`
-	Discriminator int32    `cdr:"discriminator"`
-	A             byte     `cdr:"case=1,as=octet"`
-	B             float64  `cdr:"case=2|3"`
-	C             string   `cdr:"case=4"`
-	D             []int32  `cdr:"case=5"`
-	E             UnmExt   `cdr:"case=6"`
+	Discriminator int32    `cdr:"discriminator" json:"_d"`
+	A             byte     `cdr:"case=1,as=octet" json:"a,omitzero"`
+	B             float64  `cdr:"case=2|3" json:"b,omitzero"`
+	C             string   `cdr:"case=4" json:"c,omitzero"`
+	D             []int32  `cdr:"case=5" json:"d,omitzero"`
+	E             UnmExt   `cdr:"case=6" json:"e,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Implicit) GetA() (x byte, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Implicit) SetA(x byte) {
+	*v = Implicit{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Implicit) GetB() (x float64, ok bool) {
+	if v.Discriminator == 2 || v.Discriminator == 3 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Implicit) SetB(x float64) {
+	*v = Implicit{Discriminator: 2, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v Implicit) GetC() (x string, ok bool) {
+	if v.Discriminator == 4 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *Implicit) SetC(x string) {
+	*v = Implicit{Discriminator: 4, C: x}
+}
+
+// GetD returns the case d, if it is the selected one.
+func (v Implicit) GetD() (x []int32, ok bool) {
+	if v.Discriminator == 5 {
+		return v.D, true
+	}
+	return x, false
+}
+
+// SetD selects the case d, and clears the others.
+func (v *Implicit) SetD(x []int32) {
+	*v = Implicit{Discriminator: 5, D: x}
+}
+
+// GetE returns the case e, if it is the selected one.
+func (v Implicit) GetE() (x UnmExt, ok bool) {
+	if v.Discriminator == 6 {
+		return v.E, true
+	}
+	return x, false
+}
+
+// SetE selects the case e, and clears the others.
+func (v *Implicit) SetE(x UnmExt) {
+	*v = Implicit{Discriminator: 6, E: x}
 }
 
 // Explicit is the union unm::Explicit.
 type Explicit struct {
 	_             struct{} `cdr:"union,mutable,name=unm::Explicit"`
-	Discriminator byte     `cdr:"discriminator,as=octet"`
-	A             int16    `cdr:"case=1,id=10"`
-	B             int64    `cdr:"case=2,id=5"`
-	C             string   `cdr:"default,id=20000"`
+	Discriminator byte     `cdr:"discriminator,as=octet" json:"_d"`
+	A             int16    `cdr:"case=1,id=10" json:"a,omitzero"`
+	B             int64    `cdr:"case=2,id=5" json:"b,omitzero"`
+	C             string   `cdr:"default,id=20000" json:"c,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v Explicit) GetA() (x int16, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *Explicit) SetA(x int16) {
+	*v = Explicit{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v Explicit) GetB() (x int64, ok bool) {
+	if v.Discriminator == 2 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *Explicit) SetB(x int64) {
+	*v = Explicit{Discriminator: 2, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v Explicit) GetC() (x string, ok bool) {
+	if v.Discriminator != 1 && v.Discriminator != 2 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *Explicit) SetC(x string) {
+	*v = Explicit{Discriminator: 0, C: x}
 }
 
 // UnmOnEnum is the union unm::OnEnum.
 type UnmOnEnum struct {
 	_             struct{} `cdr:"union,mutable,name=unm::OnEnum"`
-	Discriminator UnmKind  `cdr:"discriminator"`
-	A             int32    `cdr:"case=K0"`
-	B             string   `cdr:"case=K1"`
+	Discriminator UnmKind  `cdr:"discriminator" json:"_d"`
+	A             int32    `cdr:"case=K0" json:"a,omitzero"`
+	B             string   `cdr:"case=K1" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UnmOnEnum) GetA() (x int32, ok bool) {
+	if v.Discriminator == UnmKindK0 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UnmOnEnum) SetA(x int32) {
+	*v = UnmOnEnum{Discriminator: UnmKindK0, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UnmOnEnum) GetB() (x string, ok bool) {
+	if v.Discriminator == UnmKindK1 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UnmOnEnum) SetB(x string) {
+	*v = UnmOnEnum{Discriminator: UnmKindK1, B: x}
 }
 
 // UnmOnInt64 is the union unm::OnInt64.
 type UnmOnInt64 struct {
 	_             struct{} `cdr:"union,mutable,name=unm::OnInt64"`
-	Discriminator int64    `cdr:"discriminator"`
-	A             int64    `cdr:"case=1"`
-	B             bool     `cdr:"default"`
+	Discriminator int64    `cdr:"discriminator" json:"_d"`
+	A             int64    `cdr:"case=1" json:"a,omitzero"`
+	B             bool     `cdr:"default" json:"b,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UnmOnInt64) GetA() (x int64, ok bool) {
+	if v.Discriminator == 1 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UnmOnInt64) SetA(x int64) {
+	*v = UnmOnInt64{Discriminator: 1, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UnmOnInt64) GetB() (x bool, ok bool) {
+	if v.Discriminator != 1 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UnmOnInt64) SetB(x bool) {
+	*v = UnmOnInt64{Discriminator: 0, B: x}
 }
 
 // UnmHolder is the struct unm::Holder.
 type UnmHolder struct {
-	_ struct{} `cdr:"name=unm::Holder"`
-	A byte     `cdr:"as=octet"`
-	U Implicit
-	Z int64
-	S []UnmOnEnum
+	_ struct{}    `cdr:"name=unm::Holder"`
+	A byte        `cdr:"as=octet" json:"a"`
+	U Implicit    `json:"u"`
+	Z int64       `json:"z"`
+	S []UnmOnEnum `json:"s"`
 }
 
 // UnwOnUint32 is the union unw::OnUint32.
 type UnwOnUint32 struct {
 	_             struct{} `cdr:"union,name=unw::OnUint32"`
-	Discriminator uint32   `cdr:"discriminator"`
-	A             float64  `cdr:"case=4000000000"`
+	Discriminator uint32   `cdr:"discriminator" json:"_d"`
+	A             float64  `cdr:"case=4000000000" json:"a,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UnwOnUint32) GetA() (x float64, ok bool) {
+	if v.Discriminator == 4000000000 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UnwOnUint32) SetA(x float64) {
+	*v = UnwOnUint32{Discriminator: 4000000000, A: x}
 }
 
 // UnwOnInt64 is the union unw::OnInt64.
 type UnwOnInt64 struct {
 	_             struct{} `cdr:"union,name=unw::OnInt64"`
-	Discriminator int64    `cdr:"discriminator"`
-	A             byte     `cdr:"case=-2,as=octet"`
-	B             int16    `cdr:"case=5000000000"`
-	C             string   `cdr:"default"`
+	Discriminator int64    `cdr:"discriminator" json:"_d"`
+	A             byte     `cdr:"case=-2,as=octet" json:"a,omitzero"`
+	B             int16    `cdr:"case=5000000000" json:"b,omitzero"`
+	C             string   `cdr:"default" json:"c,omitzero"`
+}
+
+// GetA returns the case a, if it is the selected one.
+func (v UnwOnInt64) GetA() (x byte, ok bool) {
+	if v.Discriminator == -2 {
+		return v.A, true
+	}
+	return x, false
+}
+
+// SetA selects the case a, and clears the others.
+func (v *UnwOnInt64) SetA(x byte) {
+	*v = UnwOnInt64{Discriminator: -2, A: x}
+}
+
+// GetB returns the case b, if it is the selected one.
+func (v UnwOnInt64) GetB() (x int16, ok bool) {
+	if v.Discriminator == 5000000000 {
+		return v.B, true
+	}
+	return x, false
+}
+
+// SetB selects the case b, and clears the others.
+func (v *UnwOnInt64) SetB(x int16) {
+	*v = UnwOnInt64{Discriminator: 5000000000, B: x}
+}
+
+// GetC returns the case c, if it is the selected one.
+func (v UnwOnInt64) GetC() (x string, ok bool) {
+	if v.Discriminator != -2 && v.Discriminator != 5000000000 {
+		return v.C, true
+	}
+	return x, false
+}
+
+// SetC selects the case c, and clears the others.
+func (v *UnwOnInt64) SetC(x string) {
+	*v = UnwOnInt64{Discriminator: 0, C: x}
 }
 
 // WideChar is the struct wstr::WideChar.
 type WideChar struct {
 	_ struct{} `cdr:"name=wstr::WideChar"`
-	A byte     `cdr:"as=octet"`
-	W uint16   `cdr:"as=wchar"`
-	B byte     `cdr:"as=octet"`
-	X uint16   `cdr:"as=wchar"`
+	A byte     `cdr:"as=octet" json:"a"`
+	W uint16   `cdr:"as=wchar" json:"w"`
+	B byte     `cdr:"as=octet" json:"b"`
+	X uint16   `cdr:"as=wchar" json:"x"`
 }
 
 // WideChars is the struct wstr::WideChars.
 type WideChars struct {
 	_ struct{}  `cdr:"name=wstr::WideChars"`
-	A [3]uint16 `cdr:"as=wchar"`
-	S []uint16  `cdr:"as=wchar"`
+	A [3]uint16 `cdr:"as=wchar" json:"a"`
+	S []uint16  `cdr:"as=wchar" json:"s"`
 }
 
 // WstrWide is the struct wstr::Wide.
 type WstrWide struct {
 	_ struct{} `cdr:"name=wstr::Wide"`
-	S string   `cdr:"as=wstring"`
+	S string   `cdr:"as=wstring" json:"s"`
 }
 
 // WidePadded is the struct wstr::WidePadded.
 type WidePadded struct {
 	_ struct{} `cdr:"name=wstr::WidePadded"`
-	A byte     `cdr:"as=octet"`
-	S string   `cdr:"as=wstring"`
-	B int32
-	T string `cdr:"bound=4,as=wstring"`
-	C byte   `cdr:"as=octet"`
+	A byte     `cdr:"as=octet" json:"a"`
+	S string   `cdr:"as=wstring" json:"s"`
+	B int32    `json:"b"`
+	T string   `cdr:"bound=4,as=wstring" json:"t"`
+	C byte     `cdr:"as=octet" json:"c"`
 }
 
 // WideCollections is the struct wstr::WideCollections.
 type WideCollections struct {
 	_ struct{}  `cdr:"name=wstr::WideCollections"`
-	S []string  `cdr:"as=wstring"`
-	A [2]string `cdr:"as=wstring"`
-	B []string  `cdr:"elem.bound=3,as=wstring"`
+	S []string  `cdr:"as=wstring" json:"s"`
+	A [2]string `cdr:"as=wstring" json:"a"`
+	B []string  `cdr:"elem.bound=3,as=wstring" json:"b"`
 }
 
 // WideMutable is the struct wstr::WideMutable.
 type WideMutable struct {
 	_ struct{}             `cdr:"mutable,name=wstr::WideMutable"`
-	S string               `cdr:"as=wstring"`
-	C uint16               `cdr:"as=wchar"`
-	O cdr.Optional[string] `cdr:"optional,bound=5,as=wstring"`
+	S string               `cdr:"as=wstring" json:"s"`
+	C uint16               `cdr:"as=wchar" json:"c"`
+	O cdr.Optional[string] `cdr:"optional,bound=5,as=wstring" json:"o"`
 }
