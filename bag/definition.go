@@ -1,10 +1,12 @@
 package bag
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/cdr/cdr/dynamic"
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/rosmsg"
 )
 
@@ -46,12 +48,7 @@ func (b *Bag) definitionOf(key definitionKey) *definition {
 func (d *definition) resolve() (*rosmsg.Schema, error) {
 	o := d.bag.options
 	if !d.isRecorded() {
-		schema, err := rosmsg.Find(d.name, o.definitions...)
-		if err != nil {
-			return nil, fmt.Errorf("%w: the recording has none, and %w; name its folder with bag.SearchDirs", ErrDefinition, err)
-		}
-		schema.Root = d.recordedRelease(schema.Root)
-		return schema, nil
+		return d.find()
 	}
 	root, err := rosmsg.ParseRecord(d.name, d.format, d.text, o.definitions...)
 	if err == nil {
@@ -63,4 +60,17 @@ func (d *definition) resolve() (*rosmsg.Schema, error) {
 		}
 	}
 	return nil, fmt.Errorf("%w: %w", ErrDefinition, err)
+}
+
+// find looks for a definition that the recording lacks.
+func (d *definition) find() (*rosmsg.Schema, error) {
+	schema, err := rosmsg.Find(d.name, d.bag.options.definitions...)
+	if err == nil {
+		schema.Root = d.recordedRelease(schema.Root)
+		return schema, nil
+	}
+	if _, isInText := errors.AsType[*rosmsg.Error](err); isInText || d.bag.options.hasFolders {
+		return nil, fmt.Errorf("%w: %w", ErrDefinition, err)
+	}
+	return nil, wire.Errorf(ErrDefinition, "the recording has no definition of %q; name a folder that has it with bag.SearchDirs", d.name)
 }

@@ -11,7 +11,7 @@ import (
 // [cdr.Error] for a bad payload, and those of the file system.
 var (
 	// ErrFormat is a file or folder that is no ROS 2 recording.
-	ErrFormat = errors.New("not a ROS 2 recording")
+	ErrFormat = fault.ErrFormat
 	// ErrTruncated is a recording that is cut short, as when its recorder was killed.
 	ErrTruncated = fault.ErrTruncated
 	// ErrCorrupt is a part of a recording that fails its CRC or makes no sense.

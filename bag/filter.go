@@ -21,6 +21,7 @@ type selection struct {
 	start, end time.Time
 	limit      int
 	borrows    bool
+	isQuiet    bool // it reports no progress
 	// isWhole is set if every message is selected.
 	isWhole bool
 }
@@ -59,6 +60,8 @@ func Limit(count int) Filter { return func(s *selection) { s.limit = min(s.limit
 // Borrow spares [Bag.Messages] a copy of each payload. A message's Data is then valid
 // only until the loop's body ends, and must not be changed.
 func Borrow() Filter { return func(s *selection) { s.borrows = true } }
+
+func quietly(s *selection) { s.isQuiet = true }
 
 // endOfTime is later than any log time.
 var endOfTime = timeOf(math.MaxUint64).Add(1)

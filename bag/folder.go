@@ -103,8 +103,7 @@ func storageNames(dir string) ([]string, error) {
 		return nil, wire.Errorf(ErrFormat, "the folder has no .mcap or .db3 file")
 	}
 	// Names differ only in their numbers, and run_2 precedes run_10.
-	slices.SortStableFunc(names, func(a, b string) int {
-		return cmp.Compare(len(strings.TrimSuffix(a, ".zstd")), len(strings.TrimSuffix(b, ".zstd")))
-	})
+	stemLength := func(name string) int { return strings.LastIndex(strings.TrimSuffix(name, ".zstd"), ".") }
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(stemLength(a), stemLength(b)) })
 	return names, nil
 }

@@ -2,8 +2,6 @@ package bag
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 	"time"
 
 	"github.com/cdr/cdr/dynamic"
@@ -59,25 +57,4 @@ func (m *Message) Fault(err error) error {
 		return nil
 	}
 	return fmt.Errorf("bag: topic %q at %s: %w", m.Topic, AppendTime(nil, m.LogTime), err)
-}
-
-const second = uint64(time.Second)
-
-// timeOf returns the time of an MCAP timestamp, which may exceed an int64.
-func timeOf(nanoseconds uint64) time.Time {
-	return time.Unix(int64(nanoseconds/second), int64(nanoseconds%second))
-}
-
-// timestampOf is the inverse of timeOf.
-func timestampOf(t time.Time) (nanoseconds uint64, ok bool) {
-	seconds, rest := uint64(t.Unix()), uint64(t.Nanosecond())
-	return seconds*second + rest, seconds <= (math.MaxUint64-rest)/second
-}
-
-// AppendTime appends a recorded time as recordings hold it: in nanoseconds since 1970.
-func AppendTime(dst []byte, t time.Time) []byte {
-	if nanoseconds, ok := timestampOf(t); ok {
-		return strconv.AppendUint(dst, nanoseconds, 10)
-	}
-	return strconv.AppendInt(dst, t.UnixNano(), 10)
 }

@@ -48,6 +48,9 @@ func (b *Bag) Messages(filters ...Filter) iter.Seq2[Message, error] {
 
 // progressIn returns the function that reports a log time as a share of the selected ones.
 func (b *Bag) progressIn(s *selection) func(time.Time) {
+	if s.isQuiet {
+		return func(time.Time) {}
+	}
 	first, last := b.TimeRange()
 	first = slices.MaxFunc([]time.Time{first, s.start}, time.Time.Compare)
 	last = slices.MinFunc([]time.Time{last, s.end}, time.Time.Compare)

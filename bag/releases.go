@@ -49,7 +49,7 @@ func (d *definition) recordedRelease(t *xtypes.Type) *xtypes.Type {
 			candidates = append(candidates, codec)
 		}
 	}
-	for m, err := range d.bag.Messages(Topics(d.topics...), Limit(maxSamples), Borrow()) {
+	for m, err := range d.bag.Messages(Topics(d.topics...), Limit(maxSamples), Borrow(), quietly) {
 		if err != nil || m.Channel.definition != d {
 			continue
 		}

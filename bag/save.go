@@ -17,9 +17,9 @@ import (
 // Saved tells what [Bag.Save] wrote.
 type Saved struct {
 	Messages uint64
-	// Lost says why messages are missing: the recording is cut short, or with
-	// [SkipDamaged], damaged.
-	Lost []error
+	// Faults say what the file lacks: the rest of a recording that is cut short, a
+	// definition that was not found, or with [SkipDamaged], what is damaged.
+	Faults []error
 }
 
 // Save writes the selected messages to a new MCAP file, with their channels and the
@@ -83,6 +83,11 @@ func (s *saver) write(ctx context.Context, file *os.File, channels []*Channel, f
 		if err := s.out.AddChannel(c); err != nil {
 			return err
 		}
+		if d, err := c.decodable(); err == nil && !d.isRecorded() {
+			if _, err := d.schema(); err != nil {
+				s.Faults = append(s.Faults, inTopic(c.Topic, err))
+			}
+		}
 	}
 	for m, err := range s.bag.Messages(append(slices.Clip(filters), Borrow())...) {
 		if err != nil {
@@ -110,7 +115,7 @@ func (s *saver) tolerate(err error) error {
 	isDamage := errors.Is(err, ErrCorrupt) || errors.Is(err, ErrFormat) || errors.Is(err, fs.ErrNotExist)
 	switch {
 	case errors.Is(err, ErrTruncated), isDamage && s.options.skipDamaged:
-		s.Lost = append(s.Lost, err)
+		s.Faults = append(s.Faults, err)
 		return nil
 	case isDamage:
 		return fmt.Errorf("%w; save the rest with bag.SkipDamaged", err)

@@ -48,7 +48,7 @@ Exit status: 0 on success; 1 for a bad payload, bad JSON or incompatible types;
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(decodeCommand(), encodeCommand(), explainCommand(), genCommand(), typeCommand(), compatCommand())
+	root.AddCommand(decodeCommand(), encodeCommand(), explainCommand(), genCommand(), typeCommand(), compatCommand(), bagCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -10,6 +10,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/cdr/cdr/bag/internal/fault"
+	"github.com/cdr/cdr/internal/wire"
 )
 
 // workingMemory is what SQLite may take beside the message that it reads.
@@ -76,11 +77,19 @@ func (f *File) guard(work func() error) (err error) {
 	return err
 }
 
+func (c *connection) prepare(query string) (*sqlite3.Stmt, error) {
+	s, _, err := c.conn.Prepare(query)
+	if errors.Is(err, sqlite3.ERROR) { // a table or a column is missing
+		return nil, wire.Errorf(fault.ErrFormat, "it is not a rosbag2 database: %q", err.Error())
+	}
+	return s, asDamage(err)
+}
+
 // each calls visit at each row of a query.
 func (c *connection) each(query string, visit func(*sqlite3.Stmt)) error {
-	s, _, err := c.conn.Prepare(query)
+	s, err := c.prepare(query)
 	if err != nil {
-		return fault.Corrupt("it is not a rosbag2 database: %v", err)
+		return err
 	}
 	for rows := int64(0); s.Step(); rows++ {
 		if rows > c.maxRows {
@@ -100,8 +109,8 @@ func (c *connection) finds(query string) (found bool, err error) {
 }
 
 func asDamage(err error) error {
-	if errors.Is(err, sqlite3.CORRUPT) {
-		return fault.Corrupt("%v", err)
+	if errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) {
+		return fault.Corrupt("%q", err.Error()) // it may repeat the file's text
 	}
 	return err
 }

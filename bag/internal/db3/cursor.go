@@ -76,11 +76,8 @@ func (c *Cursor) prepare() (err error) {
 		condition = fmt.Sprintf(`timestamp BETWEEN %d AND %d AND topic_id NOT IN (%s) ORDER BY timestamp, id`,
 			c.query.First, c.query.Last, strings.Join(ids, ","))
 	}
-	c.rows, _, err = c.conn.conn.Prepare(`SELECT topic_id, timestamp, data FROM messages WHERE ` + condition)
-	if err != nil {
-		return fault.Corrupt("it is not a rosbag2 database: %v", err)
-	}
-	return nil
+	c.rows, err = c.conn.prepare(`SELECT topic_id, timestamp, data FROM messages WHERE ` + condition)
+	return err
 }
 
 // step moves to the next message, and reports whether there is one.

@@ -9,6 +9,7 @@ import (
 
 // Package bag exports and documents these.
 var (
+	ErrFormat    = errors.New("not a ROS 2 recording")
 	ErrTruncated = errors.New("recording cut short")
 	ErrCorrupt   = errors.New("recording damaged")
 )

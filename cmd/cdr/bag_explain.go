@@ -1,0 +1,61 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cdr/cdr/bag"
+)
+
+func bagExplainCommand() *cobra.Command {
+	var f bagFlags
+	var index uint
+	color := "auto"
+	cmd := &cobra.Command{
+		Use:   "explain BAG TOPIC",
+		Short: "Show what every byte of one message means",
+		Long:  "Show what every byte of one message means: the topic's first, unless --start or --index picks another.",
+		Example: `  cdr bag explain run.mcap /imu
+  cdr bag explain run.mcap /imu --start 1700000000123456789`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			colored := color == "always" || color == "auto" && wantsColor(cmd.OutOrStdout())
+			return f.withBag(cmd, args, func(b *bag.Bag, filters []bag.Filter) error {
+				var passed uint
+				for m, err := range b.Messages(append(filters, bag.Borrow())...) {
+					if err != nil {
+						return err
+					}
+					if passed == index {
+						f.progress.clear()
+						return explainMessage(cmd.OutOrStdout(), &m, colored)
+					}
+					passed++
+				}
+				return fmt.Errorf("there is no message %d, counting from 0: %d are selected", index, passed)
+			})
+		},
+	}
+	f.addForSelecting(cmd)
+	f.addForDecoding(cmd)
+	cmd.Flags().UintVar(&index, "index", 0, "which of the messages, counting from 0")
+	addChoice(cmd, &color, "color", "when to colour the output", "auto", "always", "never")
+	return cmd
+}
+
+func explainMessage(w io.Writer, m *bag.Message, colored bool) error {
+	codec, err := m.Channel.Codec()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	_, _ = fmt.Fprintf(out, "%s at %s: %s\n", printable(m.Topic), bag.AppendTime(nil, m.LogTime), printable(m.Channel.Type)) // Flush tells
+	if err = m.Fault(codec.WriteExplanation(out, m.Data, colored)); err != nil {
+		err = rejection{err}
+	}
+	return cmp.Or(out.Flush(), err)
+}
