@@ -23,12 +23,9 @@ var earlierReleases = [][]change{
 		{typeName: "rosbag2_interfaces::msg::WriteSplitEvent", added: []string{"node_name"}},
 		{typeName: "rmw_dds_common::msg::Gid", length: 24},
 	},
-	{ // Galactic
+	{ // Galactic and Foxy, whose ParameterDescriptor has padding where dynamic_typing now is
 		{typeName: "shape_msgs::msg::SolidPrimitive", added: []string{"polygon"}},
 		{typeName: "visualization_msgs::msg::Marker", added: []string{"texture_resource", "texture", "uv_coordinates", "mesh_file"}},
-	},
-	{ // Foxy
-		{typeName: "rcl_interfaces::msg::ParameterDescriptor", added: []string{"dynamic_typing"}},
 	},
 }
 
