@@ -2,9 +2,9 @@ package unsafe
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -32,15 +32,22 @@ const (
 // zeroFill is the Src of a Move that clears a gap.
 const zeroFill = -1
 
-// blockSize is about the bytes of records that are converted together. The
-// kernels make one pass over them for each step, so they should stay in cache.
-const blockSize = 4096
+// move is a Move, with what was worked out from its Check.
+type move struct {
+	Move
+	valid *domain
+	// integers converts the integers of a long move, each as a record.
+	integers *Mover
+}
 
-// minBatchedRecords is about where batches start to repay setting up their steps.
-const minBatchedRecords = 16
-
-// maxWastefulRow is about where batches beat a row that leaves much of each vector unused.
-const maxWastefulRow = 64
+const (
+	// blockSize is about the bytes of records that are converted together. The
+	// kernels make one pass over them for each step, so they should stay in cache.
+	blockSize = 8192
+	// maxShuffledMove is the size past which a call of Copy or Swap is as quick
+	// as steps. It also bounds the steps that an array turns into.
+	maxShuffledMove = 128
+)
 
 // moverForm names the shortcut that suits a Mover.
 type moverForm uint8
@@ -50,34 +57,31 @@ const (
 	copyForm              // the two layouts are the same
 	swapForm              // the records are only elements of one width, to reverse
 	boolForm              // the records are only loose bools
-	shuffleForm           // steps make every move
-	permuteForm           // permutes make every move
+	shuffleForm           // the vector kernel makes every move
 	funcForm              // made by MoverFunc
 )
 
 // Mover converts records from one fixed layout to another. It is safe for
 // concurrent use.
 type Mover struct {
-	form        moverForm
-	shufflesOne bool // a permuteForm has steps too, for one record
-	swap        int  // of a swapForm
-	// single converts one record at a time. Above maxSingles records batch, if it is
-	// set, converts batchLen at a time, and wastes less of each vector.
-	single, batch        shuffler
-	batchLen, maxSingles int
-	// row converts as many records as fit one permute, and takes up to maxRow in one call.
-	row    shuffler
-	maxRow int
-	// rest holds the moves that single leaves out.
-	rest     []Move
-	blockLen int
-	convert  func(dst, src Pointer, n int) bool // of a funcForm
+	form                 moverForm
+	kernel               kernel
+	dstStride, srcStride int
+	blockLen             int // the records in a block
+	// batches[i] makes the shuffled moves of 1<<i records as if they were one, which
+	// wastes less of each vector. It is made at its first use.
+	leastBatch, topBatch int
+	batches              [maxBatch + 1]atomic.Pointer[shuffler]
+	// The vector kernel makes the shuffled moves, and movePortable the rest.
+	shuffled, rest []move
+	swap           int                                // of a swapForm
+	convert        func(dst, src Pointer, n int) bool // of a funcForm
 }
 
 // NewMover returns a Mover for records that lie dstStride and srcStride bytes
 // apart. The moves must stay within a stride and must not overlap in the
 // destination. The bytes that they leave out there are zeroed or, with
-// keepGaps, never written.
+// keepGaps, never written. No Check may change afterwards.
 func NewMover(moves []Move, dstStride, srcStride int, keepGaps bool) *Mover {
 	return newMover(moves, dstStride, srcStride, keepGaps, bestKernel())
 }
@@ -94,8 +98,10 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 		moves = fillGaps(moves, dstStride)
 	}
 	m := &Mover{
-		single:   shuffler{dstStride: dstStride, srcStride: srcStride},
-		blockLen: max(1, blockSize/max(1, dstStride, srcStride)),
+		dstStride: dstStride,
+		srcStride: srcStride,
+		blockLen:  max(1, blockSize/max(1, dstStride, srcStride)),
+		kernel:    k,
 	}
 	if len(moves) == 1 && moves[0].Check == nil && moves[0].Size == dstStride && moves[0].Src == 0 && dstStride == srcStride {
 		switch only := moves[0]; {
@@ -109,34 +115,43 @@ func newMover(moves []Move, dstStride, srcStride int, keepGaps bool, k kernel) *
 			m.form = boolForm
 		}
 	}
-	m.single, m.rest = newShuffler(k, moves, dstStride, srcStride)
+	for _, next := range moves {
+		m.add(move{Move: next})
+	}
+	m.leastBatch, m.topBatch = batchRange(m.kernel, dstStride, srcStride)
 	if m.form == generalForm && len(m.rest) == 0 && len(moves) > 0 {
 		m.form = shuffleForm
-		if k == permuteKernel {
-			m.form = permuteForm
-		}
-	}
-	if m.form == permuteForm && min(dstStride, srcStride) < permuteSize && srcStride >= minLoadSize {
-		// A permute would reach past a lone short record, and stall on its neighbours.
-		lone, _ := newShuffler(shuffleKernel, moves, dstStride, srcStride)
-		m.single.steps, m.single.loadSize = lone.steps, lone.loadSize
-		m.shufflesOne = true
-	}
-	if n := permuteSize / max(1, dstStride, srcStride); m.form == permuteForm && n > 0 {
-		m.row, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
-		if n*max(dstStride, srcStride) >= permuteSize*7/8 {
-			m.maxRow = math.MaxInt
-			return m // which needs no batches
-		}
-		m.maxRow = maxWastefulRow
-	}
-	m.maxSingles = m.blockLen
-	if n := batchLen(k, dstStride, srcStride); n > 1 && len(m.rest) == 0 {
-		m.batch, _ = newShuffler(k, repeatMoves(moves, n, dstStride, srcStride), n*dstStride, n*srcStride)
-		m.batchLen, m.maxSingles = n, max(2*n-1, minBatchedRecords)
-		m.blockLen -= m.blockLen % n
 	}
 	return m
+}
+
+// add gives a move to the kernel that suits it.
+func (m *Mover) add(next move) {
+	useVectors := m.kernel != portableKernel && m.srcStride > 0
+	isLong := next.Size > maxShuffledMove
+	if c := next.Check; c != nil {
+		next.valid = newDomain(c)
+		useVectors = useVectors && next.valid.suitsProbes()
+		if useVectors {
+			m.kernel = shuffleKernel // permutes neither check nor extend signs
+		}
+		if useVectors && isLong {
+			next.integers = NewMover([]Move{{Size: c.To.Size, Check: c}}, c.To.Size, c.From.Size, false)
+		}
+	}
+	if useVectors && !isLong {
+		m.shuffled = append(m.shuffled, next)
+	} else {
+		m.rest = append(m.rest, next)
+	}
+}
+
+// srcSize returns the bytes that m reads.
+func (m *Move) srcSize() int {
+	if m.Check == nil {
+		return m.Size
+	}
+	return m.Size / m.Check.To.Size * m.Check.From.Size
 }
 
 // mergeMoves returns the moves in destination order, with neighbours of one kind joined.
@@ -153,8 +168,8 @@ func mergeMoves(moves []Move) []Move {
 		}
 		if len(merged) > 0 {
 			last := &merged[len(merged)-1]
-			if last.Dst+last.Size == next.Dst && last.Src+last.Size == next.Src &&
-				last.Swap == next.Swap && last.Bool == next.Bool && last.Check == nil && next.Check == nil {
+			if last.Dst+last.Size == next.Dst && last.Src+last.srcSize() == next.Src &&
+				last.Swap == next.Swap && last.Bool == next.Bool && last.Check == next.Check {
 				last.Size += next.Size
 				continue
 			}
@@ -191,7 +206,12 @@ func (m *Mover) IsCopy() bool { return m.form == copyForm }
 // ranges must not overlap. No byte that is written may be part of a pointer.
 func (m *Mover) Move(dst, src Pointer, n int) bool {
 	// Short inputs are handled in place, since one more call would double their cost.
-	switch size := n * m.single.dstStride; {
+	switch size := n * m.dstStride; {
+	case m.form == shuffleForm && uint(n-1) < uint(m.blockLen):
+		if single := m.batches[0].Load(); n == 1 && single != nil {
+			return shuffleVector(single, dst, src, 0, 0)
+		}
+		return m.shuffle(dst, src, n)
 	case m.form == copyForm:
 		switch {
 		case size > 16:
@@ -211,14 +231,6 @@ func (m *Mover) Move(dst, src Pointer, n int) bool {
 		case size == 1:
 			*(*byte)(dst) = *(*byte)(src)
 		}
-	case m.shufflesOne && n == 1:
-		return shuffleVector(&m.single, dst, src, 1)
-	case uint(n-1) < uint(m.maxRow):
-		return permuteRow(&m.row, dst, src, size, n*m.single.srcStride)
-	case m.form == permuteForm && uint(n-1) < uint(m.maxSingles):
-		return permuteVector(&m.single, dst, src, n)
-	case m.form == shuffleForm && uint(n-1) < uint(m.maxSingles):
-		return shuffleVector(&m.single, dst, src, n)
 	case m.form == swapForm:
 		switch {
 		case size >= vectorSize && hasVectors:
@@ -239,32 +251,27 @@ func (m *Mover) Move(dst, src Pointer, n int) bool {
 	case m.form == boolForm && size < 128:
 		copyBools(dst, src, size)
 	default:
-		return m.moveAny(dst, src, n)
+		return m.moveBlocks(dst, src, n)
 	}
 	return true
 }
 
-func (m *Mover) moveAny(dst, src Pointer, n int) bool {
+// moveBlocks is Move for any form and any number of records.
+func (m *Mover) moveBlocks(dst, src Pointer, n int) bool {
 	if m.form == funcForm {
 		return m.convert(Hide(dst), Hide(src), n)
 	}
-	dstStride, srcStride := m.single.dstStride, m.single.srcStride
 	ok := true
-	for done := 0; done < n; {
+	for done := 0; done < n; done += m.blockLen {
 		// done < n, so both pointers are at a record.
-		d, s := unsafe.Add(dst, done*dstStride), unsafe.Add(src, done*srcStride)
+		d, s := unsafe.Add(dst, done*m.dstStride), unsafe.Add(src, done*m.srcStride)
 		count := min(n-done, m.blockLen)
-		if m.batchLen > 1 && count > m.maxSingles {
-			batches := int(uint32(count) / uint32(m.batchLen))
-			ok = m.batch.run(d, s, batches) && ok
-			done += batches * m.batchLen
-			continue
+		if len(m.shuffled) > 0 {
+			ok = m.shuffle(d, s, count) && ok
 		}
-		ok = m.single.run(d, s, count) && ok
 		if len(m.rest) > 0 {
-			ok = movePortable(m.rest, d, s, count, dstStride, srcStride) && ok
+			ok = movePortable(m.rest, d, s, count, m.dstStride, m.srcStride) && ok
 		}
-		done += count
 	}
 	return ok
 }

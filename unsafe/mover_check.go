@@ -32,33 +32,97 @@ func (t Integer) limits() (low, high int64) {
 	return 0, math.MaxInt64 >> max(unused-1, 0)
 }
 
-func (t Integer) load(p Pointer) int64 {
-	var v uint64
-	switch t.Size {
-	case 1:
-		v = uint64(*(*byte)(p))
-	case 2:
-		v = uint64(Load16(p))
-	case 4:
-		v = uint64(Load32(p))
-	default:
-		v = Load64(p)
-	}
-	unused := (64 - 8*t.Size) & 63
-	if t.Swapped {
-		v = bits.ReverseBytes64(v) >> unused
-	}
-	if t.Signed {
-		return int64(v) << unused >> unused
-	}
-	return int64(v)
+// domain is the valid values of a Check that its From can hold.
+type domain struct {
+	low, high int64   // both valid, unless low is above high and nothing is
+	values    []int64 // nil if all from low to high are valid
+	listed    []bool  // whether low+i is among values, if the span is short
 }
 
-func (t Integer) store(p Pointer, v uint64) {
-	if t.Swapped {
-		v = bits.ReverseBytes64(v) >> ((64 - 8*t.Size) & 63)
+// maxListedSpan bounds the table that takes the place of a search among values.
+const maxListedSpan = 8192
+
+func newDomain(c *Check) *domain {
+	low, high := c.From.limits()
+	d := &domain{low: max(low, c.Min), high: min(high, c.Max)}
+	if c.Values == nil {
+		return d
 	}
-	switch t.Size {
+	values := slices.DeleteFunc(slices.Clone(c.Values), func(v int64) bool { return v < d.low || v > d.high })
+	values = slices.Compact(values)
+	if len(values) == 0 {
+		return &domain{low: 1, high: 0}
+	}
+	d.low, d.high = values[0], values[len(values)-1]
+	if d.span() == uint64(len(values)-1) {
+		return d
+	}
+	d.values = values
+	if d.span() < maxListedSpan {
+		d.listed = make([]bool, d.span()+1)
+		for _, v := range values {
+			d.listed[v-d.low] = true
+		}
+	}
+	return d
+}
+
+func (d *domain) span() uint64 { return uint64(d.high - d.low) }
+
+// isGap reports whether values lacks v, which is from low to high.
+func (d *domain) isGap(v int64) bool {
+	if d.listed != nil {
+		return !d.listed[v-d.low]
+	}
+	_, found := slices.BinarySearch(d.values, v)
+	return !found
+}
+
+// convertColumn makes the checked move m on n records, whose first integers are at dst and src.
+func convertColumn(m *move, dst, src Pointer, n, dstStride, srcStride int) bool {
+	from, to, valid := m.Check.From, m.Check.To, m.valid
+	for d, s := 0, 0; d < m.Size; d, s = d+to.Size, s+from.Size {
+		for i := range n {
+			v := from.value(loadUint(unsafe.Add(src, s+i*srcStride), from.Size))
+			if v < valid.low || v > valid.high || valid.values != nil && valid.isGap(v) {
+				return false
+			}
+			storeUint(unsafe.Add(dst, d+i*dstStride), to.Size, to.ordered(uint64(v)))
+		}
+	}
+	return true
+}
+
+// ordered takes the low bytes of v from t's order to the host's, or back.
+func (t Integer) ordered(v uint64) uint64 {
+	if t.Swapped {
+		return bits.ReverseBytes64(v) >> (-8 * t.Size & 63)
+	}
+	return v
+}
+
+// value returns the number that the low bytes of v hold in the form t.
+func (t Integer) value(v uint64) int64 {
+	if unused := -8 * t.Size & 63; t.Signed {
+		return int64(t.ordered(v)) << unused >> unused
+	}
+	return int64(t.ordered(v))
+}
+
+func loadUint(p Pointer, size int) uint64 {
+	switch size {
+	case 1:
+		return uint64(*(*byte)(p))
+	case 2:
+		return uint64(Load16(p))
+	case 4:
+		return uint64(Load32(p))
+	}
+	return Load64(p)
+}
+
+func storeUint(p Pointer, size int, v uint64) {
+	switch size {
 	case 1:
 		*(*byte)(p) = byte(v)
 	case 2:
@@ -68,21 +132,4 @@ func (t Integer) store(p Pointer, v uint64) {
 	default:
 		Store64(p, v)
 	}
-}
-
-// convertColumn makes the checked move m on n records, whose first integers are at dst and src.
-func convertColumn(m *Move, dst, src Pointer, n, dstStride, srcStride int) bool {
-	c := m.Check
-	low, _ := c.From.limits()
-	low = max(low, c.Min)
-	for i := range n {
-		for j := range m.Size / c.To.Size {
-			v := c.From.load(unsafe.Add(src, i*srcStride+j*c.From.Size))
-			if _, listed := slices.BinarySearch(c.Values, v); v < low || v > c.Max || c.Values != nil && !listed {
-				return false
-			}
-			c.To.store(unsafe.Add(dst, i*dstStride+j*c.To.Size), uint64(v))
-		}
-	}
-	return true
 }

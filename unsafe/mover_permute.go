@@ -1,9 +1,19 @@
 package unsafe
 
+import (
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
+
+// hasPermutes reports whether the vector kernel can use AVX-512. It makes rows that need
+// no probes up to twice as fast.
+var hasPermutes = runtime.GOARCH == "amd64" && hasVectors && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI
+
 // permuteSize is the bytes in an AVX-512 register.
 const permuteSize = 64
 
-// permute is a step for permuteVector. Its loads and stores are masked, so one
+// permute is a step for AVX-512. Its loads and stores are masked, so one
 // step takes a short record whole, and steps over gaps that must be kept.
 type permute struct {
 	// pick gives each byte's index in the source window. clamp is the most that it
@@ -38,7 +48,7 @@ func (s *shuffler) addPermutes(bytes []origin) {
 			if o.src != zeroFill {
 				p.load |= 1 << (o.src - p.src)
 				p.pick[i] = byte(o.src - p.src)
-				p.clamp[i], p.legal[i] = o.rule.limits()
+				p.clamp[i], p.legal[i] = o.clamp, o.legal
 			}
 		}
 		s.permutes, bytes = append(s.permutes, p), bytes[n:]

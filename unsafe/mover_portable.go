@@ -7,7 +7,7 @@ import (
 
 // movePortable makes each move on n records. Taking the records in the inner
 // loop pays for the choice of a move's form only once.
-func movePortable(moves []Move, dst, src Pointer, n, dstStride, srcStride int) bool {
+func movePortable(moves []move, dst, src Pointer, n, dstStride, srcStride int) bool {
 	ok := true
 	for k := range moves {
 		m := &moves[k]
@@ -20,6 +20,10 @@ func movePortable(moves []Move, dst, src Pointer, n, dstStride, srcStride int) b
 		}
 		s := unsafe.Add(src, m.Src)
 		switch {
+		case m.integers != nil:
+			for i := range n {
+				ok = m.integers.Move(unsafe.Add(d, i*dstStride), unsafe.Add(s, i*srcStride), m.Size/m.Check.To.Size) && ok
+			}
 		case m.Check != nil:
 			ok = convertColumn(m, d, s, n, dstStride, srcStride) && ok
 		case m.Bool != NotBool:

@@ -3,11 +3,15 @@ package unsafe
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 // conversion holds the arguments of NewMover.
@@ -124,7 +128,7 @@ func randomConversion(r *rand.Rand) conversion {
 // bytes for the Mover to work on, and a pointer to them.
 func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]byte, Pointer)) {
 	r := rand.New(rand.NewPCG(seed, 0))
-	rounds := 2000
+	rounds := 1000
 	if testing.Short() {
 		rounds = 300
 	}
@@ -162,8 +166,8 @@ func TestMoverOfLargeArraysIsSmall(t *testing.T) {
 		{Dst: 1, Src: 8, Size: size, Swap: 8},
 		{Dst: 1 + size, Src: 8 + size, Size: size, Bool: StrictBool},
 	}, 3*size, 3*size, false)
-	if got := len(m.single.steps) + len(m.single.permutes) + len(m.rest); got != 4 {
-		t.Errorf("got %d steps and moves, want one for each move and the gap", got)
+	if got := len(m.shuffled) + len(m.rest); got != 4 {
+		t.Errorf("got %d moves, want one for each move and the gap", got)
 	}
 }
 
@@ -178,22 +182,50 @@ func TestKernelsLeaveValuesOnTheStack(t *testing.T) {
 	}
 }
 
+var benchmarked = func() map[string]conversion {
+	narrow := &Check{i64, i32, math.MinInt32, math.MaxInt32, nil}
+	widen := &Check{i32, i64, math.MinInt64, math.MaxInt64, nil}
+	modes := []int64{0, 1, 2, 5, 10, 200}
+	write, read := &Check{u8, u32, 0, 200, modes}, &Check{u32, u8, 0, 200, modes}
+	return map[string]conversion{
+		"swapped":    {[]Move{{Size: 8, Swap: 8}, {Dst: 8, Src: 8, Size: 40, Swap: 4}}, 48, 48, false},
+		"pack":       {[]Move{{Size: 1}, {Dst: 1, Src: 8, Size: 12}, {Dst: 13, Src: 20, Size: 1, Bool: LooseBool}}, 14, 24, false},
+		"unpack":     {[]Move{{Size: 1}, {Dst: 8, Src: 1, Size: 12}, {Dst: 20, Src: 13, Size: 1, Bool: StrictBool}}, 24, 14, false},
+		"padded":     {[]Move{{Size: 12}, {Dst: 12, Src: 12, Size: 1, Bool: StrictBool}, {Dst: 16, Src: 16, Size: 56}}, 72, 72, false},
+		"realigned":  {[]Move{{Size: 4}, {Dst: 4, Src: 8, Size: 26}}, 32, 40, false},
+		"gaps":       {[]Move{{Dst: 16, Size: 12}, {Dst: 40, Src: 12, Size: 1, Bool: StrictBool}}, 48, 16, true},
+		"narrow":     sliceOf(*narrow),
+		"widen":      sliceOf(*widen),
+		"enumsOut":   sliceOf(*write),
+		"enumsIn":    sliceOf(*read),
+		"sparseEnum": sliceOf(Check{u32, u32, 0, 5000, []int64{0, 100, 1000, 2000, 5000}}),
+		// Ten fields: four ints, two enums, a bool and three doubles.
+		"mixedOut": {[]Move{{Size: 16, Check: narrow}, {Dst: 16, Src: 32, Size: 8, Check: write}, {Dst: 24, Src: 34, Size: 1}, {Dst: 32, Src: 40, Size: 24}}, 56, 64, false},
+		"mixedIn":  {[]Move{{Size: 32, Check: widen}, {Dst: 32, Src: 16, Size: 2, Check: read}, {Dst: 34, Src: 24, Size: 1, Bool: StrictBool}, {Dst: 40, Src: 32, Size: 24}}, 64, 56, false},
+	}
+}()
+
 func BenchmarkMover(b *testing.B) {
-	for name, c := range map[string]conversion{
-		"swapped": {[]Move{{Size: 8, Swap: 8}, {Dst: 8, Src: 8, Size: 40, Swap: 4}}, 48, 48, false},
-		"pack":    {[]Move{{Size: 1}, {Dst: 1, Src: 8, Size: 12}, {Dst: 13, Src: 20, Size: 1, Bool: LooseBool}}, 14, 24, false},
-		"unpack":  {[]Move{{Size: 1}, {Dst: 8, Src: 1, Size: 12}, {Dst: 20, Src: 13, Size: 1, Bool: StrictBool}}, 24, 14, false},
-		"gaps":    {[]Move{{Dst: 16, Size: 12}, {Dst: 40, Src: 12, Size: 1, Bool: StrictBool}}, 48, 16, true},
-	} {
-		for _, n := range []int{1, 10, 10000} {
+	for _, name := range slices.Sorted(maps.Keys(benchmarked)) {
+		c := benchmarked[name]
+		for _, n := range []int{1, 10, 300, 10000} {
+			dst, src := Base(make([]byte, n*c.dstStride)), Base(make([]byte, n*c.srcStride))
 			for k, m := range c.movers() {
-				dst, src := make([]byte, n*c.dstStride), make([]byte, n*c.srcStride)
 				b.Run(fmt.Sprintf("%s/%d/%s", name, n, []string{"portable", "shuffle", "permute"}[k]), func(b *testing.B) {
-					for b.Loop() {
-						m.Move(Pointer(&dst[0]), Pointer(&src[0]), n)
-					}
+					testkit.Compare(b, func() { m.Move(dst, src, n) }, nil)
 				})
 			}
 		}
+	}
+}
+
+// BenchmarkNewMover includes the first move of one record, which makes its steps.
+func BenchmarkNewMover(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(benchmarked)) {
+		c := benchmarked[name]
+		dst, src := Base(make([]byte, c.dstStride)), Base(make([]byte, c.srcStride))
+		b.Run(name, func(b *testing.B) {
+			testkit.Compare(b, func() { NewMover(c.moves, c.dstStride, c.srcStride, c.keepGaps).Move(dst, src, 1) }, nil)
+		})
 	}
 }

@@ -7,4 +7,4 @@ const hasVectors = false
 
 func swapVector(Pointer, Pointer, int, int) { panic("unsafe: no vector kernels") }
 
-func shuffleVector(*shuffler, Pointer, Pointer, int) bool { panic("unsafe: no vector kernels") }
+func shuffleVector(*shuffler, Pointer, Pointer, int, int) bool { panic("unsafe: no vector kernels") }

@@ -17,8 +17,9 @@ var hasVectors = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2
 //go:noescape
 func swapVector(dst, src Pointer, size, width int)
 
-// shuffleVector runs every step of s on n records, and reports whether all their
-// strict bools were 0 or 1. There must be at least one step and one record.
+// shuffleVector runs s on batches of records, a stride apart but for the last, which starts
+// at the given offsets and may overlap the one before it. It reports whether all their
+// strict bools and checked integers were valid. There must be at least one step or permute.
 //
 //go:noescape
-func shuffleVector(s *shuffler, dst, src Pointer, n int) bool
+func shuffleVector(s *shuffler, dst, src Pointer, dstLast, srcLast int) bool
