@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,8 +16,8 @@ import (
 )
 
 // matchInCyclone reports, for each reader and writer type that text declares, whether
-// live endpoints match.
-func matchInCyclone(t *testing.T, text string, pairs [][2]*xtypes.Type) []bool {
+// live endpoints match when the writer uses the given encoding.
+func matchInCyclone(t *testing.T, text string, pairs [][2]*xtypes.Type, written xtypes.Representation) []bool {
 	t.Helper()
 	require(t, "cc")
 	dir := compileTypes(t, text)
@@ -30,7 +31,7 @@ func matchInCyclone(t *testing.T, text string, pairs [][2]*xtypes.Type) []bool {
 	program := filepath.Join(dir, "assignable")
 	run(t, "testdata", "", "cc", "-I", dir, "-o", program, "assignable.c", filepath.Join(dir, "types.c"), "-lddsc")
 	var matches []bool
-	for line := range strings.Lines(run(t, dir, "", program)) {
+	for line := range strings.Lines(run(t, dir, "", program, strconv.Itoa(int(written)))) {
 		matches = append(matches, line == "1\n")
 	}
 	if len(matches) != len(pairs) {
@@ -39,9 +40,24 @@ func matchInCyclone(t *testing.T, text string, pairs [][2]*xtypes.Type) []bool {
 	return matches
 }
 
+func match(d xtypes.Dialect, pair [2]*xtypes.Type, written xtypes.Representation) error {
+	return xtypes.Match(xtypes.Endpoint{Type: pair[0], Dialect: d}, xtypes.Endpoint{Type: pair[1], Dialect: d, Representation: written})
+}
+
+func TestReadersOfXCDR1(t *testing.T) {
+	d := installedCyclone(t)
+	var types []*xtypes.Type
+	var pairs [][2]*xtypes.Type
+	for seed := range uint64(60) {
+		typ := randtype.New(seed, compiledBy(d)&^(randtype.Recursion|randtype.Inheritance)).Type()
+		types, pairs = append(types, typ), append(pairs, [2]*xtypes.Type{typ, typ})
+	}
+	compareMatches(t, d, types, pairs, xtypes.XCDR1)
+}
+
 // The pairs that Cyclone decides otherwise are explained in docs/types.md.
 func TestAssignableAgainstLiveEndpoints(t *testing.T) {
-	series := cycloneSeries(t)
+	d := installedCyclone(t)
 	type example struct {
 		Name, Reader, Writer              string
 		NotCompiledBy, DecidedOtherwiseBy []string
@@ -54,7 +70,7 @@ func TestAssignableAgainstLiveEndpoints(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	examples = slices.DeleteFunc(examples, func(e example) bool { return slices.Contains(e.NotCompiledBy, series) })
+	examples = slices.DeleteFunc(examples, func(e example) bool { return slices.Contains(e.NotCompiledBy, d.String()) })
 	var text strings.Builder
 	for i, e := range examples {
 		fmt.Fprintf(&text, "module r%d { %s };\nmodule w%[1]d { %[3]s };\n", i, e.Reader, e.Writer)
@@ -67,10 +83,10 @@ func TestAssignableAgainstLiveEndpoints(t *testing.T) {
 	for i := range pairs {
 		pairs[i] = [2]*xtypes.Type{schema.Lookup(fmt.Sprintf("r%d::T", i)), schema.Lookup(fmt.Sprintf("w%d::T", i))}
 	}
-	for i, matched := range matchInCyclone(t, text.String(), pairs) {
-		err := xtypes.Assignable(pairs[i][0], pairs[i][1])
-		if differs := matched != (err == nil); differs != slices.Contains(examples[i].DecidedOtherwiseBy, series) {
-			t.Errorf("%s: Cyclone %s matches: %t; Assignable: %v", examples[i].Name, series, matched, err)
+	for i, matched := range matchInCyclone(t, text.String(), pairs, xtypes.XCDR2) {
+		err := match(d, pairs[i], xtypes.XCDR2)
+		if differs := matched != (err == nil); differs != slices.Contains(examples[i].DecidedOtherwiseBy, d.String()) {
+			t.Errorf("%s: %v matches: %t; Match: %v", examples[i].Name, d, matched, err)
 		}
 	}
 }
@@ -78,9 +94,9 @@ func TestAssignableAgainstLiveEndpoints(t *testing.T) {
 func TestAssignableOfEvolvedTypes(t *testing.T) {
 	// Cyclone 11 overflows its stack on two versions of a struct that is its own
 	// member, and 0.10 crashes on some derived structs.
-	series := cycloneSeries(t)
-	features := describedAlike(series) &^ randtype.Recursion
-	if series == "0.10" {
+	d := installedCyclone(t)
+	features := compiledBy(d) &^ randtype.Recursion
+	if d == xtypes.Cyclone010 {
 		features &^= randtype.Inheritance
 	}
 	var types []*xtypes.Type
@@ -99,18 +115,23 @@ func TestAssignableOfEvolvedTypes(t *testing.T) {
 		}
 		types, pairs = append(types, old, next), append(pairs, [2]*xtypes.Type{old, next}, [2]*xtypes.Type{next, old})
 	}
+	compareMatches(t, d, types, pairs, xtypes.XCDR2)
+}
+
+func compareMatches(t *testing.T, d xtypes.Dialect, types []*xtypes.Type, pairs [][2]*xtypes.Type, written xtypes.Representation) {
+	t.Helper()
 	text, err := idl.FormatAll(types)
 	if err != nil {
 		t.Fatal(err)
 	}
-	matches := matchInCyclone(t, text, pairs)
+	matches := matchInCyclone(t, text, pairs, written)
 	if !slices.Contains(matches, true) || !slices.Contains(matches, false) {
 		t.Errorf("all pairs have one answer: %v", matches)
 	}
 	for i, matched := range matches {
-		if err := xtypes.Assignable(pairs[i][0], pairs[i][1]); matched != (err == nil) {
-			both, _ := idl.FormatAll(pairs[i][:])
-			t.Errorf("%v: Cyclone matches: %t; Assignable: %v\n%s", pairs[i], matched, err, both)
+		if err := match(d, pairs[i], written); matched != (err == nil) {
+			both, _ := idl.FormatAll(slices.Compact(pairs[i][:]))
+			t.Errorf("%v: Cyclone matches: %t; Match: %v\n%s", pairs[i], matched, err, both)
 		}
 	}
 }

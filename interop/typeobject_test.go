@@ -2,6 +2,8 @@ package interop
 
 import (
 	"encoding/hex"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,26 +17,31 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// cycloneSeries returns "0.10" or "11" for the idlc on the path. Their TypeObjects
-// and matching rules differ, and what other versions do is not known.
-func cycloneSeries(t *testing.T) string {
+// installedCyclone returns the dialect of the idlc on the path. What follows 11.0 still
+// gives that as its version, so the ids of a union's cases tell the two apart.
+func installedCyclone(t *testing.T) xtypes.Dialect {
 	t.Helper()
 	require(t, "idlc")
-	version := run(t, "", "", "idlc", "-v")
-	found := regexp.MustCompile(`\) (0\.10|11)\.`).FindStringSubmatch(version)
-	if found == nil {
-		t.Skipf("no expectations for %s", version)
+	if strings.Contains(run(t, "", "", "idlc", "-v"), ") 0.10.") {
+		return xtypes.Cyclone010
 	}
-	return found[1]
+	const text = "@final union U switch (long) { case 1: %s long a; };"
+	if maps.Equal(typeMacros(t, fmt.Sprintf(text, "")), typeMacros(t, fmt.Sprintf(text, "@id(0)"))) {
+		return xtypes.Cyclone110
+	}
+	return xtypes.Cyclone
 }
 
-// describedAlike returns the features that a series describes as we do.
-func describedAlike(series string) randtype.Features {
-	if series == "0.10" {
-		return randtype.CycloneTypeObjects | randtype.UnnamedArrays
+// compiledBy returns the features that a dialect's idlc handles.
+func compiledBy(d xtypes.Dialect) randtype.Features {
+	features := randtype.Cyclone | randtype.UnnamedArrays
+	if d != xtypes.Cyclone010 {
+		features |= randtype.WideChars | randtype.WideStrings
 	}
-	return randtype.Cyclone | randtype.Recursion | randtype.WideChars | randtype.WideStrings |
-		randtype.MutableUnions | randtype.NegativeEnums | randtype.UnnamedArrays
+	if d == xtypes.Cyclone {
+		features |= randtype.Recursion | randtype.MutableUnions | randtype.NegativeEnums
+	}
+	return features
 }
 
 // compileTypes runs idlc on text, and returns the folder that holds types.c and types.h.
@@ -50,8 +57,8 @@ func compileTypes(t *testing.T, text string) string {
 
 func nameInC(typ *xtypes.Type) string { return strings.ReplaceAll(typ.Name, "::", "_") }
 
-// compareWithIdlc checks the metadata of each type against what idlc makes of text.
-func compareWithIdlc(t *testing.T, text string, types []*xtypes.Type) {
+// typeMacros returns the type metadata that idlc makes of text, in hex, by macro.
+func typeMacros(t *testing.T, text string) map[string]string {
 	t.Helper()
 	source, err := os.ReadFile(filepath.Join(compileTypes(t, text), "types.c"))
 	if err != nil {
@@ -61,11 +68,18 @@ func compareWithIdlc(t *testing.T, text string, types []*xtypes.Type) {
 	for _, m := range regexp.MustCompile(`#define (TYPE_\w+) \([^)]*\)\{([^}]*)\}`).FindAllStringSubmatch(string(source), -1) {
 		macros[m[1]] = digits.Replace(m[2])
 	}
+	return macros
+}
+
+// compareWithIdlc checks the metadata of each type against what idlc makes of text.
+func compareWithIdlc(t *testing.T, text string, types []*xtypes.Type) {
+	t.Helper()
+	d, macros := installedCyclone(t), typeMacros(t, text)
 	for _, typ := range types {
-		for macro, serialize := range map[string]func() ([]byte, error){
-			"TYPE_INFO_CDR_": typ.TypeInformation, "TYPE_MAP_CDR_": typ.TypeMapping,
+		for macro, serialize := range map[string]func(*xtypes.Type) ([]byte, error){
+			"TYPE_INFO_CDR_": d.TypeInformation, "TYPE_MAP_CDR_": d.TypeMapping,
 		} {
-			got, err := serialize()
+			got, err := serialize(typ)
 			if diff := cmp.Diff(macros[macro+nameInC(typ)], hex.EncodeToString(got)); err != nil || diff != "" {
 				declaration, _ := idl.Format(typ)
 				t.Fatalf("%s%v: %v (-idlc +ours):\n%s\n%s", macro, typ, err, diff, declaration)
@@ -75,7 +89,7 @@ func compareWithIdlc(t *testing.T, text string, types []*xtypes.Type) {
 }
 
 func TestTypeObjectsOfRandomTypes(t *testing.T) {
-	features := describedAlike(cycloneSeries(t))
+	features := compiledBy(installedCyclone(t))
 	var types []*xtypes.Type
 	for seed := range uint64(150) {
 		types = append(types, randtype.New(seed, features).Type())
@@ -89,7 +103,7 @@ func TestTypeObjectsOfRandomTypes(t *testing.T) {
 
 // The vectors have no annotation that only describes a member.
 func TestTypeObjectsOfAnnotations(t *testing.T) {
-	cycloneSeries(t)
+	require(t, "idlc")
 	const text = `
 		@final struct Ranges {
 			@range(min=-5, max=7) short small;

@@ -11,7 +11,7 @@ import (
 // Assignable returns nil if a reader of one type matches a writer of the other, by
 // the rules of XTypes 1.3, 7.2.4, for XCDR2 and the default [Consistency].
 // Otherwise the error is a [*NotAssignableError] with every reason, or tells why a
-// type is not well formed.
+// type is not well formed. No dialect counts here; [Match] decides as a vendor does.
 func Assignable(reader, writer *Type) error { return Consistency{}.Assignable(reader, writer) }
 
 // Consistency adjusts assignability, as a reader's TypeConsistencyEnforcement
@@ -38,25 +38,35 @@ type Reason struct {
 	// has "[]" for an element, "[key]" for a map's key and "_d" for a discriminator.
 	Path string
 	Text string
+	// Difference is the row of [Departures] behind the rule, if the standard has no such rule.
+	Difference Difference
 }
 
 func (r Reason) String() string {
-	if r.Path == "" {
-		return r.Text
+	text := r.Text
+	if r.Path != "" {
+		text = r.Path + ": " + text
 	}
-	return r.Path + ": " + r.Text
+	if r.Difference != "" {
+		text += " (" + string(r.Difference) + ")"
+	}
+	return text
 }
 
 func (e *NotAssignableError) Error() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "xtypes: reader %s is not assignable from writer %s:", brief(e.Reader), brief(e.Writer))
-	for _, r := range e.Reasons {
-		fmt.Fprintf(&b, "\n\t%v", r)
+	return listReasons(fmt.Sprintf("xtypes: reader %s is not assignable from writer %s:", brief(e.Reader), brief(e.Writer)),
+		e.Reasons, e.Omitted)
+}
+
+func listReasons(heading string, reasons []Reason, omitted int) string {
+	lines := []string{heading}
+	for _, r := range reasons {
+		lines = append(lines, r.String())
 	}
-	if e.Omitted > 0 {
-		fmt.Fprintf(&b, "\n\tand %d more", e.Omitted)
+	if omitted > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", omitted))
 	}
-	return b.String()
+	return strings.Join(lines, "\n\t")
 }
 
 const (
@@ -75,25 +85,12 @@ func (c Consistency) Assignable(reader, writer *Type) error {
 	if err := writer.Validate(); err != nil {
 		return fmt.Errorf("xtypes: writer: %w", err)
 	}
-	r, w := withTypedefs(reader, false), withTypedefs(writer, false)
-	both := newCatalog(r, nil)
-	both.visit(w)
-	m := matcher{
-		Consistency: c,
-		minimal:     both.identify(Minimal),
-		queued:      map[pair]bool{},
-		told:        map[Reason]bool{},
-		steps:       baseSteps + stepsPerPart*(countParts(r)+countParts(w)),
+	m := newMatcher(c, Endpoint{Type: reader}, Endpoint{Type: writer})
+	if err := m.compareRoots(NoDialect); err != nil {
+		return err
 	}
-	m.compare(nil, r, w, withKeys, false)
-	for i := 0; i < len(m.queue) && m.steps >= 0; i++ {
-		m.compareDeclared(m.queue[i].at, m.queue[i].pair)
-	}
-	if m.steps < 0 {
-		return wire.Errorf(ErrLimit, "xtypes: the parts of the reader and the writer pair up in too many ways to compare")
-	}
-	if reasons := m.reasons(); len(reasons) > 0 {
-		return &NotAssignableError{Reader: reader, Writer: writer, Reasons: reasons, Omitted: m.omitted}
+	if len(m.found) > 0 {
+		return &NotAssignableError{Reader: reader, Writer: writer, Reasons: m.found, Omitted: m.omitted}
 	}
 	return nil
 }
@@ -159,38 +156,73 @@ type placedPair struct {
 // cycles end and paths are short.
 type matcher struct {
 	Consistency
-	minimal *identities
-	queue   []placedPair
-	queued  map[pair]bool
-	steps   int64 // left
+	// readers and writers hold the types and minimal identifiers that each side announces.
+	readers, writers *identities
+
+	// The state of compareRoots.
+	judge  Dialect // whose rules apply
+	queue  []placedPair
+	queued map[pair]bool
+	steps  int64 // left
+	// undelimited are the pairs that must be equivalent and are not.
+	undelimited []placedPair
 
 	found   []Reason
 	told    map[Reason]bool
 	omitted int
-	// undelimited are the pairs that must be equivalent and are not.
-	undelimited []placedPair
 }
 
-func (m *matcher) fail(at *place, format string, args ...any) {
+func newMatcher(c Consistency, reader, writer Endpoint) *matcher {
+	announced := func(e, other Endpoint) *identities {
+		// Across vendors, such a type counts as declared, not as its vendor describes it.
+		d := e.Dialect
+		if d.Has(ForeignTypes) && other.Dialect != d {
+			d = NoDialect
+		}
+		return newCatalog(d.described(withTypedefs(e.Type, false)), nil, d).identify(Minimal)
+	}
+	return &matcher{
+		Consistency: c, readers: announced(reader, writer), writers: announced(writer, reader), told: map[Reason]bool{},
+	}
+}
+
+// compareRoots finds the reasons why judge holds the types not to be assignable.
+func (m *matcher) compareRoots(judge Dialect) error {
+	r, w := m.readers.root, m.writers.root
+	m.judge, m.queue, m.queued, m.undelimited = judge, nil, map[pair]bool{}, nil
+	m.steps = baseSteps + stepsPerPart*(countParts(r)+countParts(w))
+	m.compare(nil, r, w, withKeys, false)
+	for i := 0; i < len(m.queue) && m.steps >= 0; i++ {
+		m.compareDeclared(m.queue[i].at, m.queue[i].pair)
+	}
+	if m.steps < 0 {
+		return wire.Errorf(ErrLimit, "xtypes: the parts of the reader and the writer pair up in too many ways to compare")
+	}
+	m.failUndelimited()
+	return nil
+}
+
+func (m *matcher) fail(at *place, format string, args ...any) { m.failFor("", at, format, args...) }
+
+func (m *matcher) failFor(why Difference, at *place, format string, args ...any) {
 	for p := at; p != nil && !p.explained; p = p.parent {
 		p.explained = true
 	}
 	if len(m.found) == maxReasons {
 		m.omitted++
-	} else if r := (Reason{at.String(), fmt.Sprintf(format, args...)}); !m.told[r] {
+	} else if r := (Reason{at.String(), fmt.Sprintf(format, args...), why}); !m.told[r] {
 		m.told[r] = true
 		m.found = append(m.found, r)
 	}
 }
 
-// reasons adds the undelimited pairs whose difference no other reason points at,
+// failUndelimited adds the undelimited pairs whose difference no other reason points at,
 // innermost first.
-func (m *matcher) reasons() []Reason {
+func (m *matcher) failUndelimited() {
 	for _, u := range slices.Backward(m.undelimited) {
 		if u.at == nil || !u.at.explained {
 			m.fail(u.at, "the reader's %s and the writer's %s differ, but a final type here must stay exactly the same",
 				brief(u.reader), brief(u.writer))
 		}
 	}
-	return m.found
 }

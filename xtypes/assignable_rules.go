@@ -3,6 +3,7 @@ package xtypes
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -39,9 +40,9 @@ func (m *matcher) requireEnd(at *place, r, w *Type) {
 // equivalent reports whether r and w have the same minimal identifier.
 func (m *matcher) equivalent(r, w *Type) bool {
 	if r.isDeclared() && w.isDeclared() {
-		return m.minimal.ids[r] == m.minimal.ids[w]
+		return m.readers.ids[r] == m.writers.ids[w]
 	}
-	return bytes.Equal(m.minimal.identifier(r), m.minimal.identifier(w))
+	return bytes.Equal(m.readers.identifier(r), m.writers.identifier(w))
 }
 
 // compareOutermost reports whether r and w have elements that remain to be compared.
@@ -156,7 +157,7 @@ func (m *matcher) compareDeclared(at *place, p pair) {
 	case r.Kind == Union:
 		m.compareUnions(at, r, w, p.view)
 	case p.view == asKey:
-		m.compareKeyMembers(at, keyMembers(r), keyMembers(w))
+		m.compareStructKeys(at, r, w)
 	default:
 		m.compareStructs(at, r, w, p.view)
 	}
@@ -175,21 +176,31 @@ func byID(members []Member) map[uint32]*Member {
 	return indexBy(members, func(m *Member) uint32 { return m.ID })
 }
 
+func byName(members []Member) map[string]*Member {
+	return indexBy(members, func(m *Member) string { return m.Name })
+}
+
 func (m *matcher) compareEnums(at *place, r, w *Type, v view) {
-	if r.ScalarSize() != w.ScalarSize() {
+	byValue := m.judge.Has(EnumValues)
+	if r.ScalarSize() != w.ScalarSize() && !byValue {
 		m.fail(at, "the enum takes %d bits in the reader and %d in the writer", 8*r.ScalarSize(), 8*w.ScalarSize())
 	}
 	value, name := func(l *Literal) int32 { return l.Value }, func(l *Literal) string { return l.Name }
 	readerValues, readerNames := indexBy(r.Literals, value), indexBy(r.Literals, name)
+	last := slices.Max(slices.Collect(maps.Keys(readerValues)))
 	for _, l := range w.Literals {
-		switch sameValue, sameName := readerValues[l.Value], readerNames[l.Name]; {
+		sameValue, sameName := readerValues[l.Value], readerNames[l.Name]
+		if byValue && sameValue == nil {
+			sameName = nil
+		}
+		switch {
 		case sameName != nil && sameName != sameValue:
 			m.fail(at, "%s is %d in the reader and %d in the writer", l.Name, sameName.Value, l.Value)
 		case sameValue != sameName:
 			m.fail(at, "%d is %s in the reader and %s in the writer", l.Value, sameValue.Name, l.Name)
 		case sameValue == nil && r.Extensibility == Final:
 			m.fail(at, "only the writer has %s, and the enum is final", l.Name)
-		case sameValue == nil && v == asKey:
+		case sameValue == nil && v == asKey && (!byValue || l.Value < last):
 			m.fail(at, "only the writer has %s, and the enum is a key", l.Name)
 		}
 	}
@@ -206,9 +217,10 @@ func (m *matcher) compareNames(at *place, r, w []Member) {
 	if m.IgnoreMemberNames {
 		return
 	}
-	ids, names := byID(w), indexBy(w, func(m *Member) string { return m.Name })
+	ids, names := byID(w), byName(w)
 	for _, rm := range r {
 		switch sameID, sameName := ids[rm.ID], names[rm.Name]; {
+		case sameID == nil && m.judge.Has(MovedMember):
 		case sameName != nil && sameName != sameID:
 			m.fail(at.member(rm.Name), "its id is %d in the reader and %d in the writer", rm.ID, sameName.ID)
 		case sameID != sameName:
@@ -250,7 +262,10 @@ func (m *matcher) compareStructs(at *place, r, w *Type, v view) {
 	if !common && !m.equivalent(r, w) {
 		m.fail(at, "the structs have no member id in common")
 	}
-	if v == withKeys {
+	switch {
+	case v == withKeys && m.judge.Has(MovedKey):
+		m.compareMovableKeys(at, readers, writers)
+	case v == withKeys:
 		m.compareKeyMembers(at, declaredKeys(readers), declaredKeys(writers))
 	}
 }
@@ -287,6 +302,35 @@ func keyMembers(t *Type) []Member {
 		return keys
 	}
 	return members
+}
+
+// compareStructKeys compares structs that are themselves keys.
+func (m *matcher) compareStructKeys(at *place, r, w *Type) {
+	if isKeyed(r) || isKeyed(w) || !m.judge.Has(GrownKey) {
+		m.compareKeyMembers(at, keyMembers(r), keyMembers(w))
+	}
+}
+
+// compareMovableKeys checks that each key of one side is at least a member of the other.
+func (m *matcher) compareMovableKeys(at *place, readers, writers []Member) {
+	readerKeys, writerKeys := declaredKeys(readers), declaredKeys(writers)
+	if len(readerKeys) != len(writerKeys) && !m.judge.Has(KeyCount) {
+		m.compareKeyMembers(at, readerKeys, writerKeys)
+		return
+	}
+	readerIDs, writerIDs := byID(readers), byID(writers)
+	for _, rm := range readerKeys {
+		if writerIDs[rm.ID] == nil {
+			m.fail(at.member(rm.Name), "it is part of the key only in the reader")
+		}
+	}
+	for _, wm := range writerKeys {
+		if rm := readerIDs[wm.ID]; rm != nil {
+			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
+		} else {
+			m.fail(at.member(wm.Name), "it is part of the key only in the writer")
+		}
+	}
 }
 
 func (m *matcher) compareKeyMembers(at *place, readers, writers []Member) {
@@ -357,7 +401,7 @@ func (m *matcher) compareUnions(at *place, r, w *Type, v view) {
 	readers, writers := casesOf(r), casesOf(w)
 	if r.Extensibility == Final {
 		m.requireLabels(at, "reader", r, writers)
-		m.requireLabels(at, "writer", w, readers)
+		m.requireLabels(at, "writer", m.binding(w, r), readers)
 		return
 	}
 	for label := range readers.labelled {
@@ -368,6 +412,24 @@ func (m *matcher) compareUnions(at *place, r, w *Type, v view) {
 	if !m.equivalent(r, w) {
 		m.fail(at, "the unions have no label in common")
 	}
+}
+
+// binding returns what the reader's final union must have of the writer's, which is all
+// of it unless the judge lets cases or labels follow.
+func (m *matcher) binding(w, r *Type) *Type {
+	if !m.judge.Has(AddedLabel) {
+		return w
+	}
+	readers, needed := byID(r.Members), &Type{}
+	for _, wm := range w.Members {
+		if rm := readers[wm.ID]; rm != nil {
+			wm.Labels = wm.Labels[:min(len(wm.Labels), len(rm.Labels))]
+		} else if m.judge.Has(AddedCase) {
+			continue
+		}
+		needed.Members = append(needed.Members, wm)
+	}
+	return needed
 }
 
 // requireLabels checks that the other union has each label of the final union t.

@@ -11,7 +11,8 @@ func (t *Type) isDeclared() bool { return t.Kind >= Enum && t.Kind <= Alias || t
 
 // catalog lists the declared types of a valid graph and finds its cycles.
 type catalog struct {
-	root *Type
+	root    *Type
+	dialect Dialect
 	// standIn maps a copy of a type to the one that is listed in its place.
 	standIn map[*Type]*Type
 	// types are in the order in which a depth-first walk meets them, as in idlc's output.
@@ -31,8 +32,8 @@ type component struct {
 
 const finished = -1
 
-func newCatalog(root *Type, standIn map[*Type]*Type) *catalog {
-	c := &catalog{root: root, standIn: standIn, index: map[*Type]int{}}
+func newCatalog(root *Type, standIn map[*Type]*Type, d Dialect) *catalog {
+	c := &catalog{root: root, dialect: d, standIn: standIn, index: map[*Type]int{}}
 	c.visit(root)
 	return c
 }

@@ -6,22 +6,27 @@ import (
 	"strings"
 )
 
-// Dialect is one vendor's reading of the standard.
+// Dialect is one vendor's reading of the standard. [Departures] lists what sets each apart.
 type Dialect uint8
 
 // The dialects.
 const (
 	// NoDialect writes as the standard does, and reads no vendor's payload as a wrong value.
 	NoDialect  Dialect = iota
-	Cyclone            // DDS-XTypes 1.3, as Cyclone DDS 11 has it
+	Cyclone            // DDS-XTypes 1.3, as Cyclone DDS has it since 11.0
 	Cyclone010         // Cyclone DDS 0.10
-	FastDDS            // Fast DDS and Fast-CDR
+	FastDDS            // Fast DDS 3 and Fast-CDR
 	Connext            // RTI Connext with its default compliance mask
+	Cyclone110         // Cyclone DDS 11.0: the payloads of Cyclone, but other TypeObjects for unions
 )
 
 var dialectNames = []string{
 	NoDialect: "", Cyclone: "cyclone", Cyclone010: "cyclone-0.10", FastDDS: "fastdds", Connext: "connext",
+	Cyclone110: "cyclone-11.0",
 }
+
+// Dialects returns every dialect but [NoDialect].
+func Dialects() []Dialect { return []Dialect{Cyclone, Cyclone110, Cyclone010, FastDDS, Connext} }
 
 // String returns the dialect's name in tags and on the command line.
 func (d Dialect) String() string { return dialectNames[d] }
@@ -34,45 +39,27 @@ func ParseDialect(name string) (Dialect, error) {
 	return NoDialect, fmt.Errorf("unknown dialect %q; use one of %s", name, strings.Join(dialectNames[1:], ", "))
 }
 
-// Difference is a point on which a vendor departs from the standard.
-type Difference string
-
-// The differences in a payload's bytes.
-const (
-	EnumDHeader       Difference = "enum-no-dheader"
-	EnumWidth         Difference = "enum-32bit"
-	WStringLength     Difference = "wstring-units"
-	MapDHeader        Difference = "map-no-dheader"
-	ParameterOrigin   Difference = "origin-kept"
-	CollectionDHeader Difference = "collection-no-dheader"
-)
-
-// Departure is a row of the table of differences.
-type Departure struct {
-	Difference Difference
-	Dialects   []Dialect // those that depart
-	Standard   string
-	Vendor     string
+// For returns the dialect that holds for t: d, or for [NoDialect] the one that t or a
+// type in it names. Two types that name different ones are an error.
+func (d Dialect) For(t *Type) (Dialect, error) {
+	if d != NoDialect {
+		return d, nil
+	}
+	var first *Type
+	for _, part := range t.Reachable() {
+		switch {
+		case part.Dialect == NoDialect || part.Dialect == d:
+		case first != nil:
+			return NoDialect, fmt.Errorf("%v has the dialect %v and %v has %v; name one for the call", first, d, part, part.Dialect)
+		default:
+			first, d = part, part.Dialect
+		}
+	}
+	return d, nil
 }
 
-var departures = []Departure{
-	{EnumWidth, []Dialect{FastDDS, Connext}, "an enum has 1, 2 or 4 bytes, by its bit bound", "4 bytes"},
-	{EnumDHeader, []Dialect{FastDDS}, "XCDR2 has a DHEADER before a collection of enums or bitmasks, in keys too", "none"},
-	{MapDHeader, []Dialect{FastDDS}, "XCDR2 has a DHEADER before a map unless key and value are primitive", "none if the value is primitive"},
-	{CollectionDHeader, []Dialect{Connext}, "XCDR2 has a DHEADER before a collection of anything but primitives", "none"},
-	{WStringLength, []Dialect{FastDDS}, "a wstring's length counts bytes", "it counts units"},
-	{ParameterOrigin, []Dialect{FastDDS}, "in XCDR1, alignment counts from the outer origin again after a parameter", "it keeps counting from the parameter"},
-}
-
-// Has reports whether d departs from the standard on this point.
-func (d Dialect) Has(difference Difference) bool {
-	return slices.ContainsFunc(departures, func(row Departure) bool {
-		return row.Difference == difference && slices.Contains(row.Dialects, d)
-	})
-}
-
-// Representation is the set of encodings that IDL's @data_representation allows a type.
-// The empty set allows any.
+// Representation is a set of encodings, such as those that IDL's @data_representation
+// allows a type. The empty set allows any.
 type Representation uint8
 
 // The encodings.
@@ -80,3 +67,21 @@ const (
 	XCDR1 Representation = 1 << iota
 	XCDR2
 )
+
+// Writes returns the encoding of t when a writer chooses none.
+func (d Dialect) Writes(t *Type) Representation {
+	switch {
+	case t.Resolve().Representation == XCDR1 || t.Resolve().Representation == XCDR2:
+		return t.Resolve().Representation
+	case d.Has(DefaultEncoding) || !slices.ContainsFunc(t.Reachable(), evolves):
+		return XCDR1
+	}
+	return XCDR2
+}
+
+// evolves reports whether t itself is extensible or has an optional member.
+func evolves(t *Type) bool {
+	return t.isAggregate() && t.Extensibility != Final || slices.ContainsFunc(t.Members, func(m Member) bool { return m.Optional })
+}
+
+func (t *Type) isAggregate() bool { return t.Kind == Struct || t.Kind == Union }

@@ -153,7 +153,7 @@ func (b *builder) build(id []byte) (*Type, error) {
 	err := settle(root)
 	if err == nil {
 		root = withTypedefs(root, true)
-		_, err = describable(root)
+		_, err = NoDialect.describable(root)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("xtypes: received type: %w", err)

@@ -31,9 +31,12 @@ const MaxPlainDepth = 64
 
 // TypeIdentifier returns the identifier of t: a hash for a declared type, a place in
 // a strongly connected component for a recursive one, and otherwise a plain
-// description.
-func (t *Type) TypeIdentifier(e Equivalence) ([]byte, error) {
-	s, err := t.identities(e)
+// description. Like all the methods that describe t, it follows the dialect that t names.
+func (t *Type) TypeIdentifier(e Equivalence) ([]byte, error) { return NoDialect.TypeIdentifier(t, e) }
+
+// TypeIdentifier is [Type.TypeIdentifier] in the dialect d.
+func (d Dialect) TypeIdentifier(t *Type, e Equivalence) ([]byte, error) {
+	s, err := d.identities(t, e)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +45,11 @@ func (t *Type) TypeIdentifier(e Equivalence) ([]byte, error) {
 
 // TypeObjects describes each declared type that t reaches, t itself first. These
 // are what the type lookup service answers with.
-func (t *Type) TypeObjects(e Equivalence) ([]TypeObject, error) {
-	s, err := t.identities(e)
+func (t *Type) TypeObjects(e Equivalence) ([]TypeObject, error) { return NoDialect.TypeObjects(t, e) }
+
+// TypeObjects is [Type.TypeObjects] in the dialect d.
+func (d Dialect) TypeObjects(t *Type, e Equivalence) ([]TypeObject, error) {
+	s, err := d.identities(t, e)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +63,11 @@ func (t *Type) TypeObjects(e Equivalence) ([]TypeObject, error) {
 // TypeInformation returns what DDS discovery carries for a topic of type t: the
 // minimal and complete identifiers of t and of all that it depends on. It is
 // little-endian XCDR2 without a header.
-func (t *Type) TypeInformation() ([]byte, error) {
-	minimal, complete, err := t.topicIdentities()
+func (t *Type) TypeInformation() ([]byte, error) { return NoDialect.TypeInformation(t) }
+
+// TypeInformation is [Type.TypeInformation] in the dialect d.
+func (d Dialect) TypeInformation(t *Type) ([]byte, error) {
+	minimal, complete, err := d.topicIdentities(t)
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +82,11 @@ func (t *Type) TypeInformation() ([]byte, error) {
 // TypeMapping returns all TypeObjects of t in the container that Cyclone DDS takes
 // with a topic's TypeInformation: the minimal ones, the complete ones, and which
 // identifiers belong together.
-func (t *Type) TypeMapping() ([]byte, error) {
-	minimal, complete, err := t.topicIdentities()
+func (t *Type) TypeMapping() ([]byte, error) { return NoDialect.TypeMapping(t) }
+
+// TypeMapping is [Type.TypeMapping] in the dialect d.
+func (d Dialect) TypeMapping(t *Type) ([]byte, error) {
+	minimal, complete, err := d.topicIdentities(t)
 	if err != nil {
 		return nil, err
 	}
@@ -120,19 +132,19 @@ func (s *identities) distinct(types []*Type) []*Type {
 	})
 }
 
-func (t *Type) identities(e Equivalence) (*identities, error) {
+func (d Dialect) identities(t *Type, e Equivalence) (*identities, error) {
 	if e != Minimal && e != Complete {
 		return nil, fmt.Errorf("xtypes: equivalence %#x is neither Minimal nor Complete", uint8(e))
 	}
-	c, err := describable(t)
+	c, err := d.describable(t)
 	if err != nil {
 		return nil, fmt.Errorf("xtypes: no TypeObject: %w", err)
 	}
 	return c.identify(e), nil
 }
 
-func (t *Type) topicIdentities() (minimal, complete *identities, err error) {
-	if minimal, err = t.identities(Minimal); err != nil {
+func (d Dialect) topicIdentities(t *Type) (minimal, complete *identities, err error) {
+	if minimal, err = d.identities(t, Minimal); err != nil {
 		return nil, nil, err
 	}
 	if !t.isDeclared() {
@@ -143,14 +155,18 @@ func (t *Type) topicIdentities() (minimal, complete *identities, err error) {
 
 // describable returns the catalog of a type that TypeObjects can describe. A name
 // stands for one type, however many copies of it the graph holds.
-func describable(root *Type) (*catalog, error) {
+func (d Dialect) describable(root *Type) (*catalog, error) {
 	if err := root.Validate(); err != nil {
 		return nil, err
 	}
 	if err := checkUse(root); err != nil {
 		return nil, err
 	}
-	root = withTypedefs(root, false)
+	d, err := d.For(root)
+	if err != nil {
+		return nil, err
+	}
+	root = d.described(withTypedefs(root, false))
 	named, standIn := map[string]*Type{}, map[*Type]*Type{}
 	var copies []*Type
 	for _, t := range root.Reachable() {
@@ -166,7 +182,7 @@ func describable(root *Type) (*catalog, error) {
 			named[t.Name] = t
 		}
 	}
-	c := newCatalog(root, standIn)
+	c := newCatalog(root, standIn, d)
 	if len(copies) > 0 {
 		s := c.identify(Complete)
 		for _, t := range copies {

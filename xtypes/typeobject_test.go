@@ -69,8 +69,8 @@ func TestVectors(t *testing.T) {
 	}
 }
 
-// No peer at hand describes a map or a bitset, so these bytes follow from the
-// specification's IDL alone.
+// Only Fast DDS describes a map or a bitset, so without its dialect these bytes follow
+// from the specification's IDL.
 func TestMapsAndBitsets(t *testing.T) {
 	hexOf := func(spaced string) string { return strings.ReplaceAll(spaced, " ", "") }
 	for member, want := range map[string]string{

@@ -11,7 +11,7 @@ import (
 )
 
 // objectWriter serializes type metadata. Where the specification leaves a choice, or
-// its IDL and its text disagree, it writes what the idlc of Cyclone DDS 11 does.
+// its IDL and its text disagree, it writes what the idlc of Cyclone DDS does.
 type objectWriter struct {
 	wire.Output
 	known *identities
@@ -22,6 +22,8 @@ func newObjectWriter(known *identities) *objectWriter {
 }
 
 func (w *objectWriter) complete() bool { return w.known.equivalence == Complete }
+
+func (w *objectWriter) has(difference Difference) bool { return w.known.dialect.Has(difference) }
 
 func (w *objectWriter) octet(b byte) { w.Uint(1, uint64(b)) }
 
@@ -102,14 +104,16 @@ func (w *objectWriter) plainIdentifier(t *Type, member TryConstruct) (hashed boo
 	}
 	equivalenceAt := w.Pos
 	w.octet(bothEquivalent)
-	if w.Uint(2, tryFlags(elements)); t.Kind == Array {
+	w.elementFlags(elements)
+	if t.Kind == Array {
 		w.Uint(4, uint64(len(bounds)))
 	}
 	for _, bound := range bounds {
 		w.Uint(boundSize, uint64(bound))
 	}
-	if hashed = w.identifier(t.Elem, Discard); t.Key != nil {
-		w.Uint(2, tryFlags(Discard))
+	hashed = w.identifier(t.Elem, Discard)
+	if t.Key != nil {
+		w.elementFlags(Discard)
 		hashed = w.identifier(t.Key, Discard) || hashed
 	}
 	if hashed {
@@ -118,14 +122,18 @@ func (w *objectWriter) plainIdentifier(t *Type, member TryConstruct) (hashed boo
 	return hashed
 }
 
+func (w *objectWriter) elementFlags(try TryConstruct) {
+	w.Uint(2, flagIf(!w.has(ElementFlags), tryFlags(try)))
+}
+
 func tryFlags(try TryConstruct) uint64 { return 1 + uint64(try) }
 
-func typeFlags(t *Type) uint64 {
+func (w *objectWriter) typeFlags(t *Type) uint64 {
 	switch t.Kind {
 	case Struct, Union:
 		return 1<<t.Extensibility | flagIf(t.Nested, isNested) | flagIf(t.AutoIDHash, isAutoIDHash)
 	case Enum, Bitmask:
-		return 1 << t.Extensibility
+		return flagIf(!w.has(EnumFlags), 1<<t.Extensibility)
 	}
 	return 0
 }
@@ -143,7 +151,7 @@ func (w *objectWriter) typeObject(t *Type) {
 }
 
 func (w *objectWriter) definition(t *Type) {
-	w.Uint(2, typeFlags(t))
+	w.Uint(2, w.typeFlags(t))
 	w.delimited(func() { w.header(t) })
 	switch t.Kind {
 	case Alias:
@@ -154,7 +162,7 @@ func (w *objectWriter) definition(t *Type) {
 		})
 	case Union:
 		w.delimited(func() {
-			w.Uint(2, tryFlags(Discard)|isMustUnderstand|flagIf(t.DiscriminatorKey, isKey))
+			w.Uint(2, tryFlags(Discard)|flagIf(!w.has(DiscriminatorFlags), isMustUnderstand)|flagIf(t.DiscriminatorKey, isKey))
 			w.identifier(t.Discriminator, Discard)
 			w.noAnnotations()
 		})
@@ -219,6 +227,9 @@ func (w *objectWriter) detail(m *Member) {
 	var number Kind
 	if m.Min != nil || m.Max != nil {
 		number = rangeKind(m.Type)
+		if m.Type.Resolve().Kind == Char && w.has(Int8Kinds) {
+			number = Int8 // as it was declared
+		}
 	}
 	w.optional(m.Unit != "" || m.Hashed || number != 0, func() {
 		w.delimited(func() {
@@ -271,12 +282,13 @@ func (w *objectWriter) literals(t *Type) {
 	if t.Kind == Enum {
 		initial = t.DefaultLiteral()
 	}
+	flagged := initial.Default && !w.has(DeclaredDefault) || !initial.Default && !w.has(ImpliedDefault)
 	byValue := func(a, b Literal) int { return cmp.Compare(a.Value, b.Value) }
 	appendables(w, slices.SortedFunc(slices.Values(t.Literals), byValue), func(l *Literal) {
 		if t.Kind == Enum {
 			w.delimited(func() {
 				w.Uint(4, uint64(l.Value))
-				w.Uint(2, flagIf(l.Value == initial.Value, isDefault))
+				w.Uint(2, flagIf(flagged && l.Value == initial.Value, isDefault))
 			})
 		} else {
 			w.Uint(2, uint64(l.Value))

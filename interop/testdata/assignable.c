@@ -1,5 +1,5 @@
 // Prints, for each pair of types in pairs.h, 1 if a reader of the first matches a
-// writer of the second, and otherwise 0.
+// writer of the second, and otherwise 0. The argument, 1 or 2, is the writer's XCDR version.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,8 +25,11 @@ static unsigned matches(const dds_topic_descriptor_t *pair[2], const dds_qos_t *
   for (int i = 0; i < 2; i++) {
     const char *type = pair[i]->m_typename;
     dds_entity_t participant = must(dds_create_participant(57, NULL, NULL), "participant");
-    dds_entity_t topic = must(dds_create_topic(participant, pair[i], "pair", qos, NULL), type);
-    endpoints[i] = must((i == 0 ? dds_create_reader : dds_create_writer)(participant, topic, qos, NULL), type);
+    dds_entity_t topic = must(dds_create_topic(participant, pair[i], "pair", NULL, NULL), type);
+    endpoints[i] = i == 0 ? dds_create_reader(participant, topic, NULL, NULL) : dds_create_writer(participant, topic, qos, NULL);
+    if (i == 0 || endpoints[i] != DDS_RETCODE_BAD_PARAMETER) { // a writer refuses an encoding that its type cannot have
+      must(endpoints[i], type);
+    }
   }
   // Within one process, matching is over when the second endpoint has been created.
   dds_subscription_matched_status_t status;
@@ -35,9 +38,10 @@ static unsigned matches(const dds_topic_descriptor_t *pair[2], const dds_qos_t *
   return status.current_count;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  bool xcdr1 = argc > 1 && argv[1][0] == '1';
   dds_qos_t *qos = dds_create_qos();
-  dds_qset_data_representation(qos, 1, (dds_data_representation_id_t[]){DDS_DATA_REPRESENTATION_XCDR2});
+  dds_qset_data_representation(qos, 1, (dds_data_representation_id_t[]){xcdr1 ? DDS_DATA_REPRESENTATION_XCDR1 : DDS_DATA_REPRESENTATION_XCDR2});
   for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
     printf("%u\n", matches(pairs[i], qos));
   }
