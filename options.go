@@ -79,5 +79,5 @@ func MaxEmptyElements(count int) Option { return plan.MaxEmptyElements.With(coun
 
 // Dialect returns the option that names d, for programs that choose one at run time.
 func Dialect(d xtypes.Dialect) Option {
-	return [...]Option{xtypes.Cyclone: Cyclone, xtypes.Cyclone010: Cyclone010, xtypes.FastDDS: FastDDS, xtypes.Connext: Connext}[d]
+	return [...]Option{xtypes.Cyclone: Cyclone, xtypes.Cyclone010: Cyclone010, xtypes.FastDDS: FastDDS, xtypes.Connext: Connext, xtypes.Cyclone110: Cyclone}[d]
 }
