@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -18,14 +19,14 @@ const MaxRepeated = 256 << 20
 // offset is the first column of a dump's line.
 type offset struct {
 	digits   string
-	hasColon bool
+	isMarked bool // by a colon, a bar or a dash
 	isSure   bool // it cannot be data
 	end      int  // in the line
 }
 
 var (
-	// offsetColumn matches an offset, gdb's symbol, a colon, the gap and the first group.
-	offsetColumn = regexp.MustCompile(`^\s*(?:0[xX])?([[:xdigit:]]{4,16})(?: <[^>]*>)?(:?)(\s+|$)(\S*)`)
+	// offsetColumn matches an offset, gdb's symbol, a gap, the first group and the next gap.
+	offsetColumn = regexp.MustCompile(`^\s*(?:0[xX])?([[:xdigit:]]{1,16})(?: <[^>]*>)?([\s:|-]+)(\w*)([\s:|-]*)`)
 	// wiresharkStart matches offset 0, set apart from a little-endian header.
 	wiresharkStart = regexp.MustCompile(`^\s*0000\s{2,}00 0[1379bB] 00 0[0-3]`)
 )
@@ -37,21 +38,24 @@ func offsetOf(line []byte) (offset, bool) {
 	if !bytes.ContainsAny(line, " \t") { // spares most lines the search
 		return offset{}, false
 	}
-	match := offsetColumn.FindSubmatchIndex(line)
+	match := offsetColumn.FindStringSubmatch(string(line))
 	if match == nil {
 		return offset{}, false
 	}
-	length := func(group int) int { return match[2*group+1] - match[2*group] }
-	o := offset{digits: string(line[match[2]:match[3]]), hasColon: length(2) > 0, end: match[6]}
-	o.isSure = o.hasColon || len(o.digits)%2 == 1 || wiresharkStart.Match(line)
-	standsApart := length(4) > 0 && (length(3) > 1 || length(4) != len(o.digits))
-	value, _ := o.in(16)
-	return o, o.isSure || standsApart && value%16 == 0 && value < 1<<16
+	digits, gap, group, nextGap := match[1], match[2], match[3], match[4]
+	o := offset{digits: digits, isMarked: strings.TrimSpace(gap) != "" && gap != nextGap}
+	o.end = len(match[0]) - len(group) - len(nextGap)
+	isLong := len(digits) >= 4
+	o.isSure = o.isMarked && strings.ContainsAny(gap, " \t") || isLong && len(digits)%2 == 1 || wiresharkStart.Match(line)
+	standsApart := len(gap) > max(len(nextGap), 1) || isLong && (o.isMarked || len(gap) > 1 || len(group) != len(digits))
+	value := o.in(16)
+	return o, o.isSure || standsApart && group != "" && value%16 == 0 && value < 1<<16
 }
 
-func (o offset) in(radix int) (value uint64, ok bool) {
-	value, err := strconv.ParseUint(o.digits, radix, 64)
-	return value, err == nil
+// in returns the offset's value, or 0 if the radix lacks its digits.
+func (o offset) in(radix int) uint64 {
+	value, _ := strconv.ParseUint(o.digits, radix, 64)
+	return value
 }
 
 // dump gathers the lines of a hex dump.
@@ -61,6 +65,7 @@ type dump struct {
 	radixes  []int // of the offsets, as far as they tell
 	lastLine int   // where its bytes start in data
 	repeats  bool  // a "*" follows that line
+	isSure   bool  // it cannot be plain hex
 	hasText  bool
 	hasWords bool // groups of several bytes, whose order nothing confirms
 }
@@ -70,22 +75,19 @@ type dump struct {
 func (p *payloadReader) readDump(dst []byte, first offset) (data []byte, isDump bool, err error) {
 	line := p.number
 	plain, plainErr := appendHex(nil, p.text)
-	d := dump{data: dst, first: first, radixes: []int{16, 8, 10}}
+	d := dump{data: dst, first: first, isSure: first.isSure, radixes: []int{16, 8, 10}}
 	if len(first.digits) == 7 { // od's
 		d.radixes = []int{8, 16, 10}
 	}
-	count := 0
 	err = d.add(p.text[first.end:])
-	for more := err == nil; more && p.next(); count++ {
-		if more, err = d.follow(p.text, count > 0); err != nil {
+	for more := err == nil; more && p.next(); {
+		more, err = d.follow(p.text)
+		p.putBack = !more
+		if err != nil {
 			line = p.number
 		}
-		if !more {
-			p.putBack = err == nil
-			break
-		}
 	}
-	if count == 0 && !first.isSure && !d.hasText && plainErr == nil {
+	if !d.isSure && plainErr == nil {
 		switch {
 		case err != nil || p.check(d.data) != nil:
 			return append(dst, plain...), false, nil
@@ -106,28 +108,24 @@ func (p *payloadReader) readDump(dst []byte, first offset) (data []byte, isDump 
 }
 
 // follow adds a line if it goes on with the dump, and reports whether it does.
-func (d *dump) follow(line []byte, confirmed bool) (bool, error) {
+func (d *dump) follow(line []byte) (bool, error) {
 	if string(bytes.TrimSpace(line)) == "*" {
-		d.repeats = true
+		d.repeats, d.isSure = true, true
 		return true, nil
 	}
 	line = append(slices.Clip(line), ' ') // the last offset stands alone
 	o, _ := offsetOf(line)
-	if len(o.digits) != len(d.first.digits) || o.hasColon != d.first.hasColon || o.digits == d.first.digits {
+	if o.isMarked != d.first.isMarked || !o.isMarked && len(o.digits) != len(d.first.digits) || o.digits == d.first.digits {
 		return false, nil
 	}
 	width := uint64(len(d.data) - d.lastLine)
-	distance := func(radix int) uint64 {
-		from, _ := d.first.in(radix)
-		to, _ := o.in(radix)
-		return to - from
-	}
+	distance := func(radix int) uint64 { return o.in(radix) - d.first.in(radix) }
 	radixes := slices.DeleteFunc(slices.Clone(d.radixes), func(radix int) bool {
 		gap := distance(radix) - uint64(len(d.data))
 		return gap > 0 && (!d.repeats || width == 0 || gap%width > 0)
 	})
 	switch {
-	case len(radixes) == 0 && !confirmed && !d.first.isSure && !d.hasText:
+	case len(radixes) == 0 && !d.isSure:
 		return false, nil
 	case len(radixes) == 0:
 		return false, fmt.Errorf("offset %s does not follow the dump's %d bytes; a line is missing or changed", o.digits, len(d.data))
@@ -135,9 +133,10 @@ func (d *dump) follow(line []byte, confirmed bool) (bool, error) {
 		return false, fmt.Errorf("the \"*\" before offset %s stands for more than the limit of %d bytes", o.digits, MaxRepeated)
 	}
 	if d.repeats {
-		d.data = append(d.data, bytes.Repeat(d.data[d.lastLine:], int((distance(radixes[0])-uint64(len(d.data)))/max(width, 1)))...)
+		missing := distance(radixes[0]) - uint64(len(d.data))
+		d.data = append(d.data, bytes.Repeat(d.data[d.lastLine:], int(missing/max(width, 1)))...)
 	}
-	d.radixes, d.repeats = radixes, false
+	d.radixes, d.repeats, d.isSure = radixes, false, true
 	err := d.add(line[o.end:])
 	return err == nil, err
 }
@@ -149,14 +148,15 @@ func (d *dump) add(rest []byte) error {
 	for {
 		column := bytes.TrimLeftFunc(rest, unicode.IsSpace)
 		if d.isText(column, len(rest)-len(column)) {
-			d.hasText = true
+			d.hasText, d.isSure = true, true
 			return nil
 		}
 		if len(column) == 0 || column[0] == '#' {
 			d.hasWords = d.hasWords || hasWords
 			return nil
 		}
-		end := bytes.IndexFunc(column, unicode.IsSpace)
+		column = bytes.TrimPrefix(column, []byte("-")) // OpenSSL's, in the middle of a line
+		end := bytes.IndexAny(column, " \t-")
 		if end < 0 {
 			end = len(column)
 		}
@@ -166,7 +166,7 @@ func (d *dump) add(rest []byte) error {
 		}
 		// xxd and tcpdump keep the order in their groups, unlike od, hexdump and gdb.
 		_, prefixed := cutHexPrefix(column[:end])
-		hasWords = hasWords || len(data)-len(d.data) > 1 && (prefixed || !d.first.hasColon)
+		hasWords = hasWords || len(data)-len(d.data) > 1 && (prefixed || !d.first.isMarked)
 		d.data, rest = data, column[end:]
 	}
 }
@@ -181,7 +181,7 @@ func (d *dump) isText(column []byte, gap int) bool {
 		return false
 	}
 	column = bytes.TrimSpace(column)
-	if len(column) >= 2 && bytes.ContainsAny(column[:1], "|>") && shows(column[1:len(column)-1], data) {
+	if len(column) >= 2 && bytes.ContainsAny(column[:1], "|>") && (shows(column[1:len(column)-1], data) || shows(column[1:], data)) {
 		return true
 	}
 	// The bytes 33 33 show as 33, which could be a third.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"math"
+	"regexp"
 )
 
 // pieceSize is the length past which a line is read in pieces.
@@ -45,8 +46,20 @@ func (l *lines) next() bool {
 	}
 	// Files that were joined with cat keep their byte order marks.
 	l.text = bytes.TrimPrefix(l.scanner.Bytes(), []byte("\uFEFF"))
+	if bytes.IndexByte(l.text, '\x1b') >= 0 {
+		l.text = colorCode.ReplaceAll(l.text, nil)
+	}
+	if l.digits && bytes.Contains(l.text, noBreakSpace) {
+		l.text = bytes.ReplaceAll(l.text, noBreakSpace, []byte(" "))
+	}
 	return true
 }
+
+// What a terminal and a web page add to text.
+var (
+	colorCode    = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	noBreakSpace = []byte("\u00a0")
+)
 
 // split ends a line at LF, CRLF or, as serial captures have it, CR, without waiting for
 // what follows a CR.

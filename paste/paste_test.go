@@ -84,6 +84,12 @@ var textTests = []struct {
 	{"digits that are text", paste.Hex, "0000  00 01  ..\n0002  33 33  33", "00013333"},
 	{"lone line", paste.Hex, "0000   00 01 00 00 03 00 00 00 67 6f 00", goHex},
 	{"addresses", paste.Hex, "0x7ffe18 <buf>:\t0x00\t0x01\n0x7ffe1a <buf+2>:\t0x00", "000100"},
+	{"short offsets", paste.Hex, "0: 00 01 00 00 03 00 00 00 67 6f\n10: 00", goHex},
+	{"short, unmarked", paste.Hex, "00  00 01 00 00 03 00 00 00\n08  67 6f 00", goHex},
+	{"wide gaps", paste.Hex, "00  01  00  00\n03  00  00  00\n67: 6f: 00", goHex},
+	{"marks", paste.Hex, "0000 - 00 01 00 00 03 00 00 00-67 6f 00   ........go.\n\n0000 | 00 01 | ..", goHex + " 0001"},
+	{"no gap", paste.Hex, "0000:00 01 00 00 03 00 00 00 67 6f 00", goHex},
+	{"colour", paste.Hex, "0000:\u00a0\x1b[1;37m00\x1b[0m01\u00a0\u00a0..", "0001"},
 	{"missing line", paste.Hex, "0000: 00 01\n0004: 00", "line 2: offset 0004 does not follow the dump's 2 bytes; a line is missing or changed"},
 	{"od -x", paste.Hex, "0000000 0100 0000\n0000004", "line 1: the dump shows words, which hides the order of their bytes; use hexdump -C, od -tx1 or xxd"},
 	{"xxd -e", paste.Hex, "00000000: 00000100 0000002a  ....*...", `line 1: "." after 8 bytes is not a hex digit, nor is "....*..." the text of the line's bytes`},
@@ -135,7 +141,7 @@ func TestAnyPayloadInAnyLayout(t *testing.T) {
 		{paste.Hex, wrapped(1<<20, spaced)},
 		{paste.Base64, wrapped(57, base64.StdEncoding.EncodeToString)},
 		{paste.Base64, wrapped(1<<20, base64.StdEncoding.EncodeToString)},
-		{paste.Literal, wrapped(1<<20, func(line []byte) string { return fmt.Sprint(line) })},
+		{paste.Literal, wrapped(1<<20, func(line []byte) string { return fmt.Sprintf("%d", line) })},
 	}
 	r := rand.New(rand.NewPCG(1, 1))
 	for i := range 200 {

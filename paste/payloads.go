@@ -63,44 +63,46 @@ type gathering struct {
 
 // read returns the next payload, which is empty at the end of the text.
 func (p *payloadReader) read() (Payload, error) {
-	appendLine := lineReaders[p.form]
-	if appendLine == nil {
+	if lineReaders[p.form] == nil {
 		return Payload{}, fmt.Errorf("paste: payloads have no form %q", p.form)
 	}
 	g := gathering{Payload: Payload{Bytes: p.buffer[:0]}}
-	defer func() { p.buffer = g.Bytes }()
-	for p.next() {
-		start := len(g.Bytes)
-		if start == 0 {
-			g.Line = p.number
-		}
-		if !p.continued && len(bytes.TrimSpace(p.text)) == 0 && start > 0 {
-			break
-		}
+	for ended := false; !ended && p.next(); {
 		var err error
-		if first, ok := p.dumpStart(); ok && start == 0 {
-			var isDump bool
-			if g.Bytes, isDump, err = p.readDump(g.Bytes, first); err != nil || isDump && len(g.Bytes) > 0 {
-				return g.Payload, err
-			}
-		} else if ok && first.isSure {
-			p.putBack = true
-			break
-		} else if g.Bytes, err = appendLine(g.Bytes, p.text); err != nil {
-			return Payload{}, p.fault(err)
-		}
-		if p.isEnded(&g, start) {
-			break
+		if ended, err = p.gather(&g); err != nil {
+			return Payload{}, err
 		}
 	}
+	p.buffer = g.Bytes
 	return g.Payload, p.scanner.Err()
 }
 
-func (p *payloadReader) dumpStart() (offset, bool) {
-	if p.form != Hex || p.continued {
-		return offset{}, false
+// gather adds the present line to g, and reports whether g is over.
+func (p *payloadReader) gather(g *gathering) (ended bool, err error) {
+	start := len(g.Bytes)
+	if start == 0 {
+		g.Line = p.number
 	}
-	return offsetOf(p.text)
+	var first offset
+	var mayBeDump bool
+	if p.form == Hex && !p.continued {
+		first, mayBeDump = offsetOf(p.text)
+	}
+	switch {
+	case start > 0 && (first.isSure || !p.continued && len(bytes.TrimSpace(p.text)) == 0):
+		p.putBack = true
+		return true, nil
+	case start == 0 && mayBeDump:
+		var isDump bool
+		if g.Bytes, isDump, err = p.readDump(g.Bytes, first); isDump {
+			return len(g.Bytes) > 0, err
+		}
+	default:
+		if g.Bytes, err = lineReaders[p.form](g.Bytes, p.text); err != nil {
+			return true, p.fault(err)
+		}
+	}
+	return p.isEnded(g, start), nil
 }
 
 // isEnded reports whether g is over, now that a line has added its bytes from start on.
