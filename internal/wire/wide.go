@@ -1,8 +1,8 @@
 package wire
 
 import (
+	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -20,23 +20,27 @@ func (f Format) WideForm(ros bool) (unitSize, perUnit int) {
 
 // WString writes s in UTF-16, with no NUL. The bound counts units.
 func (o *Output) WString(s string, bound uint32, ros bool) {
-	units := 0
-	for _, r := range s {
-		units += utf16.RuneLen(r)
-	}
 	unitSize, perUnit := o.WideForm(ros)
+	// No byte makes more than one unit. With room for that, s need not be measured first.
+	start := o.Pos + Padding(o.Pos-o.Origin, o.Alignment(4)) + 4
+	if len(s) < 1<<28 && len(s)*unitSize <= len(o.Buf)-start { // too short to overflow
+		size, ok := o.putUnits(o.Buf[start:], s, ros)
+		if units := size >> (unitSize / 2); ok && uint64(units) <= uint64(Limit(bound)) {
+			for i := o.Pos; i < start-4; i++ {
+				o.Buf[i] = 0
+			}
+			putUnit[uint32](o.Buf[start-4:], uint32(units*perUnit), o.BigEndian)
+			o.Pos = start + size
+			return
+		}
+	}
 	if i := strings.IndexByte(s, 0); i >= 0 {
 		o.Fail(embeddedNUL(i))
 	} else if !utf8.ValidString(s) {
 		o.Fail(Errorf(ErrInvalid, "text for a wstring is not valid UTF-8"))
-	} else if o.Within("wstring", units, bound) && o.Count("wstring", units*perUnit, 0) {
-		for _, r := range s {
-			if utf16.RuneLen(r) == 2 {
-				var high rune
-				high, r = utf16.EncodeRune(r)
-				o.put(o.Reserve(unitSize), uint64(high))
-			}
-			o.put(o.Reserve(unitSize), uint64(r))
+	} else if units := countUnits(s); o.Within("wstring", units, bound) && o.Count("wstring", units*perUnit, 0) {
+		if b := o.Reserve(units * unitSize); b != nil {
+			o.putUnits(b, s, ros)
 		}
 	}
 }
@@ -45,25 +49,26 @@ func (o *Output) WString(s string, bound uint32, ros bool) {
 func (in *Input) AppendWText(dst []byte, bound uint32, ros bool) []byte {
 	unitSize, perUnit := in.WideForm(ros)
 	length := in.Uint(4)
-	if length%uint64(perUnit) != 0 {
-		in.Fail(in.Pos-4, Errorf(ErrInvalid, "wstring length %d is odd, but counts bytes", length))
+	if perUnit == 2 {
+		if length%2 != 0 {
+			in.Fail(in.Pos-4, Errorf(ErrInvalid, "wstring length %d is odd, but counts bytes", length))
+		}
+		length /= 2
 	}
 	at := in.Pos - 4
-	units := in.Bytes(unitSize * in.checkCount("wstring", length/uint64(perUnit), bound, unitSize))
-	count := 0 // in UTF-16, since one unit of 4 bytes may hold what takes two there
-	for i := 0; i < len(units); i += unitSize {
-		r := rune(in.get(units[i : i+unitSize]))
-		if next := i + unitSize; utf16.IsSurrogate(r) && next < len(units) {
-			if pair := utf16.DecodeRune(r, rune(in.get(units[next:next+unitSize]))); pair != utf8.RuneError {
-				r, i = pair, next
-			}
-		}
-		if r == 0 || !utf8.ValidRune(r) {
-			in.Fail(at, Errorf(ErrInvalid, "wstring has the invalid unit %#x at index %d", uint32(r), i/unitSize))
-			break
-		}
-		dst, count = utf8.AppendRune(dst, r), count+utf16.RuneLen(r)
+	count := in.checkCount("wstring", length, bound, unitSize)
+	units := in.Bytes(unitSize * count)
+	var wide int
+	var err error
+	if ros {
+		dst, wide, err = appendText[uint32](slices.Grow(dst, count), units, in.BigEndian)
+	} else {
+		dst, wide, err = appendText[uint16](slices.Grow(dst, count), units, in.BigEndian)
 	}
-	in.Within(at, "wstring", count, bound)
+	if err != nil {
+		in.Fail(at, err)
+	} else if wide > 0 {
+		in.Within(at, "wstring", count+wide, bound) // the bound counts UTF-16
+	}
 	return dst
 }
