@@ -25,11 +25,16 @@ type echoRecord [64]byte
 
 func init() {
 	if path := os.Getenv(echoVariable); path != "" {
-		log.Fatal(ipc.Serve(context.Background(), filepath.Base(path), func(_ context.Context, in, out *echoRecord) error {
-			*out = *in
-			return nil
-		}, ipc.Dir(filepath.Dir(path))))
+		go serveEcho(path) // init is tied to the main thread, which would add two switches to each call
+		select {}
 	}
+}
+
+func serveEcho(path string) {
+	log.Fatal(ipc.Serve(context.Background(), filepath.Base(path), func(_ context.Context, in, out *echoRecord) error {
+		*out = *in
+		return nil
+	}, ipc.Dir(filepath.Dir(path))))
 }
 
 // ipcBench is a directory of variables and functions, and the C peer.
@@ -132,7 +137,7 @@ func (b ipcBench) callTable() (report.Table, error) {
 	table := report.Table{
 		Title:  "Package ipc: a call's round trip between two processes, 64 bytes each way, ns",
 		Header: []string{"server", "Go caller (allocations)", "C caller"},
-		Notes:  []string{"The C sides block in `read`, with no deadline, lock or dispatcher."},
+		Notes:  []string{"The C server waits in epoll, as Robot-IPC's does. The C caller blocks in `read`, with no deadline or lock."},
 	}
 	self, err := os.Executable()
 	if err != nil || !b.wants("call") {

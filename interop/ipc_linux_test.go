@@ -136,6 +136,7 @@ func TestIPCWithC(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, ipcPeer){
 		"no torn values": testIPCChurn, "held buffers": testIPCHolds, "late reply": testIPCLateReply,
 		"no reply": testIPCNoReply, "killed server": testIPCKilledServer,
+		"tail": testIPCTail, "pool": testIPCPool, "mixed pool": testIPCMixedPool,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -284,4 +285,60 @@ func testIPCKilledServer(t *testing.T, peer ipcPeer) {
 	server.kill()
 	peer.start(t, "serve", path)
 	ipcMust(t, call(t.Context(), ipcRequest{Value: 3}))
+}
+
+func testIPCTail(t *testing.T, peer ipcPeer) {
+	type note struct {
+		ID   int32
+		Tag  string `cdr:"size=10"`
+		Text string
+	}
+	path := ipcPath(t)
+	v := ipcVariable[note](t, path, ipc.Capacity(14+32))
+	for _, text := range []string{strings.Repeat("x", 32), "short"} {
+		for range 3 { // every buffer in use has had a longer value
+			ipcMust(t, v.Write(&note{Text: strings.Repeat("y", 32)}))
+		}
+		ipcMust(t, v.Write(&note{7, "go", text}))
+		if got, want := peer.run(t, "note", path), "7 go "+text; got != want {
+			t.Errorf("peer read %q, want %q", got, want)
+		}
+		var whole, prefix note
+		ipcMust(t, errors.Join(v.Read(&whole), v.ReadPrefix(&prefix, 14+4)))
+		if diff := cmp.Diff([]note{{9, "c", "from_c"}, {9, "c", "from"}}, []note{whole, prefix}); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+// An idle server would take a probe, which must not pass for the end of the busy one's handler.
+func testIPCPool(t *testing.T, peer ipcPeer) {
+	path := ipcPath(t)
+	peer.start(t, "serve", path)
+	peer.start(t, "serve", path)
+	call := ipcCaller(t, path)
+	ipcMust(t, call(t.Context(), ipcRequest{1, 1500}))
+	for n := range int32(50) {
+		ipcMust(t, call(t.Context(), ipcRequest{Value: n}))
+	}
+}
+
+func testIPCMixedPool(t *testing.T, peer ipcPeer) {
+	path, served := ipcPath(t), make(chan error, 1)
+	server, call, result := peer.start(t, "serve", path), ipcCaller(t, path), make(chan error)
+	go func() { result <- call(t.Context(), ipcRequest{1, 300}) }()
+	server.expect(t, "handling")
+	ctx, stop := context.WithCancel(t.Context())
+	go func() { // an idle Go server says nothing of the C one
+		served <- ipc.Serve(ctx, "name", func(_ context.Context, r *ipcRequest, doubled *int64) error {
+			*doubled = 2 * int64(r.Value)
+			return nil
+		}, ipc.Dir(filepath.Dir(path)), ipc.Pool())
+	}()
+	ipcMust(t, <-result)
+	for n := range int32(50) {
+		ipcMust(t, call(t.Context(), ipcRequest{Value: n}))
+	}
+	stop()
+	ipcMust(t, <-served)
 }

@@ -31,7 +31,8 @@ func (c *Caller[Arg, Result]) open(config *config) error {
 	if err != nil {
 		return err
 	}
-	if c.signature, err = newSignature[Arg, Result](config); err != nil {
+	c.signature, err = config.signature[Arg, Result]()
+	if err != nil {
 		return err
 	}
 	c.record = make([]byte, c.signature.arg.size)
@@ -50,6 +51,7 @@ func (c *Caller[Arg, Result]) Call(ctx context.Context, arg *Arg, result *Result
 		return failed("call", c.name, errNil)
 	}
 	return failed("call", c.name, c.inTurn(ctx, func() error {
+		defer clear(c.record)
 		if err := c.signature.arg.encodeZeroed(c.record, arg); err != nil {
 			return err
 		}
@@ -60,6 +62,7 @@ func (c *Caller[Arg, Result]) Call(ctx context.Context, arg *Arg, result *Result
 		if err != nil {
 			return err
 		}
+		defer clear(reply)
 		if size := c.signature.result.size; len(reply) != size {
 			return fmt.Errorf("%w: the reply has %d bytes, not %d", ErrMismatch, len(reply), size)
 		}
@@ -68,8 +71,8 @@ func (c *Caller[Arg, Result]) Call(ctx context.Context, arg *Arg, result *Result
 }
 
 // Reset stops waiting for the reply to an earlier call, which a later call would then
-// take for its own. It is needed only with a one-byte argument and a C server that
-// skipped a reply or was restarted; every other case is found out unaided.
+// take for its own. It is needed only when a C server has skipped a reply or was
+// restarted, and either the argument has one byte or the server is one of a [Pool].
 func (c *Caller[Arg, Result]) Reset(ctx context.Context) error {
 	return failed("reset", c.name, c.inTurn(ctx, func() error { return c.line.reset(ctx) }))
 }

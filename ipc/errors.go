@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"runtime"
 	"strings"
 )
@@ -17,7 +18,7 @@ var (
 	// ErrName means that a name is empty, too long or a path.
 	ErrName = errors.New("invalid name")
 	// ErrBusy means that others held what was needed for the whole [Timeout], or
-	// that a function already has a server.
+	// that a function has a server that does not share it; see [Pool].
 	ErrBusy = errors.New("busy")
 	// ErrNoServer means that nobody served a function, so the call was not sent.
 	ErrNoServer = errors.New("no server")
@@ -39,15 +40,17 @@ func failed(op, name string, err error) error {
 // maxFileName is Linux's NAME_MAX.
 const maxFileName = 255
 
-// checkName checks that name, with a suffix added, names a file on this system.
-func checkName(name, suffix string) error {
+// pathOf returns the path of a name in dir, if that is still a file's with a suffix added.
+// Leading slashes are dropped, as by shm_open.
+func pathOf(dir, name, suffix string) (string, error) {
+	name = strings.TrimLeft(name, "/")
 	switch limit := maxFileName - len(suffix); {
 	case runtime.GOOS != "linux":
-		return errors.ErrUnsupported
+		return "", errors.ErrUnsupported
 	case name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\x00"):
-		return fmt.Errorf(`%w: want a plain name such as "imu", not a path`, ErrName)
+		return "", fmt.Errorf(`%w: want a plain name such as "imu" or "/imu", not a path`, ErrName)
 	case len(name) > limit:
-		return fmt.Errorf("%w: %d bytes exceed the limit of %d", ErrName, len(name), limit)
+		return "", fmt.Errorf("%w: %d bytes exceed the limit of %d", ErrName, len(name), limit)
 	}
-	return nil
+	return filepath.Join(dir, name), nil
 }

@@ -1,7 +1,6 @@
 package ipc
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,13 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// file is an open file, with the system calls that package os lacks.
-type file struct {
-	*os.File
-	raw syscall.RawConn
-	fd  int // for callers that know the file stays open; others go through do
-}
-
 // openOwned opens a file of the given type that belongs to this user or to owner, and
 // follows no link.
 func openOwned(path string, flag int, kind fs.FileMode, owner int) (*file, error) {
@@ -25,9 +17,15 @@ func openOwned(path string, flag int, kind fs.FileMode, owner int) (*file, error
 	if err != nil {
 		return nil, err
 	}
-	opened := &file{File: f}
-	if opened.raw, err = f.SyscallConn(); err == nil {
-		err = opened.raw.Control(func(fd uintptr) { opened.fd = int(fd) })
+	return ownedFile(f, kind, owner)
+}
+
+// ownedFile closes f unless it is what openOwned wants.
+func ownedFile(f *os.File, kind fs.FileMode, owner int) (*file, error) {
+	raw, err := f.SyscallConn()
+	opened := &file{File: f, raw: raw}
+	if err == nil {
+		err = raw.Control(func(fd uintptr) { opened.fd = int(fd) })
 	}
 	if err == nil {
 		err = opened.check(kind, owner)
@@ -63,8 +61,13 @@ func (f *file) do(call func(fd uintptr) error) (err error) {
 
 // tryLock locks one byte, or returns ErrBusy. The lock belongs to the open file, so two
 // handles in one process exclude each other too, and it ends with the process.
-func (f *file) tryLock(offset int64) error {
-	err := unix.FcntlFlock(uintptr(f.fd), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK, Start: offset, Len: 1})
+func (f *file) tryLock(offset int64) error { return f.setLock(offset, unix.F_WRLCK) }
+
+// tryShare is tryLock for a lock that others may share.
+func (f *file) tryShare(offset int64) error { return f.setLock(offset, unix.F_RDLCK) }
+
+func (f *file) setLock(offset int64, kind int16) error {
+	err := unix.FcntlFlock(uintptr(f.fd), unix.F_OFD_SETLK, &unix.Flock_t{Type: kind, Start: offset, Len: 1})
 	if err == unix.EAGAIN || err == unix.EACCES {
 		return ErrBusy
 	}
@@ -73,14 +76,20 @@ func (f *file) tryLock(offset int64) error {
 
 func (f *file) unlock(offset int64) {
 	// Dropping a whole lock needs no memory, so it cannot fail.
-	_ = unix.FcntlFlock(uintptr(f.fd), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_UNLCK, Start: offset, Len: 1})
+	_ = f.setLock(offset, unix.F_UNLCK)
 }
 
-// lockedByOther is true when in doubt.
-func (f *file) lockedByOther(offset int64) bool {
+// otherLock returns the lock that others hold on a byte, and exclusiveLock when in doubt.
+func (f *file) otherLock(offset int64) lockKind {
 	lock := unix.Flock_t{Type: unix.F_WRLCK, Start: offset, Len: 1}
 	err := f.do(func(fd uintptr) error { return unix.FcntlFlock(fd, unix.F_OFD_GETLK, &lock) })
-	return err != nil || lock.Type != unix.F_UNLCK
+	switch {
+	case err != nil || lock.Type == unix.F_WRLCK:
+		return exclusiveLock
+	case lock.Type == unix.F_RDLCK:
+		return sharedLock
+	}
+	return noLock
 }
 
 func (f *file) fcntl(command, arg int) error {
@@ -114,63 +123,6 @@ func allocate(f *os.File, size int64) error {
 			return os.NewSyscallError("fallocate", err)
 		}
 	}
-}
-
-func makeFIFO(path string) error {
-	if err := unix.Mkfifo(path, 0o600); err != nil && err != unix.EEXIST {
-		return &fs.PathError{Op: "mkfifo", Path: path, Err: err}
-	}
-	return nil
-}
-
-// openFIFO never blocks. To write only, it returns ErrNoServer while nobody reads.
-func openFIFO(path string, flag, owner int) (*file, error) {
-	f, err := openOwned(path, flag|unix.O_NONBLOCK, fs.ModeNamedPipe, owner)
-	if errors.Is(err, unix.ENXIO) {
-		return nil, ErrNoServer
-	}
-	return f, err
-}
-
-// queued returns the number of unread bytes in a FIFO.
-func (f *file) queued() (int, error) {
-	n, err := unix.IoctlGetUint32(f.fd, unix.TIOCINQ)
-	return int(n), os.NewSyscallError("ioctl", err)
-}
-
-// hasReader reports whether anyone could read what is written to a FIFO. It is true
-// when in doubt.
-func (f *file) hasReader() bool {
-	events := []unix.PollFd{{Fd: int32(f.fd)}}
-	_, err := unix.Poll(events, 0)
-	return err != nil || events[0].Revents&unix.POLLERR == 0
-}
-
-// readNow reads what a FIFO holds, which may be nothing.
-func (f *file) readNow(buf []byte) (int, error) {
-	n, err := unix.Read(f.fd, buf)
-	if err == unix.EAGAIN {
-		return 0, nil
-	}
-	return max(n, 0), os.NewSyscallError("read", err)
-}
-
-// writeNow writes a whole record to a FIFO or nothing: ErrBusy if the FIFO is full, and
-// ErrNoServer if nobody reads it.
-func (f *file) writeNow(record []byte) error {
-	switch _, err := unix.Write(f.fd, record); err {
-	case unix.EAGAIN:
-		return ErrBusy
-	case unix.EPIPE:
-		return ErrNoServer
-	default:
-		return os.NewSyscallError("write", err)
-	}
-}
-
-// usePackets keeps each write to f apart: a read ends where that write did.
-func (f *file) usePackets() error {
-	return os.NewSyscallError("fcntl", f.fcntl(unix.F_SETFL, unix.O_NONBLOCK|unix.O_DIRECT))
 }
 
 func bootClock() time.Duration {

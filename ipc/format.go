@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/cdr/cdr"
-	"github.com/cdr/cdr/plan"
 )
 
 // Codec turns values into bytes and back; see [WithCodec]. Those of [cdr.For] and of
@@ -32,11 +29,21 @@ type Codec[T any] interface {
 // lengthSize is that of the uint32, in host order, before a payload whose size varies.
 const lengthSize = 4
 
+// framing is how the end of a payload is known.
+type framing uint8
+
+const (
+	fixedSize   framing = iota // it fills its record
+	lengthFirst                // a length comes before it
+	stringTail                 // a C struct ends in a flexible array of char, which a NUL ends
+	sliceTail                  // a C struct ends in any other flexible array: only an extent tells
+)
+
 // format stores values of T in records of one size: a variable's buffers, or what
 // passes through a FIFO.
 type format[T any] struct {
 	size     int
-	prefixed bool // a length comes before the payload
+	framing  framing
 	verbatim bool // a record is the memory of a T, and any bytes are a valid one
 	borrows  bool // decoding leaves pointers into the payload
 
@@ -46,95 +53,12 @@ type format[T any] struct {
 	spare    pool[T]
 }
 
-// checkCodecs refuses a codec that fits neither A nor B, rather than fall back silently.
-func checkCodecs[A, B any](c *config) error {
-	for _, codec := range c.codecs {
-		_, fitsA := codec.(Codec[A])
-		if _, fitsB := codec.(Codec[B]); !fitsA && !fitsB {
-			return fmt.Errorf("%w: the codec %T is for another type", ErrMismatch, codec)
-		}
-	}
-	return nil
-}
-
-func newFormat[T any](c *config) (f *format[T], err error) {
-	f = &format[T]{}
-	for _, codec := range c.codecs {
-		if custom, ok := codec.(Codec[T]); ok {
-			f.custom = custom
-		}
-	}
-	if f.custom != nil {
-		err = f.useCustom(c.capacity)
-	} else {
-		err = f.useCDR(c)
-	}
-	if err == nil && f.size <= 0 {
-		err = fmt.Errorf("%v takes no bytes", reflect.TypeFor[T]())
-	}
-	return f, err
-}
-
-func (f *format[T]) useCustom(capacity int) error {
-	borrower, known := f.custom.(interface{ Borrows() bool })
-	f.borrows = !known || borrower.Borrows()
-	if sized, ok := f.custom.(interface{ FixedSize() (int, bool) }); ok {
-		if size, fixed := sized.FixedSize(); fixed {
-			f.size = size
-			return nil
-		}
-	}
-	if capacity == 0 {
-		return fmt.Errorf("the size of %v varies: set ipc.Capacity", reflect.TypeFor[T]())
-	}
-	return f.setCapacity(capacity)
-}
-
-func (f *format[T]) useCDR(c *config) (err error) {
-	if f.codec, err = cdr.For[T](c.encoding...); err == nil {
-		f.zeroCopy, err = cdr.For[T](append(slices.Clip(c.encoding), cdr.ZeroCopy)...)
-	}
-	resolved := plan.Resolve(c.encoding)
-	f.borrows = resolved.Has(cdr.ZeroCopy)
-	if c.cLayout {
-		if err == nil {
-			f.size, err = f.codec.MaxSize()
-		}
-		if err == nil {
-			if least, sizeErr := f.codec.Size(new(T)); sizeErr == nil && least != f.size {
-				err = fmt.Errorf("the size of %v varies", reflect.TypeFor[T]())
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("%w (for strings and sequences, use ipc.CDR)", err)
-		}
-		f.verbatim = f.codec.Verbatim()
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	capacity := c.capacity
-	if capacity == 0 {
-		if capacity, err = f.codec.MaxSize(); err != nil {
-			return fmt.Errorf("%w: set ipc.Capacity", err)
-		}
-	}
-	return f.setCapacity(capacity)
-}
-
-func (f *format[T]) setCapacity(capacity int) error {
-	if capacity <= 0 || capacity > math.MaxInt32-lengthSize {
-		return fmt.Errorf("a capacity of %d bytes is not between 1 byte and 2 GiB", capacity)
-	}
-	f.size, f.prefixed = lengthSize+capacity, true
-	return nil
-}
+func (f *format[T]) hasTail() bool { return f.framing == stringTail || f.framing == sliceTail }
 
 // encode stores *v in record and returns how much of it is used.
 func (f *format[T]) encode(record []byte, v *T) (int, error) {
 	room := record
-	if f.prefixed {
+	if f.framing == lengthFirst {
 		room = record[lengthSize:]
 	}
 	n, err := f.marshal(room, v)
@@ -143,9 +67,9 @@ func (f *format[T]) encode(record []byte, v *T) (int, error) {
 		return 0, fmt.Errorf("the value exceeds ipc.Capacity(%d): %w", len(room), err)
 	case err != nil:
 		return 0, err
-	case n < 0 || n > len(room) || !f.prefixed && n != len(room):
+	case n < 0 || n > len(room) || f.framing == fixedSize && n != len(room):
 		return 0, fmt.Errorf("%w: the value took %d bytes of %d", ErrMismatch, n, len(room))
-	case f.prefixed:
+	case f.framing == lengthFirst:
 		binary.NativeEndian.PutUint32(record, uint32(n))
 		n += lengthSize
 	}
@@ -162,6 +86,13 @@ func (f *format[T]) encodeZeroed(record []byte, v *T) error {
 // An interface call would move every caller's value to the heap, whichever codec it
 // uses. So marshal and decode pass a custom codec a pooled copy.
 func (f *format[T]) marshal(buf []byte, v *T) (int, error) {
+	if f.hasTail() { // C readers see what follows it, so the encoder gets no room to scribble on
+		size, err := f.codec.Size(v)
+		if err != nil {
+			return 0, err
+		}
+		buf = buf[:min(size, len(buf))]
+	}
 	if f.custom == nil {
 		return f.codec.MarshalTo(buf, v)
 	}
@@ -204,7 +135,7 @@ func (f *format[T]) view(record []byte, spare *T) error {
 }
 
 func (f *format[T]) payload(record []byte) ([]byte, error) {
-	if !f.prefixed {
+	if f.framing != lengthFirst {
 		return slices.Clip(record), nil
 	}
 	n, room := binary.NativeEndian.Uint32(record), record[lengthSize:]

@@ -31,20 +31,23 @@ type ledger struct {
 	owed     atomic.Uint64 // the Stamp of a request whose reply has not been read, or 0
 	released bell          // rings when a caller unlocks
 
-	// The rest is the server's, and means nothing unless it holds serverLock.
+	// The rest is the servers', and means nothing unless one holds serverLock.
 	sizes      atomic.Uint32 // of the argument and, in the high half, the result
-	handling   atomic.Uint32 // 1 from before a request is read until it is answered
+	handling   atomic.Uint32 // a bit for each post, set from before a request is read until it is answered
 	failureLen atomic.Uint32
-	failure    [1000]byte // why the last request got no reply
+	failure    [992]byte     // why the last request got no reply
+	taken      atomic.Uint64 // what was owed when a server last read a request
 }
 
 const ledgerSize = 1024
 
 // The bytes of the ledger's file that are locked.
 const (
-	serverLock = iota
+	serverLock = iota // shared among the servers of a pool
 	callLock
 	queueLock // held while waiting for callLock, so that its holder cannot jump back in
+	joinLock  // held while a server takes its post
+	postLocks // a pool's server holds this byte plus its post
 )
 
 // signature is how a function's records are encoded.
@@ -53,26 +56,34 @@ type signature[Arg, Result any] struct {
 	result *format[Result] // nil if the function does not reply
 }
 
-func newSignature[Arg, Result any](c *config) (s signature[Arg, Result], err error) {
-	if err := checkCodecs[Arg, Result](c); err != nil {
+func (c *config) signature[Arg, Result any]() (s signature[Arg, Result], err error) {
+	if err := c.checkCodecs[Arg, Result](); err != nil {
 		return s, err
 	}
 	if reflect.TypeFor[Arg]().Size() == 0 {
 		return s, errors.New("an empty argument would wake no server: use a uint32")
 	}
-	if s.arg, err = newFormat[Arg](c); err != nil {
-		return s, err
+	s.arg, err = c.recordFormat[Arg]()
+	if err == nil && reflect.TypeFor[Result]().Size() > 0 {
+		s.result, err = c.recordFormat[Result]()
 	}
-	if reflect.TypeFor[Result]().Size() > 0 {
-		if s.result, err = newFormat[Result](c); err != nil {
-			return s, err
-		}
+	return s, err
+}
+
+// recordFormat returns the format of T, if a FIFO can carry it.
+func (c *config) recordFormat[T any]() (*format[T], error) {
+	f, err := c.format[T]()
+	switch {
+	case err != nil:
+		return nil, err
+	case f.size > MaxRecord:
+		return nil, fmt.Errorf("a record of %d bytes exceeds the FIFO's limit of %d: share large values as a Variable",
+			f.size, MaxRecord)
+	case f.framing == sliceTail:
+		return nil, fmt.Errorf("a FIFO would lose the length of the slice that ends %v: use an array, or ipc.CDR",
+			reflect.TypeFor[T]())
 	}
-	if size := max(s.arg.size, s.resultSize()); size > MaxRecord {
-		return s, fmt.Errorf("a record of %d bytes exceeds the FIFO's limit of %d: share large values as a Variable",
-			size, MaxRecord)
-	}
-	return s, nil
+	return f, nil
 }
 
 func (s signature[Arg, Result]) resultSize() int {
@@ -83,6 +94,15 @@ func (s signature[Arg, Result]) resultSize() int {
 }
 
 func (s signature[Arg, Result]) packedSizes() uint32 { return uint32(s.arg.size | s.resultSize()<<16) }
+
+// checkSizes compares packed sizes with those of the Go servers, if there are any.
+func (f *function) checkSizes(own uint32) error {
+	if theirs := f.sizes.Load(); theirs != own && theirs != 0 && f.locks.lockedByOther(serverLock) {
+		return fmt.Errorf("%w: the server takes %d bytes and returns %d, not %d and %d", ErrMismatch,
+			theirs&0xffff, theirs>>16, own&0xffff, own>>16)
+	}
+	return nil
+}
 
 // function is the files of a function, as a server and a caller both have them.
 type function struct {
@@ -96,7 +116,7 @@ type function struct {
 }
 
 func functionPath(name string, c *config) (string, error) {
-	return filepath.Join(cmp.Or(c.dir, functionDir), name), checkName(name, requestSuffix)
+	return pathOf(cmp.Or(c.dir, functionDir), name, requestSuffix)
 }
 
 // open makes whichever files are missing.
@@ -113,13 +133,15 @@ func (f *function) open(path string, c *config) (err error) {
 	if err := errors.Join(makeFIFO(path+requestSuffix), makeFIFO(path+replySuffix)); err != nil {
 		return err
 	}
-	if f.locks, err = openOwned(path+ledgerSuffix, os.O_RDWR|os.O_CREATE, 0, c.owner); err != nil {
+	f.locks, err = openOwned(path+ledgerSuffix, os.O_RDWR|os.O_CREATE, 0, c.owner)
+	if err != nil {
 		return err
 	}
 	if err := allocate(f.locks.File, ledgerSize); err != nil {
 		return err
 	}
-	if f.memory, err = shm.Map(f.locks.File, ledgerSize); err != nil {
+	f.memory, err = shm.Map(f.locks.File, ledgerSize)
+	if err != nil {
 		return err
 	}
 	f.ledger = shm.Value[ledger](f.memory.Bytes)

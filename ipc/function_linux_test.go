@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 type echo struct {
@@ -31,14 +33,15 @@ func handleEcho(ctx context.Context, arg *echo, id *uint64) error {
 	return nil
 }
 
-func serveEcho(ctx context.Context, dir Option, _ uint64) error {
+// serveEcho joins a pool if pooled is 1.
+func serveEcho(ctx context.Context, dir Option, pooled uint64) error {
 	fmt.Println("ready")
 	return Serve(ctx, "f", func(ctx context.Context, arg *echo, id *uint64) error {
 		if arg.Delay == int64(patience) {
 			fmt.Println("handling")
 		}
 		return handleEcho(ctx, arg, id)
-	}, dir)
+	}, []Option{dir, Pool()}[:1+pooled]...)
 }
 
 // callEcho makes calls of which one in five is slower than its deadline.
@@ -254,6 +257,65 @@ func TestFunctionWithoutReply(t *testing.T) {
 	}
 }
 
+func TestRequestsOutliveTheirServer(t *testing.T) {
+	dir, got := t.TempDir(), make(chan int32, 3)
+	c, requests := caller[int32, struct{}](t, dir), fifo(t, dir, requestSuffix)
+	for n := range int32(3) {
+		must(t, c.Call(t.Context(), &n, nil))
+	}
+	must(t, requests.Close())
+	for want := range int32(3) {
+		ctx, stop := context.WithTimeout(t.Context(), patience)
+		must(t, Serve(ctx, "f", func(_ context.Context, arg *int32, _ *struct{}) error {
+			got <- *arg
+			stop()
+			return nil
+		}, Dir(dir)))
+		stop()
+		if len(got) != 1 || <-got != want {
+			t.Fatalf("server %d did not get call %[1]d alone", want)
+		}
+	}
+}
+
+func TestCallsLeaveNothingBehind(t *testing.T) {
+	dir, opts := t.TempDir(), []Option{CDR(), Capacity(64)}
+	var kept []scan
+	stop := serve(t, dir, func(_ context.Context, arg, result *scan) error {
+		kept, *result = append(kept, *arg), *arg
+		return nil
+	}, opts...)
+	c, sent := caller[scan, scan](t, dir, opts...), []scan{{"first", []float32{1}}, {"later", []float32{2}}}
+	for _, arg := range sent {
+		must(t, c.Call(t.Context(), &arg, new(scan)))
+	}
+	stop()
+	if diff := cmp.Diff(sent, kept); diff != "" {
+		t.Errorf("arguments that the handler kept: %s", diff)
+	}
+	if left := strings.Trim(string(c.record)+string(c.line.buf[:]), "\x00"); left != "" {
+		t.Errorf("the caller still has %q", left)
+	}
+}
+
+func TestFunctionWithATail(t *testing.T) {
+	dir := t.TempDir()
+	serve(t, dir, func(_ context.Context, arg, result *bounded) error {
+		result.Name = arg.Name[1:]
+		return nil
+	})
+	c := caller[bounded, bounded](t, dir)
+	for _, name := range []string{"seven77", "ab"} {
+		var got bounded
+		if err := c.Call(t.Context(), &bounded{name}, &got); err != nil || got.Name != name[1:] {
+			t.Errorf("%q gave %q, error %v", name, got.Name, err)
+		}
+	}
+	if _, err := OpenCaller[packet, int32]("f", Dir(dir), Capacity(9)); err == nil || !strings.Contains(err.Error(), "lose the length") {
+		t.Errorf("a slice as the tail: %v", err)
+	}
+}
+
 func TestFunctionInCDR(t *testing.T) {
 	dir, opts := t.TempDir(), []Option{CDR(), Capacity(64)}
 	serve(t, dir, func(_ context.Context, n *uint8, s *scan) error {
@@ -357,6 +419,7 @@ func TestFunctionFiles(t *testing.T) {
 }
 
 func TestCallsDoNotAllocate(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	dir := t.TempDir()
 	serve(t, dir, handleEcho)
 	c, ctx := caller[echo, uint64](t, dir), t.Context()

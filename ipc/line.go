@@ -7,6 +7,8 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
+
+	"github.com/cdr/cdr/unsafe/shm"
 )
 
 // line is a caller's end of a function, as bytes. At most one request from Go is
@@ -18,14 +20,16 @@ type line struct {
 	function
 	ownSizes uint32
 	closed   atomic.Bool
+	rivals   bool                // another caller was waiting when this one last unlocked
 	buf      [2 * MaxRecord]byte // with room to see that a reply is too long
 }
 
 const (
+	// spinFor is how long a caller stays awake for its reply: being woken takes longer than
+	// most handlers do.
+	spinFor = 20 * time.Microsecond
 	// lastCheck is the longest time between looks at a call's context and server.
 	lastCheck = 8 * time.Millisecond
-	// probeAfter is how long a C server gets to reply before it is probed.
-	probeAfter = time.Second
 )
 
 func (l *line) argSize() uint32 { return l.ownSizes & 0xffff }
@@ -44,11 +48,10 @@ func (l *line) exchange(ctx context.Context, request []byte) ([]byte, error) {
 	}
 	defer l.unlock(callLock)
 	if l.owed.Load() != 0 {
-		if _, err := l.await(ctx); err != nil && !errors.Is(err, ErrNoReply) {
-			if l.argSize() == 1 {
-				return nil, fmt.Errorf("an earlier call is unanswered (see Caller.Reset): %w", err)
-			}
-			return nil, fmt.Errorf("an earlier call is unanswered: %w", err)
+		late, err := l.await(ctx)
+		clear(late)
+		if err != nil && !errors.Is(err, ErrNoReply) {
+			return nil, fmt.Errorf("an earlier call is unanswered (if it never will be, see Caller.Reset): %w", err)
 		}
 	}
 	if err := l.send(ctx, request, now()); err != nil {
@@ -66,8 +69,11 @@ func (l *line) reset(ctx context.Context) error {
 	return nil
 }
 
-// enter takes callLock.
+// enter takes callLock, and queues for it unless nobody seems to want it.
 func (l *line) enter(ctx context.Context) error {
+	if !l.rivals && l.locks.tryLock(callLock) == nil {
+		return nil
+	}
 	if err := l.lock(ctx, queueLock); err != nil {
 		return err
 	}
@@ -90,6 +96,7 @@ func (l *line) lock(ctx context.Context, offset int64) (err error) {
 
 func (l *line) unlock(offset int64) {
 	l.locks.unlock(offset)
+	l.rivals = l.released.armed()
 	l.released.ring()
 }
 
@@ -114,9 +121,8 @@ func (l *line) trySend(request []byte, stamp Stamp) error {
 	if err := l.connect(); err != nil {
 		return err
 	}
-	if theirs := l.sizes.Load(); theirs != l.ownSizes && theirs != 0 && l.locks.lockedByOther(serverLock) {
-		return fmt.Errorf("%w: the server takes %d bytes and returns %d, not %d and %d", ErrMismatch,
-			theirs&0xffff, theirs>>16, l.argSize(), l.ownSizes>>16)
+	if err := l.checkSizes(l.ownSizes); err != nil {
+		return err
 	}
 	if stamp == 0 {
 		return l.requests.writeNow(request)
@@ -142,7 +148,9 @@ func (l *line) connect() (err error) {
 
 func (l *line) drain(fifo *file) error {
 	for {
-		if n, err := fifo.readNow(l.buf[:]); n < len(l.buf) {
+		n, err := fifo.readNow(l.buf[:])
+		clear(l.buf[:n])
+		if n < len(l.buf) {
 			return err
 		}
 	}
@@ -151,14 +159,15 @@ func (l *line) drain(fifo *file) error {
 // await returns the reply that is owed, or ErrNoReply once it is sure that none will
 // come. Either settles the debt.
 func (l *line) await(ctx context.Context) ([]byte, error) {
-	probed := false
-	for pause := pollInterval; ; pause = min(2*pause, lastCheck) {
-		n, err := l.readWithin(ctx, pause)
+	inquiry := notProbed
+	for spin, pause := spinFor, pollInterval; ; spin, pause = 0, min(2*pause, lastCheck) {
+		n, err := l.readWithin(ctx, spin, pause)
 		over := n > 0
 		if !over && err == nil {
-			if over, err = l.handled(&probed); over {
-				n, err = l.replies.readNow(l.buf[:])
-			}
+			over, err = l.handled(&inquiry)
+		}
+		if over && n == 0 {
+			n, err = l.replies.readNow(l.buf[:])
 		}
 		switch {
 		case err != nil:
@@ -173,20 +182,18 @@ func (l *line) await(ctx context.Context) ([]byte, error) {
 	}
 }
 
-func (l *line) readWithin(ctx context.Context, pause time.Duration) (int, error) {
-	start := time.Now()
-	until := start.Add(pause)
-	if deadline, ok := ctx.Deadline(); ok && deadline.Before(until) && deadline.After(start) {
-		until = deadline
+// readWithin reads a reply if one comes within pause. It keeps looking for spin first.
+func (l *line) readWithin(ctx context.Context, spin, pause time.Duration) (int, error) {
+	for until := shm.Monotonic() + int64(spin); shm.Monotonic() < until; {
+		if n, err := l.replies.readNow(l.buf[:]); n > 0 || err != nil {
+			return n, err
+		}
 	}
-	if err := l.replies.SetReadDeadline(until); err != nil {
-		return 0, err
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) > 0 {
+		pause = min(pause, max(0, time.Until(deadline)))
 	}
-	n, err := l.replies.Read(l.buf[:])
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return 0, nil
-	}
-	return n, err
+	l.replies.waitToRead(pause)
+	return l.replies.readNow(l.buf[:])
 }
 
 func (l *line) outcome(replyLen int) error {
@@ -201,7 +208,7 @@ func (l *line) outcome(replyLen int) error {
 
 // handled reports whether the owed reply is either written already or never will be.
 // The order of its checks matters: each rules out what could change behind the last.
-func (l *line) handled(probed *bool) (bool, error) {
+func (l *line) handled(inquiry *inquiry) (bool, error) {
 	if served, err := l.served(); err != nil {
 		return false, err
 	} else if !served {
@@ -210,19 +217,13 @@ func (l *line) handled(probed *bool) (bool, error) {
 	if n, err := l.requests.queued(); n > 0 || err != nil {
 		return false, err
 	}
-	switch {
-	case l.locks.lockedByOther(serverLock):
+	switch servers := l.locks.otherLock(serverLock); {
+	case servers == exclusiveLock:
 		return l.handling.Load() == 0, nil
-	case *probed:
-		return true, nil
-	case l.argSize() == 1 || Stamp(l.owed.Load()).recent(probeAfter):
-		return false, nil
+	case servers == sharedLock: // if none of them took the request, a C server did
+		return l.poolIsIdle() && l.taken.Load() == l.owed.Load(), nil
 	}
-	err := l.probe()
-	if *probed = err == nil; errors.Is(err, ErrNoServer) || errors.Is(err, ErrBusy) {
-		return false, nil
-	}
-	return false, err
+	return l.askC(inquiry)
 }
 
 func (l *line) served() (bool, error) {
@@ -247,18 +248,4 @@ func (l *line) withdraw() (bool, error) {
 	}
 	served, err := l.served()
 	return !served && err == nil, err
-}
-
-// probe sends a C server one byte. It runs its handlers in turn and discards a short
-// read, so once the byte is gone every earlier request has been handled. As a packet,
-// the byte cannot join the request after it.
-func (l *line) probe() error {
-	requests, err := openFIFO(l.path+requestSuffix, os.O_WRONLY, l.config.owner)
-	if err != nil {
-		return err
-	}
-	if err = requests.usePackets(); err == nil {
-		err = requests.writeNow([]byte{0})
-	}
-	return errors.Join(err, requests.Close())
 }

@@ -26,7 +26,7 @@ const (
 var errUnfinished = errors.New("its creator has not finished it")
 
 func variablePath(name string, c *config) (string, error) {
-	return filepath.Join(cmp.Or(c.dir, variableDir), name), checkName(name, "")
+	return pathOf(cmp.Or(c.dir, variableDir), name, "")
 }
 
 // openStore joins or creates the variable whose buffers have size bytes each.
@@ -65,7 +65,8 @@ func create(path string, size int, version string) error {
 	if err != nil {
 		return err
 	}
-	if err = initialize(f, size, version); err == nil {
+	err = initialize(f, size, version)
+	if err == nil {
 		err = os.Link(f.Name(), path)
 	}
 	return errors.Join(err, f.Close(), os.Remove(f.Name()))
@@ -97,13 +98,7 @@ func join(path string, size int, c *config, adopt bool) (*store, error) {
 	s := &store{file: f, keptSeat: noSeat, timeout: c.timeout, id: 1 + rand.Uint64N(maxID-1)}
 	err = s.attach(size)
 	if adopt && errors.Is(err, errUnfinished) {
-		f.whileAlone(func() {
-			if err = s.attach(size); errors.Is(err, errUnfinished) {
-				if err = initialize(f.File, size, c.version); err == nil {
-					err = s.attach(size)
-				}
-			}
-		})
+		f.whileAlone(func() { err = s.adopt(size, c.version) })
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
@@ -112,6 +107,17 @@ func join(path string, size int, c *config, adopt bool) (*store, error) {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
+}
+
+// adopt is attach for a file that nobody else has open, and so nobody will finish.
+func (s *store) adopt(size int, version string) error {
+	if err := s.attach(size); !errors.Is(err, errUnfinished) {
+		return err
+	}
+	if err := initialize(s.file.File, size, version); err != nil {
+		return err
+	}
+	return s.attach(size)
 }
 
 // attach maps the file, if it is a finished variable of the right size.
@@ -126,7 +132,8 @@ func (s *store) attach(size int) error {
 	} else if info.Size() != int64(length) {
 		return wrongLength(info.Size(), int64(size))
 	}
-	if s.memory, err = shm.Map(s.file.File, length); err != nil {
+	s.memory, err = shm.Map(s.file.File, length)
+	if err != nil {
 		return err
 	}
 	s.header = shm.Value[header](s.memory.Bytes)

@@ -36,6 +36,7 @@ type config struct {
 	owner    int
 	dir      string
 	onError  func(error)
+	pool     bool
 }
 
 func configure(opts []Option) *config {
@@ -75,7 +76,7 @@ func WithCodec[T any](codec Codec[T]) Option {
 }
 
 // Capacity sets the most bytes that an encoded value may take, for encodings whose
-// size varies. All sides must agree on it.
+// size varies and for a C struct that ends in a string or slice. All sides must agree on it.
 func Capacity(bytes int) Option { return func(c *config) { c.capacity = bytes } }
 
 // Version sets the git hash stored in a variable that this process creates. The C
@@ -101,6 +102,13 @@ func Owner(uid int) Option { return func(c *config) { c.owner = uid } }
 // Dir replaces the directories that Robot-IPC uses: /dev/shm for a variable and
 // /tmp/robot_ipc for a function.
 func Dir(path string) Option { return func(c *config) { c.dir = path } }
+
+// Pool lets several servers share a function, if all that are written in Go have this
+// option. Each request goes to one that is idle.
+//
+// A caller finds out about a pool by itself, unless that is of C servers whose processes it
+// cannot see, as in another container. Only then does it need this option.
+func Pool() Option { return func(c *config) { c.pool = true } }
 
 // OnError sets what [Serve] does with the error of a request that it could not
 // answer. The default logs it with [slog.Warn].

@@ -33,8 +33,8 @@ func (s *store) sit(a access) uint {
 	if a == toWrite && s.own(writerSeat) {
 		return writerSeat
 	}
-	for seat := uint(writerSeat); seat > 0; {
-		if seat--; s.own(seat) {
+	for i := range uint(writerSeat) {
+		if seat := writerSeat - 1 - i; s.own(seat) { // the kept seats last
 			return seat
 		}
 	}

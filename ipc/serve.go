@@ -4,21 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"time"
 )
 
 // Handler answers one call by filling in *result, which starts as zero. If it returns
-// an error there is no reply, and a Go caller gets the error's text. Neither *arg nor
-// result may be used after it returns.
+// an error there is no reply, and a Go caller gets the error's text. It may keep a copy
+// of *arg, but neither pointer.
 type Handler[Arg, Result any] func(ctx context.Context, arg *Arg, result *Result) error
-
-// fifoSize is what a FIFO holds on hosts with 4 KiB pages.
-const fifoSize = 64 << 10
 
 // Serve answers the calls of the function called name, one at a time, until ctx ends.
 // It then returns nil. With an empty struct as Result, the function sends no replies.
+// A function has one server, unless each is given [Pool].
 func Serve[Arg, Result any](ctx context.Context, name string, handler Handler[Arg, Result], opts ...Option) error {
 	s := &server[Arg, Result]{name: name, handler: handler}
 	return failed("serve", name, s.run(ctx, configure(opts)))
@@ -29,7 +25,9 @@ type server[Arg, Result any] struct {
 	signature[Arg, Result]
 	name    string
 	handler Handler[Arg, Result]
+	post    uint32 // its bit of handling
 
+	// These are zero between calls.
 	request Arg
 	answer  Result
 	record  [MaxRecord]byte
@@ -43,19 +41,20 @@ func (s *server[Arg, Result]) run(ctx context.Context, c *config) error {
 	if s.handler == nil {
 		return errors.New("nil handler")
 	}
-	if s.signature, err = newSignature[Arg, Result](c); err != nil {
+	s.signature, err = c.signature[Arg, Result]()
+	if err != nil {
 		return err
 	}
 	if err := s.open(path, c); err != nil {
 		return err
 	}
 	defer func() { _ = s.close() }() // nothing is buffered
-	if err := s.locks.tryLock(serverLock); err != nil {
-		return fmt.Errorf("%w: it already has a server", err)
+	s.post, err = s.takePost(s.packedSizes())
+	if err != nil {
+		return err
 	}
-	s.handling.Store(0)
-	s.sizes.Store(s.packedSizes())
-	if s.requests, err = openFIFO(path+requestSuffix, os.O_RDWR, c.owner); err != nil {
+	s.requests, err = openPolledFIFO(path+requestSuffix, c.owner)
+	if err != nil {
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { _ = s.requests.SetReadDeadline(time.Now()) })()
@@ -63,46 +62,58 @@ func (s *server[Arg, Result]) run(ctx context.Context, c *config) error {
 }
 
 func (s *server[Arg, Result]) loop(ctx context.Context) error {
-	// Reading all that is queued shows a caller's wrong size, which would otherwise
-	// shift every later record.
-	size := s.arg.size
-	batch := make([]byte, (fifoSize/size+1)*size)
-	var n int
-	var readErr error
-	read := func(uintptr) bool {
-		s.handling.Store(1)
-		if n, readErr = s.requests.readNow(batch); n == 0 {
-			s.handling.Store(0)
-		}
-		return n > 0 || readErr != nil
+	var queued int
+	var queueErr error
+	ready := func(uintptr) bool {
+		queued, queueErr = s.requests.queued()
+		return queued > 0 || queueErr != nil
 	}
 	for {
-		err := errors.Join(s.requests.raw.Read(read), readErr)
+		err := errors.Join(s.requests.raw.Read(ready), queueErr)
 		if ctx.Err() != nil {
 			return nil
-		} else if err != nil {
+		}
+		if err == nil {
+			err = s.serveNext(ctx, queued)
+		}
+		if err != nil {
 			return err
 		}
-		if n%size != 0 {
-			s.report(fmt.Errorf("%w: got %d bytes, and a request has %d", ErrMismatch, n, size))
-			continue
-		}
-		for record := range slices.Chunk(batch[:n], size) {
-			if ctx.Err() != nil {
-				return nil
-			}
-			if err := s.handle(ctx, record); err != nil {
-				s.report(err)
-			}
-		}
 	}
+}
+
+// serveNext reads one request of those that are queued. The rest stay for a pool's other
+// servers, or for the next one if this ends.
+func (s *server[Arg, Result]) serveNext(ctx context.Context, queued int) error {
+	s.handling.Or(s.post)
+	defer s.handling.And(^s.post)
+	size := s.arg.size
+	record := s.record[:size]
+	if queued%size != 0 { // a caller's wrong size would shift every later record
+		record = make([]byte, queued)
+	}
+	n, err := s.requests.readNow(record)
+	if n == 0 { // another server was quicker
+		return err
+	}
+	s.taken.Store(s.owed.Load())
+	if n != size || len(record) != size {
+		err = fmt.Errorf("%w: got %d bytes, and a request has %d", ErrMismatch, n, size)
+	} else {
+		err = s.handle(ctx, record)
+	}
+	if err != nil {
+		s.report(err)
+	}
+	s.request, s.answer = *new(Arg), *new(Result)
+	clear(s.record[:max(size, s.resultSize())])
+	return nil
 }
 
 func (s *server[Arg, Result]) handle(ctx context.Context, record []byte) error {
 	if err := s.arg.decode(record, &s.request); err != nil {
 		return err
 	}
-	s.answer = *new(Result)
 	if err := s.handler(ctx, &s.request, &s.answer); err != nil || s.result == nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/cdr/cdr/unsafe/shm"
 )
 
-// header starts a variable's file. The fields from label to owners lie in bytes that
+// header starts a variable's file. The fields from label to extents lie in bytes that
 // Robot-IPC reserves and never reads.
 type header struct {
 	created atomic.Uint32
@@ -21,9 +21,18 @@ type header struct {
 	written bell
 	_       [4]byte
 	owners  [seats]atomic.Uint64 // the id of the store in each seat, or 0
-	_       [104]byte
+	extents [buffers]extent
+	_       [40]byte
 	flags   atomic.Uint64
 	stamps  [buffers]uint64
+}
+
+// extent says how much of a buffer a write has filled; zeros follow. It belongs to whoever
+// holds the buffer. A writer that knows nothing of extents changes the buffer's stamp
+// alone, which voids this.
+type extent struct {
+	stamp  Stamp
+	length uint64
 }
 
 const (
@@ -135,6 +144,23 @@ func (s *store) stuck() error {
 	return fmt.Errorf("%w for %v (flags %#016x): see ipc.Timeout", ErrBusy, s.timeout, uint64(f))
 }
 
+// filled returns the part of a held buffer that may not be zeros.
+func (s *store) filled(h hold) []byte {
+	data, e := s.data[h.buffer], s.extents[h.buffer]
+	if e.stamp != s.stamp(h.buffer) {
+		return data
+	}
+	return data[:min(e.length, uint64(len(data)))]
+}
+
+// overwrite returns a buffer that was taken to write, and how much of it is not zeros. All
+// of it counts as filled until it is published, since the write may never end.
+func (s *store) overwrite(h hold) (data []byte, filled int) {
+	data, filled = s.data[h.buffer], len(s.filled(h))
+	s.extents[h.buffer].length = uint64(len(data))
+	return data, filled
+}
+
 // endRead gives up a buffer taken to read.
 func (s *store) endRead(h hold) {
 	s.flags.Add(-uint64(h.delta(uint(toRead))))
@@ -147,13 +173,14 @@ func (s *store) abandon(h hold) {
 	s.leave(h.seat)
 }
 
-// publish makes a written buffer current, unless a concurrent write is newer.
-func (s *store) publish(h hold, at Stamp) {
+// publish makes a buffer with length written bytes current, unless a concurrent write is newer.
+func (s *store) publish(h hold, at Stamp, length int) {
 	f := s.load()
 	// The value that is current now gives way whatever the clocks say.
 	replaced := s.stamp(f.current())
 	at = max(at, replaced+1)
 	s.setStamp(h.buffer, at)
+	s.extents[h.buffer] = extent{at, uint64(length)}
 	for ; ; f = s.load() {
 		if f.seat(h.seat) == overtaken+h.buffer {
 			s.swap(f, f.withSeat(h.seat, holding+h.buffer))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -123,6 +124,33 @@ func wantAtRest[T any](t *testing.T, v *Variable[T]) {
 	t.Helper()
 	if got := v.store.load().with(15, 0); got != firstFlags {
 		t.Errorf("flags at rest are %#016x", uint64(got))
+	}
+}
+
+// Only a writer on another processor can get between the steps of a read that holds nothing.
+func TestQuickReadsNoticeWrites(t *testing.T) {
+	type page [maxQuickSize / 8]uint64
+	dir := t.TempDir()
+	writer, reader := open[page](t, dir), open[page](t, dir)
+	must(t, writer.Write(new(page)))
+	ctx := within(t, 500*time.Millisecond)
+	var writing sync.WaitGroup
+	defer writing.Wait()
+	writing.Go(func() {
+		var pages [3]page // the buffers take turns, so each is given a new value
+		for i := range len(pages[0]) {
+			pages[1][i], pages[2][i] = 1, 2
+		}
+		for n := 0; ctx.Err() == nil; n++ {
+			if err := writer.Write(&pages[n%len(pages)]); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	for ctx.Err() == nil {
+		if p := read(t, reader); !slices.Equal(p[1:], p[:len(p)-1]) {
+			t.Fatalf("torn: %v", p)
+		}
 	}
 }
 

@@ -34,16 +34,19 @@ func (v *Variable[T]) open(c *config) error {
 	if err != nil {
 		return err
 	}
-	if err := checkCodecs[T, T](c); err != nil {
+	if err := c.checkCodecs[T, T](); err != nil {
 		return err
 	}
-	if v.format, err = newFormat[T](c); err != nil {
+	v.format, err = c.format[T]()
+	if err != nil {
 		return err
 	}
-	if v.store, err = openStore(path, v.format.size, c); err == nil {
-		v.openLanes()
+	v.store, err = openStore(path, v.format.size, c)
+	if err != nil {
+		return err
 	}
-	return err
+	v.openLanes()
+	return nil
 }
 
 // RemoveVariable removes a variable's name. Processes that have it open go on sharing
@@ -62,7 +65,8 @@ func (v *Variable[T]) Size() int { return v.format.size }
 // Write makes *value the variable's value. After an error, the old one stands.
 func (v *Variable[T]) Write(value *T) error { return v.quickWrite(value) }
 
-func (v *Variable[T]) write(value *T) error {
+// write publishes at most the first limit bytes of a value, and zeros after them.
+func (v *Variable[T]) write(value *T, limit int) error {
 	if value == nil {
 		return failed("write", v.name, errNil)
 	}
@@ -71,26 +75,37 @@ func (v *Variable[T]) write(value *T) error {
 	if err != nil {
 		return failed("write", v.name, err)
 	}
-	if v.format.verbatim {
-		shm.Copy(s.data[h.buffer%buffers], shm.Bytes(value))
-	} else if err := v.encode(h, value); err != nil {
-		return failed("write", v.name, err)
+	record, dirty := s.overwrite(h)
+	if v.hasLanes() {
+		dirty = len(record) // a quick write that is killed leaves no sign
 	}
-	s.publish(h, now())
+	if v.format.verbatim {
+		shm.Copy(record[:limit], shm.Bytes(value))
+	} else {
+		n, err := v.encode(h, value)
+		if err != nil {
+			return failed("write", v.name, err)
+		}
+		dirty, limit = max(dirty, n), min(limit, n)
+	}
+	if limit < dirty {
+		clear(record[limit:dirty])
+	}
+	s.publish(h, now(), limit)
 	return nil
 }
 
 // encode gives the buffer up if the codec fails or panics.
-func (v *Variable[T]) encode(h hold, value *T) error {
+func (v *Variable[T]) encode(h hold, value *T) (int, error) {
 	encoded := false
 	defer func() {
 		if !encoded {
 			v.store.abandon(h)
 		}
 	}()
-	_, err := v.format.encode(v.store.data[h.buffer], value)
+	n, err := v.format.encode(v.store.data[h.buffer], value)
 	encoded = err == nil
-	return err
+	return n, err
 }
 
 // Read copies the variable's value to *value. Before the first write it returns
@@ -128,7 +143,15 @@ func (v *Variable[T]) read(after Stamp, value *T) (Stamp, error) {
 
 func (v *Variable[T]) decode(h hold, value *T) error {
 	defer v.store.endRead(h)
-	return failed("read", v.name, v.format.decode(v.store.data[h.buffer], value))
+	return failed("read", v.name, v.format.decode(v.record(h), value))
+}
+
+// record returns the bytes of a held buffer that make its value.
+func (v *Variable[T]) record(h hold) []byte {
+	if v.format.hasTail() {
+		return v.store.filled(h)
+	}
+	return v.store.data[h.buffer]
 }
 
 // Wait reads the first value that it finds with a stamp greater than after, and returns
@@ -193,7 +216,7 @@ func (v *Variable[T]) borrow(use func(record []byte, stamp Stamp) error) error {
 	}
 	defer v.store.endRead(h)
 	if stamp := v.store.stamp(h.buffer); stamp != 0 {
-		return use(v.store.data[h.buffer], stamp)
+		return use(v.record(h), stamp)
 	}
 	return v.notWritten
 }

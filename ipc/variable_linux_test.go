@@ -21,6 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 type padded struct {
@@ -126,11 +127,14 @@ func TestEncodings(t *testing.T) {
 			A uint8
 			B int32
 		}{1, 2}, Native()),
-		"big endian":  roundTrip(4, uint32(1), Packed(cdr.BigEndian)),
-		"CDR":         roundTrip(4+100, scan{"laser", []float32{1, 2}}, CDR(), Capacity(100)),
-		"bounded CDR": roundTrip(4+4+4+8, bounded{"seven77"}, CDR(cdr.XCDR2)),
-		"codec":       roundTrip(4+3, []byte("abc"), WithCodec[[]byte](aliasCodec{}), Capacity(3)),
-		"fixed codec": roundTrip(8, int64(-7), WithCodec[int64](hookedCodec(func() error { return nil }))),
+		"big endian":               roundTrip(4, uint32(1), Packed(cdr.BigEndian)),
+		"CDR":                      roundTrip(4+100, scan{"laser", []float32{1, 2}}, CDR(), Capacity(100)),
+		"bounded CDR":              roundTrip(4+4+4+8, bounded{"seven77"}, CDR(cdr.XCDR2)),
+		"slice tail":               roundTrip(20, packet{1, []int16{2, 3}}, Capacity(20)),
+		"bounded string tail":      roundTrip(7, bounded{"four"}),
+		"capacity of a fixed size": roundTrip(8, 1.5, Capacity(100)),
+		"codec":                    roundTrip(4+3, []byte("abc"), WithCodec[[]byte](aliasCodec{}), Capacity(3)),
+		"fixed codec":              roundTrip(8, int64(-7), WithCodec[int64](hookedCodec(func() error { return nil }))),
 	} {
 		t.Run(name, test)
 	}
@@ -298,6 +302,7 @@ func TestReadersWaitForRoom(t *testing.T) {
 }
 
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	plain, packed := open[[8]int64](t, t.TempDir()), open[padded](t, t.TempDir())
 	varying, value := open[scan](t, t.TempDir(), CDR(), Capacity(100)), scan{"laser", []float32{1}}
 	if allocs := testing.AllocsPerRun(100, func() {
@@ -325,7 +330,9 @@ func TestOpenRefuses(t *testing.T) {
 	}{
 		{refusal[int32](dir, ""), ErrName, "plain name"},
 		{refusal[int32](dir, ".."), ErrName, "not a path"},
-		{refusal[int32](dir, "/v"), ErrName, "not a path"},
+		{refusal[int32](dir, "//"), ErrName, "plain name"},
+		{refusal[int32](dir, "/.."), ErrName, "not a path"},
+		{refusal[int32](dir, "/dev/shm/v"), ErrName, "not a path"},
 		{refusal[int32](dir, "a/b"), ErrName, "not a path"},
 		{refusal[int32](dir, strings.Repeat("n", 256)), ErrName, "limit of 255"},
 		{refusal[int64](dir, "v"), ErrMismatch, "4 bytes, not 8"},
@@ -336,7 +343,7 @@ func TestOpenRefuses(t *testing.T) {
 		{refusal[int32](dir, "link"), nil, "symbolic link"},
 		{refusal[int32](dir, "fifo"), nil, "wrong kind"},
 		{refusal[scan](dir, "new"), nil, "ipc.CDR"},
-		{refusal[bounded](dir, "new"), nil, "varies"},
+		{refusal[packet](dir, "new"), nil, "ipc.Capacity"},
 		{refusal[scan](dir, "new", CDR()), nil, "ipc.Capacity"},
 		{refusal[scan](dir, "new", CDR(), Capacity(-1)), nil, "-1 bytes"},
 		{refusal[[]byte](dir, "new", WithCodec[[]byte](aliasCodec{})), nil, "ipc.Capacity"},
@@ -357,6 +364,23 @@ func refusal[T any](dir, name string, opts ...Option) error {
 		_ = v.Close()
 	}
 	return err
+}
+
+func TestLeadingSlashesAreDropped(t *testing.T) {
+	dir := t.TempDir()
+	slashed, err := OpenVariable[int32]("//v", Dir(dir))
+	must(t, err)
+	must(t, errors.Join(slashed.Write(new(int32(4))), slashed.Close()))
+	if got := read(t, open[int32](t, dir)); got != 4 {
+		t.Errorf("read %d, want 4", got)
+	}
+	must(t, RemoveVariable("/v", Dir(dir)))
+
+	serve(t, dir, handleEcho)
+	c, err := OpenCaller[echo, uint64]("/f", Dir(dir))
+	must(t, err)
+	wantEcho(t, c, 1)
+	must(t, c.Close())
 }
 
 func TestAnotherUsersFileIsRefused(t *testing.T) {

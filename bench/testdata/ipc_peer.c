@@ -26,11 +26,14 @@ int main(int argc, char **argv) {
     char *value = memset(aligned_alloc(4096, 1 << 20), 1, size);
     if (!strcmp(job, "write") || !strcmp(job, "read")) {
         struct variable *v = variable_open(path, size);
-        if (!strcmp(job, "write")) TIME(count, variable_write(v, value, size));
-        else TIME(count, variable_read(v, value, size));
+        if (!strcmp(job, "write")) TIME(count, variable_write(v, size, value, size));
+        else TIME(count, variable_read(v, size, value, size));
         return 0;
     }
     int requests = fifo_open(path, "_req"), replies = fifo_open(path, "_res");
     if (!strcmp(job, "call")) TIME(count, write(requests, value, size) != size || read(replies, value, size) != size);
-    else while (read(requests, value, size) != size || write(replies, value, size) == size) {}
+    else for (int dispatcher = watch(requests);;) {
+        await(dispatcher);
+        if (read(requests, value, size) == size && write(replies, value, size) != size) die("write");
+    }
 }

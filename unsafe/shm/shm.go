@@ -3,6 +3,8 @@
 package shm
 
 import (
+	"runtime"
+	"sync/atomic"
 	"unsafe"
 
 	raw "github.com/cdr/cdr/unsafe"
@@ -26,6 +28,15 @@ func Value[T any](memory []byte) *T {
 func Bytes[T any](v *T) []byte {
 	// The slice covers exactly the object that v points to.
 	return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v))
+}
+
+// FinishLoads keeps the plain loads before it ahead of the atomic loads after it, which an
+// atomic load alone does only on x86.
+func FinishLoads() {
+	if runtime.GOARCH != "amd64" && runtime.GOARCH != "386" {
+		var fence atomic.Uint32
+		fence.Store(1)
+	}
 }
 
 // Memory is a file mapped into every process that uses it. It is unmapped

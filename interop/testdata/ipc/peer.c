@@ -24,11 +24,32 @@ struct native_sample {
     do {                                                                                \
         struct variable *v = variable_open(path, sizeof(type));                         \
         type s;                                                                         \
-        if (variable_read(v, &s, sizeof s)) die("read");                                \
+        if (variable_read(v, sizeof s, &s, sizeof s)) die("read");                      \
         printf("%d %g %d %d %d %.8s\n", s.id, s.x, s.axes[0], s.axes[1], s.axes[2], s.frame); \
         s = (type){9, -2.5, {-4, 5, -6}, "from_c"};                                     \
-        if (variable_write(v, &s, sizeof s)) die("write");                              \
+        if (variable_write(v, sizeof s, &s, sizeof s)) die("write");                    \
     } while (0)
+
+struct __attribute__((packed)) note {
+    int32_t id;
+    char tag[10];
+    char text[];
+};
+
+#define NOTE_SIZE (sizeof(struct note) + 32)
+
+// Prints the whole note that it finds, then writes only the start of its own.
+static void swap_note(const char *path) {
+    struct variable *v = variable_open(path, NOTE_SIZE);
+    struct note *n = calloc(1, NOTE_SIZE + 1);
+    if (variable_read(v, NOTE_SIZE, n, NOTE_SIZE)) die("read");
+    printf("%d %.10s %s\n", n->id, n->tag, n->text);
+    memset(n, 0, NOTE_SIZE);
+    n->id = 9;
+    strcpy(n->tag, "c");
+    strcpy(n->text, "from_c");
+    if (variable_write(v, NOTE_SIZE, n, sizeof *n + 16)) die("write");
+}
 
 static void say(const char *line) {
     puts(line);
@@ -44,8 +65,8 @@ static void churn(const char *path) {
     say("ready");
     for (uint64_t n = (uint64_t)getpid() << 32; n % 256 || !input_ended(); n++) {
         for (int i = 0; i < WORDS; i++) block[i] = n;
-        variable_write(v, block, sizeof block);
-        if (!variable_read(v, block, sizeof block) && memcmp(block, block + 1, sizeof block - 8)) die("torn");
+        variable_write(v, sizeof block, block, sizeof block);
+        if (!variable_read(v, sizeof block, block, sizeof block) && memcmp(block, block + 1, sizeof block - 8)) die("torn");
     }
     say("whole");
 }
@@ -68,9 +89,10 @@ struct request {
 };
 
 static void serve(const char *path) {
-    int requests = fifo_open(path, "_req"), replies = fifo_open(path, "_res");
+    int requests = fifo_open(path, "_req"), replies = fifo_open(path, "_res"), dispatcher = watch(requests);
     say("ready");
     for (struct request r;;) {
+        await(dispatcher);
         if (read(requests, &r, sizeof r) != sizeof r || r.delay_ms < 0) continue;
         if (r.delay_ms) {
             say("handling");
@@ -94,6 +116,7 @@ int main(int argc, char **argv) {
     const char *command = argv[1], *path = argv[2];
     if (!strcmp(command, "packed")) SWAP(struct packed_sample, path);
     else if (!strcmp(command, "native")) SWAP(struct native_sample, path);
+    else if (!strcmp(command, "note")) swap_note(path);
     else if (!strcmp(command, "churn")) churn(path);
     else if (!strcmp(command, "hold")) hold(path);
     else if (!strcmp(command, "serve")) serve(path);

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -68,15 +69,15 @@ static inline void variable_unpin(struct variable *v, int i) {
     while (!atomic_compare_exchange_weak(&v->flags, &flags, flags - ONE(i))) {}
 }
 
-static inline int variable_read(struct variable *v, void *value, size_t size) {
+static inline int variable_read(struct variable *v, size_t size, void *value, size_t op_size) {
     int i = variable_pin(v);
     if (i < 0) return -1;
-    memcpy(value, v->data + i * size, size);
+    memcpy(value, v->data + i * size, op_size);
     variable_unpin(v, i);
     return 0;
 }
 
-static inline int variable_write(struct variable *v, const void *value, size_t size) {
+static inline int variable_write(struct variable *v, size_t size, const void *value, size_t op_size) {
     struct timespec now;
     clock_gettime(CLOCK_BOOTTIME, &now);
     uint64_t stamp = (uint64_t)now.tv_sec << 32 | now.tv_nsec, flags = v->flags, i, next;
@@ -85,7 +86,7 @@ static inline int variable_write(struct variable *v, const void *value, size_t s
         if (i == 15) return -1;
     } while (!atomic_compare_exchange_weak(&v->flags, &flags, flags + 15 * ONE(i)));
     v->stamps[i] = stamp;
-    memcpy(v->data + i * size, value, size);
+    memcpy(v->data + i * size, value, op_size);
     flags = v->flags;
     do {
         next = flags - 15 * ONE(i);
@@ -102,5 +103,14 @@ static inline int fifo_open(const char *path, const char *suffix) {
     if (fd < 0) die("open");
     return fd;
 }
+
+// A server waits for requests in an epoll set of its own.
+static inline int watch(int fd) {
+    int dispatcher = epoll_create1(0);
+    if (epoll_ctl(dispatcher, EPOLL_CTL_ADD, fd, &(struct epoll_event){.events = EPOLLIN})) die("epoll");
+    return dispatcher;
+}
+
+static inline void await(int dispatcher) { epoll_wait(dispatcher, &(struct epoll_event){0}, 1, -1); }
 
 #endif
