@@ -69,7 +69,7 @@ func TestDifferentBytesAreNoticed(t *testing.T) {
 func TestTwinsServeWithAVX512Off(t *testing.T) {
 	skipIfShort(t)
 	program, w := must(buildTwin(t.TempDir(), ".."))(t), workload.Named("log")[0]
-	err := withTwins(program.withoutAVX512(w), program.command(w, "-live", "1"), func(a, b *measure.Remote) error {
+	err := withTwins(program.withoutAVX512(w), program.roomy(w), func(a, b *measure.Remote) error {
 		r, err := measure.Config{Rounds: 1, Round: 1}.Compare(a.Case("marshal", w.Rotation), b.Case("fresh", w.Rotation))
 		if err == nil && (r[0].Bytes == 0 || r[1].Bytes == 0) {
 			t.Errorf("got %+v, want allocations in both", r)

@@ -89,7 +89,7 @@ func (s *session) duel(w workload.Workload, t twin, notes *[]string) (d duel, er
 		return d, err
 	}
 	var r []measure.Result
-	err = withTwins(t.withoutAVX512(w), t.command(w, "-live", "64"), func(narrow, roomy *measure.Remote) error {
+	err = withTwins(t.withoutAVX512(w), t.roomy(w), func(narrow, roomy *measure.Remote) error {
 		var cases []measure.Case
 		for j, ours := range jobCases(batch) {
 			cases = append(cases, ours, rival.Case(jobs[j]), narrow.Case(jobs[j], w.Rotation))

@@ -52,6 +52,9 @@ func (t twin) command(w workload.Workload, flags ...string) *exec.Cmd {
 	return exec.Command(string(t), append(flags, w.Name)...)
 }
 
+// roomy adds live heap, beside which a round that allocates need not be long.
+func (t twin) roomy(w workload.Workload) *exec.Cmd { return t.command(w, "-live", "64") }
+
 // withoutAVX512 turns AVX-512 off for the runtime and for golang.org/x/sys/cpu, in
 // which no feature implies another.
 func (t twin) withoutAVX512(w workload.Workload) *exec.Cmd {
@@ -77,18 +80,19 @@ func withTwins(first, second *exec.Cmd, compare func(a, b *measure.Remote) error
 	return errors.Join(compare(a, b), a.Close(), b.Close())
 }
 
-// baseTable compares two builds of the library, each in a process of its own.
+// baseTable compares two builds of the library, each in a process of its own with 64 MiB live.
 func (s *session) baseTable(title string, set []workload.Workload, ours, base twin) (report.Table, error) {
+	brief := measure.Config{Rounds: 8 * s.Rounds, Round: s.Round / 8} // so that some escape a busy machine
 	names := append(jobs[:], "marshal")
 	ratios := make([][]float64, len(names))
 	table, err := s.rowPerWorkload(title+": speed-up over "+s.base, append(names, "this tree, ns", "base, ns"), set, func(w workload.Workload) (row []string, err error) {
 		var r []measure.Result
-		err = withTwins(ours.command(w), base.command(w), func(a, b *measure.Remote) error {
+		err = withTwins(ours.roomy(w), base.roomy(w), func(a, b *measure.Remote) error {
 			var cases []measure.Case
 			for _, name := range names {
 				cases = append(cases, a.Case(name, w.Rotation), b.Case(name, w.Rotation))
 			}
-			r, err = s.Compare(cases...)
+			r, err = brief.Compare(cases...)
 			return err
 		})
 		if err != nil {

@@ -40,7 +40,7 @@ type Config struct {
 	Round  time.Duration // of a case that does not allocate
 	// MarkNsPerByte, if set, keeps every round short. Such a round pays for its own
 	// sweeping, but seldom holds a mark phase, so this much is added for each byte
-	// that it allocates. See the function [MarkNsPerByte].
+	// that it allocates. See [Settle].
 	MarkNsPerByte float64
 }
 
@@ -99,7 +99,7 @@ func (c Config) warmUp(one Case) (Result, error) {
 // count returns how many operations make a round.
 func (c Config) count(one Case, estimate Result) int {
 	count := float64(c.Round) / estimate.Ns
-	if estimate.allocates() && c.MarkNsPerByte == 0 {
+	if estimate.Headroom > 0 {
 		count = min(max(collections*estimate.Headroom/estimate.Bytes, minStretch*count), maxStretch*count)
 	}
 	step := max(one.Step, 1)

@@ -52,6 +52,24 @@ func TestAllocationsAreCounted(t *testing.T) {
 	}
 }
 
+func TestMarkingIsChargedByTheByte(t *testing.T) {
+	const price = 1e6 // so high that the time of the loop does not show
+	c := Config{Rounds: 2, Round: 1, MarkNsPerByte: price}
+	r, err := c.Compare(Repeat(func() error { sink = make([]byte, 4096); return nil }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r[0].Ns < 4096*price || r[0].Headroom != 0 {
+		t.Errorf("got %+v, want the price of 4 KiB and no stretched round", r[0])
+	}
+}
+
+func TestMedian(t *testing.T) {
+	if odd, even := Median([]float64{9, 1, 2}), Median([]float64{9, 1, 4, 2}); odd != 2 || even != 3 {
+		t.Errorf("got %v and %v, want 2 and 3", odd, even)
+	}
+}
+
 func TestErrorEndsTheComparison(t *testing.T) {
 	want := errors.New("broken")
 	if _, err := config.Compare(Repeat(func() error { return want })); !errors.Is(err, want) {

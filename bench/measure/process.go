@@ -9,12 +9,14 @@ import (
 	"time"
 )
 
-var garbage []byte
+var ballast, garbage []byte
 
-// MarkNsPerByte returns the time of one collection of the present heap, divided by
-// the bytes that can be allocated between two. It leaves the heap as a busy program
-// has it: grown to its full size, with garbage to sweep.
-func MarkNsPerByte() float64 {
+// Settle readies the process for short rounds, and returns [Config.MarkNsPerByte]. It
+// adds live heap, grows the heap to its full size with garbage to sweep, and keeps to one
+// core, so that no other sweeps for free.
+func Settle(liveMiB int) (markNsPerByte float64) {
+	runtime.GOMAXPROCS(1)
+	ballast = make([]byte, liveMiB<<20)
 	least := time.Duration(math.MaxInt64)
 	for range 5 {
 		start := time.Now()
@@ -29,6 +31,7 @@ func MarkNsPerByte() float64 {
 		garbage = make([]byte, block)
 		garbage[0] = 1 // or the page would stay unmapped
 	}
+	runtime.KeepAlive(ballast)
 	return float64(least) / float64(headroom)
 }
 

@@ -9,7 +9,6 @@ import (
 	"log"
 	"os"
 	"reflect"
-	"runtime"
 	"strings"
 
 	"golang.org/x/sys/cpu"
@@ -41,10 +40,9 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	defer runtime.KeepAlive(make([]byte, *live<<20))
 	var config measure.Config
 	if *live > 0 { // collections are too far apart for a round to hold several
-		config.MarkNsPerByte = measure.MarkNsPerByte()
+		config.MarkNsPerByte = measure.Settle(*live)
 	}
 	return config.Serve(os.Stdin, os.Stdout, map[string]measure.Case{
 		"encode": batch.Append(), "decode": batch.Unmarshal(), "fresh": batch.Fresh(), "marshal": batch.Marshal(),

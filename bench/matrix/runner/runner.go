@@ -7,7 +7,6 @@ import (
 	"log"
 	"maps"
 	"os"
-	"runtime"
 	"time"
 
 	"github.com/cdr/cdr"
@@ -31,9 +30,7 @@ func (p Program) run(flags cell.Flags) error {
 	if flags.Check {
 		return p.each(flags.Cells, func(_ cell.Cell, ours, peer *State) error { return checkRefusals(ours, peer) })
 	}
-	runtime.GOMAXPROCS(1) // so that no other core sweeps for free
-	defer runtime.KeepAlive(make([]byte, flags.LiveMiB<<20))
-	config := measure.Config{Rounds: flags.Rounds, Round: flags.Round, MarkNsPerByte: measure.MarkNsPerByte()}
+	config := measure.Config{Rounds: flags.Rounds, Round: flags.Round, MarkNsPerByte: measure.Settle(flags.LiveMiB)}
 	if flags.Profile != "" {
 		return p.profile(flags)
 	}
