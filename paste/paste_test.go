@@ -201,8 +201,10 @@ func TestIdentify(t *testing.T) {
 func TestYAMLValues(t *testing.T) {
 	for text, want := range map[string]string{
 		"a:\n- .nan\n- -.inf\n- 1.0e-05\n- -0.0\n---\n{b: 18446744073709551615, c: '1', y: true}\n---\n": `{"a":["NaN","-Infinity",0.00001,-0]}{"b":18446744073709551615,"c":"1","y":true}`,
-		"a: 2026-01-02": "put it in quotes",
-		"a: 1\na: 2":    "line 2",
+		"a: 2026-01-02":                               "put it in quotes",
+		"a: " + strings.Repeat("x", 128) + "...":      `YAML at "/a": ros2 topic echo has cut`,
+		"a: [" + strings.Repeat("x,", 128) + "'...']": "--full-length",
+		"a: 1\na: 2":                                  "line 2",
 	} {
 		got := ""
 		for value, err := range paste.YAMLValues(strings.NewReader(text)) {

@@ -12,14 +12,18 @@ import (
 // idlPath returns the path by which ROS 2's IDL includes the definition of name.
 func idlPath(name typeName) string { return name.owner().String() + ".idl" }
 
-// loadIDLSection defines name from the IDL sections of a recorded text.
+// loadIDLSection defines name from the IDL sections of a recorded text. They are all read
+// at once, since each may include every other.
 func (r *resolver) loadIDLSection(name typeName) error {
-	path := idlPath(name)
-	schema, err := idl.Parse(path, r.idlSections[path], idl.Sources(r.idlSections), idl.Fallback(r.include), r.idlLimit())
-	if err != nil {
-		return err
+	if len(r.unreadIDL) > 0 {
+		schema, err := idl.Parse(name.String(), r.unreadIDL, idl.Sources(r.idlSections), idl.Fallback(r.include), r.idlLimit())
+		if err != nil {
+			return err
+		}
+		r.unreadIDL = nil
+		return r.addIDL(name, idlPath(name), schema)
 	}
-	return r.addIDL(name, path, schema)
+	return r.deriveIDL(name, idlPath(name))
 }
 
 // loadIDLFile defines name from a package that has it in IDL alone.
@@ -39,8 +43,7 @@ func (r *resolver) parseIDLFile(path string) (*xtypes.Schema, error) {
 	return idl.ParseFile(path, append(opts, idl.DefaultExtensibility(xtypes.Final), idl.Fallback(r.include))...)
 }
 
-// addIDL defines the ROS 2 messages of schema, and what the service or action of
-// name derives from them.
+// addIDL defines the ROS 2 messages of schema, which must lead to name.
 func (r *resolver) addIDL(name typeName, path string, schema *xtypes.Schema) error {
 	useROSForms(schema)
 	at, messages := cursor{file: path, number: 1}, map[string]*message{}
@@ -62,6 +65,12 @@ func (r *resolver) addIDL(name typeName, path string, schema *xtypes.Schema) err
 			}
 		}
 	}
+	return r.deriveIDL(name, path)
+}
+
+// deriveIDL defines what the service or action of name derives from its messages, and
+// returns an error unless name is then defined.
+func (r *resolver) deriveIDL(name typeName, path string) error {
 	var parts []*message
 	for _, suffix := range partSuffixes[name.folder] {
 		if part := r.messages[name.owner().with(suffix)]; part != nil {
@@ -69,7 +78,7 @@ func (r *resolver) addIDL(name typeName, path string, schema *xtypes.Schema) err
 		}
 	}
 	if len(parts) > 1 && len(parts) == len(partSuffixes[name.folder]) {
-		if _, err := r.add(name, parts, at); err != nil {
+		if _, err := r.add(name, parts, cursor{file: path}); err != nil {
 			return err
 		}
 	}

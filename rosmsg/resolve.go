@@ -28,6 +28,7 @@ type resolver struct {
 	files       map[typeName]string // those of a workspace, which come before any folder
 	idlOptions  []idl.Option
 	idlSections map[string][]byte // of the texts read so far, by idlPath
+	unreadIDL   []byte            // includes those that are not yet parsed
 
 	maxSize  int
 	rootPkg  string
@@ -123,6 +124,7 @@ func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) 
 		}
 		if s.isIDL {
 			r.idlSections[idlPath(names[i])] = []byte(s.body)
+			r.unreadIDL = fmt.Appendf(r.unreadIDL, "#include %q\n", idlPath(names[i]))
 		}
 	}
 	for i, s := range sections {

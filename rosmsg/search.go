@@ -51,6 +51,7 @@ func (r *resolver) locateFile(name typeName) (string, error) {
 func (r *resolver) contradicts(name typeName, m *message) bool {
 	apart := *r
 	apart.messages, apart.byBase = map[typeName]*message{}, map[string][]typeName{}
+	apart.idlSections, apart.unreadIDL = map[string][]byte{}, nil
 	known, _ := apart.find(name) // a broken file is no evidence
 	return known != nil && !known.overlaps(m)
 }

@@ -14,7 +14,7 @@ import (
 func bagExplainCommand() *cobra.Command {
 	var f bagFlags
 	var index uint
-	color := "auto"
+	var table tableFlags
 	cmd := &cobra.Command{
 		Use:   "explain BAG TOPIC",
 		Short: "Show what every byte of one message means",
@@ -23,7 +23,6 @@ func bagExplainCommand() *cobra.Command {
   cdr bag explain run.mcap /imu --start 1700000000123456789`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			colored := color == "always" || color == "auto" && wantsColor(cmd.OutOrStdout())
 			return f.withBag(cmd, args, func(b *bag.Bag, filters []bag.Filter) error {
 				var passed uint
 				for m, err := range b.Messages(append(filters, bag.Borrow())...) {
@@ -32,7 +31,7 @@ func bagExplainCommand() *cobra.Command {
 					}
 					if passed == index {
 						f.progress.clear()
-						return explainMessage(cmd.OutOrStdout(), &m, colored)
+						return explainMessage(cmd.OutOrStdout(), &m, &table)
 					}
 					passed++
 				}
@@ -43,18 +42,18 @@ func bagExplainCommand() *cobra.Command {
 	f.addForSelecting(cmd)
 	f.addForDecoding(cmd)
 	cmd.Flags().UintVar(&index, "index", 0, "which of the messages, counting from 0")
-	addChoice(cmd, &color, "color", "when to colour the output", "auto", "always", "never")
+	table.add(cmd)
 	return cmd
 }
 
-func explainMessage(w io.Writer, m *bag.Message, colored bool) error {
+func explainMessage(w io.Writer, m *bag.Message, table *tableFlags) error {
 	codec, err := m.Channel.Codec()
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
 	_, _ = fmt.Fprintf(out, "%s at %s: %s\n", printable(m.Topic), bag.AppendTime(nil, m.LogTime), printable(m.Channel.Type)) // Flush tells
-	if err = m.Fault(codec.WriteExplanation(out, m.Data, colored)); err != nil {
+	if err = m.Fault(table.write(out, codec, m.Data)); err != nil {
 		err = rejection{err}
 	}
 	return cmp.Or(out.Flush(), err)

@@ -169,8 +169,7 @@ func (f *payloadFlags) encode(codec *dynamic.Codec, s *stream) error {
 
 func explainCommand() *cobra.Command {
 	var f payloadFlags
-	var unfold bool
-	color := "auto"
+	var table tableFlags
 	cmd := &cobra.Command{
 		Use:   "explain [FILE]",
 		Short: "Show what every byte of a payload means",
@@ -180,24 +179,39 @@ with its value. For a bad payload, show everything up to the fault, and then the
   echo 0001000003000000686900 | cdr explain --type std_msgs/msg/String --hex`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			colored := color == "always" || color == "auto" && wantsColor(cmd.OutOrStdout())
 			separator := ""
 			return f.eachPayload(cmd, args, func(codec *dynamic.Codec, payload []byte, out io.Writer) error {
 				if _, err := io.WriteString(out, separator); err != nil {
 					return err
 				}
 				separator = "\n"
-				if unfold {
-					codec = codec.Unfolded()
-				}
-				return codec.WriteExplanation(out, payload, colored)
+				return table.write(out, codec, payload)
 			})
 		},
 	}
 	f.addForReading(cmd)
-	cmd.Flags().BoolVar(&unfold, "unfold", false, "show every element of a long list")
-	addChoice(cmd, &color, "color", "when to colour the output", "auto", "always", "never")
+	table.add(cmd)
 	return cmd
+}
+
+// tableFlags are the flags of the commands that explain a payload.
+type tableFlags struct {
+	cmd    *cobra.Command
+	color  string
+	unfold bool
+}
+
+func (f *tableFlags) add(cmd *cobra.Command) {
+	f.cmd, f.color = cmd, "auto"
+	addChoice(cmd, &f.color, "color", "when to colour the output", "auto", "always", "never")
+	cmd.Flags().BoolVar(&f.unfold, "unfold", false, "show every element of a long list")
+}
+
+func (f *tableFlags) write(out io.Writer, codec *dynamic.Codec, payload []byte) error {
+	if f.unfold {
+		codec = codec.Unfolded()
+	}
+	return codec.WriteExplanation(out, payload, f.color == "always" || f.color == "auto" && wantsColor(f.cmd.OutOrStdout()))
 }
 
 func wantsColor(out io.Writer) bool {

@@ -48,7 +48,7 @@ func (f *schemaFlags) addWithoutPath(cmd *cobra.Command) {
 const standardDialect = "xtypes"
 
 func dialectNames() (names []string) {
-	for _, d := range []xtypes.Dialect{xtypes.Cyclone, xtypes.Cyclone010, xtypes.FastDDS, xtypes.Connext} {
+	for _, d := range xtypes.Dialects() {
 		names = append(names, d.String())
 	}
 	return append(names, standardDialect)
