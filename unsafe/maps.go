@@ -1,6 +1,7 @@
 package unsafe
 
 import (
+	"math"
 	"math/bits"
 	"reflect"
 	"sync"
@@ -12,10 +13,11 @@ const maxPooledRows = 4 << 20
 // MapType copies the entries of Go maps of one type to and from rows. A map is passed as
 // its one word, and must be on the heap. A MapType is safe for concurrent use.
 type MapType struct {
-	entry   reflect.Type
-	stride  int
-	keyKind reflect.Kind
-	access  mapAccess
+	entry       reflect.Type
+	stride      int
+	keyKind     reflect.Kind
+	access      mapAccess
+	maxUnranked int // the most entries that need no sorting once they are collected
 	// spare[i] holds rows with room for 1<<i entries, so that small maps never keep
 	// the rows of a large one alive.
 	spare []sync.Pool
@@ -39,12 +41,17 @@ type Rows struct {
 func MapTypeOf(t reflect.Type) *MapType {
 	entry := reflect.StructOf([]reflect.StructField{{Name: "Key", Type: t.Key()}, {Name: "Value", Type: t.Elem()}})
 	stride := int(entry.Size())
+	access, maxUnranked := accessFor(t, entry), math.MaxInt
+	if isOrdered(t.Key().Kind()) {
+		maxUnranked = access.maxOrdered()
+	}
 	return &MapType{
-		entry:   entry,
-		stride:  stride,
-		keyKind: t.Key().Kind(),
-		access:  accessFor(t, entry),
-		spare:   make([]sync.Pool, bits.Len(uint(maxPooledRows/max(stride, 1)))),
+		maxUnranked: maxUnranked,
+		entry:       entry,
+		stride:      stride,
+		keyKind:     t.Key().Kind(),
+		access:      access,
+		spare:       make([]sync.Pool, bits.Len(uint(maxPooledRows/max(stride, 1)))),
 	}
 }
 
@@ -78,7 +85,7 @@ func (t *MapType) Sorted(m Pointer) *Rows {
 	if n == 0 {
 		return r
 	}
-	if n == 1 || !isOrdered(t.keyKind) {
+	if n <= t.maxUnranked {
 		t.access.collect(r.Data, m, n)
 		return r
 	}

@@ -1,11 +1,13 @@
 package unsafe
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"unsafe"
 
 	"github.com/modern-go/reflect2"
+	"golang.org/x/exp/constraints"
 )
 
 // mapAccess is the work on a map and its rows that depends on their types. Each pointer
@@ -13,8 +15,10 @@ import (
 type mapAccess interface {
 	allocate(n int) (rows Pointer)
 	zero(rows Pointer, n int)
-	// collect copies out the n entries of m, at least one, in any order.
+	// collect copies out the n entries of m, at least one. It puts them in key order if
+	// they are at most maxOrdered.
 	collect(rows, m Pointer, n int)
+	maxOrdered() int
 	// gather copies to dst the entries of src that order lists.
 	gather(dst, src Pointer, order []rank)
 	emptied(m Pointer, n int) Pointer
@@ -28,15 +32,15 @@ func accessFor(t, entry reflect.Type) mapAccess {
 	switch key := t.Key(); {
 	case !isOrdered(key.Kind()):
 	case key.Kind() == reflect.String:
-		access = typedAccess[string](t.Elem())
+		access = typedAccess("", t.Elem())
 	case key.Size() == 1:
-		access = typedAccess[uint8](t.Elem())
+		access = typedAccess(signBit[uint8](key), t.Elem())
 	case key.Size() == 2:
-		access = typedAccess[uint16](t.Elem())
+		access = typedAccess(signBit[uint16](key), t.Elem())
 	case key.Size() == 4:
-		access = typedAccess[uint32](t.Elem())
+		access = typedAccess(signBit[uint32](key), t.Elem())
 	case key.Size() == 8:
-		access = typedAccess[uint64](t.Elem())
+		access = typedAccess(signBit[uint64](key), t.Elem())
 	}
 	if access == nil {
 		return newReflectedMap(t, entry)
@@ -44,25 +48,39 @@ func accessFor(t, entry reflect.Type) mapAccess {
 	return access
 }
 
-// typedAccess returns the typedMap whose values are laid out like value, or nil.
-func typedAccess[K comparable](value reflect.Type) mapAccess {
-	switch value.Kind() {
-	case reflect.String:
-		return typedMap[K, string]{}
-	case reflect.Slice:
-		return typedMap[K, Slice]{}
-	case reflect.Pointer, reflect.Map:
-		return typedMap[K, Pointer]{}
+// signBit returns the top bit of K if t is signed, and else 0.
+func signBit[K constraints.Unsigned](t reflect.Type) K {
+	if reflect.Zero(t).CanInt() {
+		return ^K(0)>>1 + 1
 	}
-	switch {
+	return 0
+}
+
+// typedAccess returns the typedMap whose values are laid out like value, or nil.
+func typedAccess[K cmp.Ordered](bias K, value reflect.Type) mapAccess {
+	switch kind := value.Kind(); {
+	case kind == reflect.String:
+		return &typedMap[K, string]{bias}
+	case kind == reflect.Slice:
+		return &typedMap[K, Slice]{bias}
+	case kind == reflect.Pointer, kind == reflect.Map:
+		return &typedMap[K, Pointer]{bias}
 	case isPlain[uint8](value):
-		return typedMap[K, uint8]{}
+		return &typedMap[K, uint8]{bias}
 	case isPlain[uint16](value):
-		return typedMap[K, uint16]{}
+		return &typedMap[K, uint16]{bias}
 	case isPlain[uint32](value):
-		return typedMap[K, uint32]{}
+		return &typedMap[K, uint32]{bias}
 	case isPlain[uint64](value):
-		return typedMap[K, uint64]{}
+		return &typedMap[K, uint64]{bias}
+	case isPlain[[2]uint32](value):
+		return &typedMap[K, [2]uint32]{bias}
+	case isPlain[[3]uint32](value):
+		return &typedMap[K, [3]uint32]{bias}
+	case isPlain[[2]uint64](value):
+		return &typedMap[K, [2]uint64]{bias}
+	case isPlain[[3]uint64](value):
+		return &typedMap[K, [3]uint64]{bias}
 	}
 	return nil
 }
@@ -90,7 +108,12 @@ func hasPointers(t reflect.Type) bool {
 // told how to hash and compare keys, and the size, alignment and pointers of a slot. So one
 // map type can stand for another that agrees in those. Integers and bools of one size are
 // all hashed and compared as plain memory.
-type typedMap[K comparable, V any] struct{}
+type typedMap[K cmp.Ordered, V any] struct {
+	bias K // orders signed keys when it is added to them
+}
+
+// maxCollectedInOrder is the most entries that are quicker to move into place than to rank.
+const maxCollectedInOrder = 8
 
 type entry[K comparable, V any] struct {
 	key   K
@@ -99,16 +122,30 @@ type entry[K comparable, V any] struct {
 
 func asMap[K comparable, V any](m Pointer) map[K]V { return *(*map[K]V)(Pointer(&m)) }
 
-func (typedMap[K, V]) allocate(n int) Pointer {
+func (*typedMap[K, V]) allocate(n int) Pointer {
 	return Pointer(unsafe.SliceData(make([]entry[K, V], n)))
 }
 
-func (typedMap[K, V]) zero(rows Pointer, n int) { clear(unsafe.Slice((*entry[K, V])(rows), n)) }
+func (*typedMap[K, V]) zero(rows Pointer, n int) { clear(unsafe.Slice((*entry[K, V])(rows), n)) }
 
-func (typedMap[K, V]) collect(rows, m Pointer, n int) {
+func (*typedMap[K, V]) maxOrdered() int { return maxCollectedInOrder }
+
+func (t *typedMap[K, V]) less(a, b K) bool {
+	var none K
+	if t.bias != none {
+		a, b = a+t.bias, b+t.bias
+	}
+	return a < b
+}
+
+func (t *typedMap[K, V]) collect(rows, m Pointer, n int) {
 	entries, i := unsafe.Slice((*entry[K, V])(rows), n), 0
 	for key, value := range asMap[K, V](m) {
-		entries[i] = entry[K, V]{key, value}
+		at := i
+		for ; n <= maxCollectedInOrder && at > 0 && t.less(key, entries[at-1].key); at-- {
+			entries[at] = entries[at-1]
+		}
+		entries[at] = entry[K, V]{key, value}
 		i++
 		if i == n {
 			break // spares the search of the slots that are left
@@ -116,14 +153,14 @@ func (typedMap[K, V]) collect(rows, m Pointer, n int) {
 	}
 }
 
-func (typedMap[K, V]) gather(dst, src Pointer, order []rank) {
+func (*typedMap[K, V]) gather(dst, src Pointer, order []rank) {
 	to, from := unsafe.Slice((*entry[K, V])(dst), len(order)), unsafe.Slice((*entry[K, V])(src), len(order))
 	for i, r := range order {
 		to[i] = from[r.index]
 	}
 }
 
-func (typedMap[K, V]) emptied(m Pointer, n int) Pointer {
+func (*typedMap[K, V]) emptied(m Pointer, n int) Pointer {
 	if m == nil {
 		made := make(map[K]V, n)
 		return *(*Pointer)(Pointer(&made))
@@ -132,7 +169,7 @@ func (typedMap[K, V]) emptied(m Pointer, n int) Pointer {
 	return m
 }
 
-func (typedMap[K, V]) insert(m, rows Pointer, n int) int {
+func (*typedMap[K, V]) insert(m, rows Pointer, n int) int {
 	to := asMap[K, V](m)
 	before := len(to)
 	for i, e := range unsafe.Slice((*entry[K, V])(rows), n) {
@@ -177,6 +214,8 @@ func (t *reflectedMap) slice(rows *Slice) reflect.Value {
 func (t *reflectedMap) allocate(n int) Pointer { return (*Slice)(t.rows.UnsafeMakeSlice(n, n)).Data }
 
 func (t *reflectedMap) zero(rows Pointer, n int) { t.slice(&Slice{rows, n, n}).Clear() }
+
+func (*reflectedMap) maxOrdered() int { return 1 }
 
 func (t *reflectedMap) collect(rows, m Pointer, n int) {
 	entries := t.slice(&Slice{rows, n, n})

@@ -71,28 +71,46 @@ func (c keyColumn) sort(kind reflect.Kind, order, spare []rank) {
 // wordText is the bytes of a string that one word holds.
 const wordText = 7
 
-// sortStrings sorts two or more strings that agree in their first skip bytes. It
-// sorts by the next few that differ and then settles the ties, so its time is linear in the text.
+// sortStrings sorts strings that agree in their first skip bytes. It sorts by the next few
+// that differ and then settles the ties, so its time is linear in the text.
 func (c keyColumn) sortStrings(ranks, spare []rank, skip int) {
-	for differ := uint64(0); differ == 0; skip += wordText {
-		first := textWord(c.at[string](ranks[0].index), skip)
-		for i := range ranks {
-			ranks[i].word = textWord(c.at[string](ranks[i].index), skip)
-			differ |= ranks[i].word ^ first
-		}
-		if differ == 0 && byte(first) < wordText {
-			return // equal keys, which a map has only if their bytes were overwritten
-		}
+	for shared := maxShared; shared == maxShared; skip += shared {
+		shared = c.sharedText(ranks, skip)
+	}
+	for i := range ranks {
+		ranks[i].word = textWord(c.at[string](ranks[i].index), skip)
 	}
 	sortRanks(ranks, spare)
 	for start, end := 0, 1; end < len(ranks); start, end = end, end+1 {
 		for end < len(ranks) && ranks[end].word == ranks[start].word {
 			end++
 		}
-		if end-start > 1 {
-			c.sortStrings(ranks[start:end], spare, skip)
+		// Keys that tie to their ends are equal, which only overwriting them can cause.
+		if end-start > 1 && byte(ranks[start].word) == wordText {
+			c.sortStrings(ranks[start:end], spare, skip+wordText)
 		}
 	}
+}
+
+// maxShared bounds the comparing that goes to waste when only the last key differs.
+const maxShared = 128
+
+// sharedText returns in how many more bytes, up to maxShared, all the strings agree.
+func (c keyColumn) sharedText(ranks []rank, skip int) int {
+	first := c.at[string](ranks[0].index)[skip:]
+	shared := min(len(first), maxShared)
+	for i := 1; i < len(ranks) && shared > 0; i++ {
+		s := c.at[string](ranks[i].index)[skip:]
+		limit := min(shared, len(s))
+		shared = 0
+		for shared+8 <= limit && Load64(unsafe.Add(StringBase(first), shared)) == Load64(unsafe.Add(StringBase(s), shared)) {
+			shared += 8
+		}
+		for shared < limit && first[shared] == s[shared] {
+			shared++
+		}
+	}
+	return shared
 }
 
 // textWord returns wordText bytes of s from skip on, filled up with zeros, and then how
@@ -115,7 +133,9 @@ func textWord(s string, skip int) uint64 {
 
 const (
 	// maxInserted is the most ranks that an insertion sort orders quicker than buckets do.
-	maxInserted = 16
+	maxInserted = 10
+	// maxCrowd is the same for the ranks of one bucket, which have proved to be unevenly spread.
+	maxCrowd = 24
 	// Buckets are counted on the stack, in an array of one of these lengths.
 	fewBuckets, manyBuckets = 1 << 7, 1 << 11
 )
@@ -134,20 +154,27 @@ func sortRanks(ranks, spare []rank) {
 	}
 }
 
-// sortRoughly brings each rank within maxInserted places of its own.
+// sortRoughly brings each rank within maxCrowd places of its own.
 func sortRoughly(ranks, spare []rank) {
-	if len(ranks) <= fewBuckets {
-		var ends [fewBuckets]int
-		distribute(ranks, spare, ends[:min(fewBuckets, 2<<sizeClass(len(ranks)))])
+	if len(ranks) > fewBuckets {
+		sortManyRoughly(ranks, spare)
 		return
 	}
+	var ends [fewBuckets]int
+	distribute(ranks, spare, ends[:min(fewBuckets, 2<<sizeClass(len(ranks)))])
+}
+
+// sortManyRoughly is apart so that only large maps need its large frame.
+//
+//go:noinline
+func sortManyRoughly(ranks, spare []rank) {
 	var ends [manyBuckets]int
 	distribute(ranks, spare, ends[:min(manyBuckets, 1<<sizeClass(len(ranks)))])
 }
 
 // distribute deals ranks into buckets that evenly divide the range of their words, and
-// again within each crowded one. Every round narrows the range by five bits or more, so
-// no keys take more than 13. ends is a power of two of zeros, one for each bucket.
+// again within each crowded one. Every round narrows the range by four bits or more, so
+// no keys take more than 16. ends is a power of two of zeros, one for each bucket.
 func distribute(ranks, spare []rank, ends []int) {
 	low, high := uint64(math.MaxUint64), uint64(0)
 	for _, r := range ranks {
@@ -174,12 +201,12 @@ func distribute(ranks, spare []rank, ends []int) {
 		ranks[*end] = r
 		*end++
 	}
-	if fullest <= maxInserted {
+	if fullest <= maxCrowd {
 		return
 	}
 	start := 0
 	for _, end := range ends {
-		if end-start > maxInserted {
+		if end-start > maxCrowd {
 			sortRoughly(ranks[start:end], spare)
 		}
 		start = end

@@ -156,7 +156,7 @@ func TestMapsOfEveryShape(t *testing.T) {
 		[1][]byte{}, labelled{}, [17]int64{}, [9]string{})
 	for _, key := range append(typesOf(0.0, [3]uint8{}, [9]string{}), orderedKeys...) {
 		for _, value := range values {
-			for _, n := range []int{0, 1, 2, 9, 40} {
+			for _, n := range []int{0, 1, 2, 8, 9, 40} {
 				checkRows(t, randomMap(r, reflect.MapOf(key, value), n, keyPatterns["random"], textPatterns["random"]))
 			}
 		}
@@ -181,7 +181,7 @@ func TestMapsSortAnyKeys(t *testing.T) {
 	}
 }
 
-func wordOf[K comparable, V any](m map[K]V) Pointer { return reflect.ValueOf(m).UnsafePointer() }
+func wordOf[K comparable, V any](m map[K]V) Pointer { return *(*Pointer)(Pointer(&m)) }
 
 func checkInsert[V any](t *testing.T) {
 	for _, test := range []struct {
@@ -263,4 +263,66 @@ func TestMapsDoNotAllocate(t *testing.T) {
 			t.Errorf("%v: got %v allocations, want none", typ, got)
 		}
 	}
+}
+
+var sink uint64
+
+// benchmarkMaps sets both directions against plain Go, on many maps in turn so that branch
+// prediction cannot learn one. use stands for writing an entry.
+func benchmarkMaps[K cmp.Ordered, V any](b *testing.B, name string, number func(*rand.Rand, int) uint64, text func(*rand.Rand, int) string, use func(K, V)) {
+	r, mt := rand.New(rand.NewPCG(6, 0)), MapTypeOf(reflect.TypeFor[map[K]V]())
+	for _, n := range []int{1, 4, 16, 100, 2000, 100000} {
+		b.Run(fmt.Sprintf("%T/%s/%d", map[K]V(nil), name, n), func(b *testing.B) {
+			all := make([]map[K]V, max(1, min(512, 8000/n)))
+			for i := range all {
+				all[i] = randomMap(r, reflect.TypeFor[map[K]V](), n, number, text).Interface().(map[K]V)
+			}
+			b.Run("Sorted", func(b *testing.B) {
+				testkit.Compare(b, func() {
+					for _, m := range all {
+						rows := mt.Sorted(wordOf(m))
+						for _, e := range unsafe.Slice((*entry[K, V])(rows.Data), rows.Len) {
+							use(e.key, e.value)
+						}
+						mt.Release(rows)
+					}
+				}, func() {
+					for _, m := range all {
+						keys := make([]K, 0, len(m))
+						for key := range m {
+							keys = append(keys, key)
+						}
+						slices.Sort(keys)
+						for _, key := range keys {
+							use(key, m[key])
+						}
+					}
+				})
+			})
+			b.Run("Insert", func(b *testing.B) {
+				rows, to := mt.Sorted(wordOf(all[0])), map[K]V{}
+				testkit.Compare(b, func() {
+					mt.Insert(mt.Emptied(wordOf(to), rows.Len), rows.Data, rows.Len)
+				}, func() {
+					clear(to)
+					for _, e := range unsafe.Slice((*entry[K, V])(rows.Data), rows.Len) {
+						to[e.key] = e.value
+					}
+				})
+			})
+		})
+	}
+}
+
+func BenchmarkMaps(b *testing.B) {
+	number, text := keyPatterns["random"], textPatterns["random"]
+	for _, name := range slices.Sorted(maps.Keys(keyPatterns)) {
+		benchmarkMaps(b, name, keyPatterns[name], text, func(k int64, v int32) { sink += uint64(k) + uint64(v) })
+	}
+	for _, name := range []string{"random", "numbered", "prefixed"} {
+		benchmarkMaps(b, name, number, textPatterns[name], func(k, v string) { sink += uint64(len(k) + len(v)) })
+	}
+	benchmarkMaps(b, "random", number, text, func(k uint16, v float64) { sink += uint64(k) + uint64(v) })
+	benchmarkMaps(b, "random", number, text, func(k uint32, v point) { sink += uint64(k) + uint64(v.Z) })
+	benchmarkMaps(b, "random", number, text, func(k string, v labelled) { sink += uint64(len(k) + len(v.Label)) })
 }

@@ -45,6 +45,13 @@ func TestKernelsStayBetweenGuardPages(t *testing.T) {
 				t.Fatalf("CopyBulk of % x: got % x", in, out)
 			}
 		}
+		for size := minCopiedText; size < 700; size++ {
+			in, src := places[false](bytes.Repeat([]byte("text"), size)[:size])
+			out, dst := places[true](make([]byte, size))
+			if CopyText(dst, src, size) || !bytes.Equal(out, in) {
+				t.Fatalf("CopyText of %q: got a NUL or %q", in, out)
+			}
+		}
 		for _, width := range []int{2, 4, 8, 16} {
 			for size := width; size < 400; size += width {
 				in, src := places[false](noise(size, 3))

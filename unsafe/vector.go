@@ -23,3 +23,9 @@ func swapVector(dst, src Pointer, size, width int)
 //
 //go:noescape
 func shuffleVector(s *shuffler, dst, src Pointer, dstLast, srcLast int) bool
+
+// CopyText copies n bytes, more than 32, and reports whether any is 0. The two ranges must
+// not overlap.
+//
+//go:noescape
+func CopyText(dst, src Pointer, n int) (hasNUL bool)
