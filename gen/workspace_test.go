@@ -59,8 +59,10 @@ var workspaces = map[string]struct {
 	"older": {texts{
 		"std_msgs/msg/Header.msg": "uint32 seq",
 		"std_msgs/msg/String.msg": "string data",
+		"rover/package.xml":       manifest("rover"),
+		"rover/msg/Fix.idl":       rosIDL("rover", "msg", "struct Fix { std_msgs::msg::Header header; };"),
 		"rover/msg/Goal.msg":      "geometry_msgs/PoseStamped pose",
-	}, texts{"std_msgs": "Header", "geometry_msgs": "PoseStamped", "rover": "Goal"}},
+	}, texts{"std_msgs": "Header", "geometry_msgs": "PoseStamped", "rover": "Fix Goal"}},
 	"tree": {texts{
 		"idl/Fleet/Units.idl": "module Fleet { typedef double Metres; module Air { struct Unit {}; }; module Sea { struct Unit {}; }; };",
 		"idl/Fleet/Ship.idl":  "#include \"Fleet/Units.idl\"\nmodule Fleet { struct Ship { Metres draft; }; };",

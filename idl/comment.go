@@ -2,6 +2,7 @@ package idl
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -77,7 +78,9 @@ func joinLines(lines ...string) string {
 // doc returns what is said of the declaration that was just read: above it, in @verbatim,
 // and after it on its line.
 func (p *parser) doc(notes *annotations) string {
-	return joinLines(joinLines(plainText(notes.comment), strings.Join(notes.verbatim, "\n")), plainText(p.remark))
+	parts := append([]string{plainText(notes.comment)}, notes.verbatim...)
+	parts = append(parts, plainText(p.remark))
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
 // addVerbatim keeps the text of @verbatim(language="comment"), in which ROS 2 writes comments.

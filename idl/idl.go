@@ -90,7 +90,7 @@ func MaxDepth(levels int) Option { return func(c *config) { c.maxDepth = levels 
 // Parse returns the types and constants that src and its includes declare. The
 // name stands in messages. A fault in the text is an [*Error].
 func Parse(name string, src []byte, opts ...Option) (*xtypes.Schema, error) {
-	return newParser(opts).parse(inMemory(name, src))
+	return newParser(opts).parseMain(inMemory(name, src))
 }
 
 // ParseFile is [Parse] for a file, whose includes are also looked for beside it.

@@ -48,16 +48,18 @@ type lexer struct {
 	comments comments // those before last
 }
 
-var (
-	newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	trailer  = regexp.MustCompile(`^//@([A-Za-z_-]+)(?:\s*\((.*)\)|\s+(\w+))?\s*$`)
-)
+var trailer = regexp.MustCompile(`^//@([A-Za-z_-]+)(?:\s*\((.*)\)|\s+(\w+))?\s*$`)
 
 const byteOrderMark = '\uFEFF'
 
 func newLexer(name, text string) *lexer {
 	text = strings.TrimPrefix(text, string(byteOrderMark))
-	return &lexer{rest: newlines.Replace(text), pos: Position{name, 1, 1}}
+	return &lexer{rest: withPlainNewlines(text), pos: Position{name, 1, 1}}
+}
+
+// withPlainNewlines copies text only if it has a carriage return.
+func withPlainNewlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // tokensAt yields the tokens of text, all of them at pos.
@@ -75,12 +77,12 @@ func tokensAt(pos Position, text string) iter.Seq[token] {
 func (l *lexer) take(n int) string {
 	text := l.rest[:n]
 	l.rest = l.rest[n:]
-	for _, r := range text {
-		if l.pos.Column++; r == '\n' {
-			l.pos.Line++
-			l.pos.Column = 1
-		}
+	lastLine := text
+	if end := strings.LastIndexByte(text, '\n'); end >= 0 {
+		l.pos.Line += strings.Count(text, "\n")
+		l.pos.Column, lastLine = 1, text[end+1:]
 	}
+	l.pos.Column += utf8.RuneCountInString(lastLine)
 	return text
 }
 
@@ -90,6 +92,8 @@ func (l *lexer) next() token {
 	for l.rest != "" {
 		r, size := utf8.DecodeRuneInString(l.rest)
 		switch {
+		case r == ' ':
+			size = len(l.rest) - len(strings.TrimLeft(l.rest, " "))
 		case unicode.IsSpace(r) || r == byteOrderMark:
 			t.lineStart = t.lineStart || r == '\n'
 		case strings.HasPrefix(l.rest, "\\\n"):

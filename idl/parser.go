@@ -30,10 +30,11 @@ type parser struct {
 	budget, depth int
 	warned        map[string]bool
 
-	disk     *disk
-	included map[inclusion]bool
-	files    map[request]*file
-	macros   map[string]*macro
+	disk      *disk
+	included  map[inclusion]bool
+	files     map[request]*file
+	crosstalk *crosstalk
+	macros    map[string]*macro
 
 	root        *symbol
 	annotations map[string]bool // declared with @annotation
@@ -91,10 +92,16 @@ func (p *parser) parseFile(path string) (*xtypes.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.parse(&file{source: source{name: path, onDisk: true}, id: p.disk.identity(path), text: text, loaded: true})
+	return p.parseMain(&file{source: source{name: path, onDisk: true}, id: p.disk.identity(path), text: text, loaded: true})
 }
 
-func (p *parser) parse(main *file) (schema *xtypes.Schema, err error) {
+func (p *parser) parseMain(main *file) (*xtypes.Schema, error) {
+	p.isNew(main)
+	return p.parse(func() { p.definitions(Position{main.name, 1, 1}, main) })
+}
+
+// parse returns the schema that read declares.
+func (p *parser) parse(read func()) (schema *xtypes.Schema, err error) {
 	defer func() {
 		switch fault := recover().(type) {
 		case nil:
@@ -104,8 +111,7 @@ func (p *parser) parse(main *file) (schema *xtypes.Schema, err error) {
 			panic(fault)
 		}
 	}()
-	p.isNew(main)
-	p.definitions(Position{main.name, 1, 1}, main)
+	read()
 	for _, s := range p.forward {
 		if s.used && !s.defined {
 			p.failAt(s.pos, "%v %s is declared and used, but never defined", s.typ.Kind, s.name)

@@ -73,6 +73,7 @@ func (p *parser) expand(out []token, t token) []token {
 	if m == nil || m.expanding {
 		return append(out, t)
 	}
+	p.crosstalk.noteMacro(t, false)
 	if m.hasParameters {
 		p.failAt(t.pos, "macro %s has parameters, which are not supported; run the text through cpp first", t.text)
 	}
@@ -146,12 +147,14 @@ func (p *parser) macroName(directive token, args []token) string {
 	if len(args) == 0 || args[0].kind != wordToken {
 		p.failAt(directive.pos, "#%s needs the name of a macro", directive.text)
 	}
+	p.crosstalk.noteMacro(args[0], directive.text == "define" || directive.text == "undef")
 	return args[0].text
 }
 
 func (p *parser) directive(in *input, name token, args []token) {
 	switch name.text {
 	case "include":
+		p.crosstalk.noteInclude(p.scope)
 		p.include(in, name.pos, args)
 	case "define":
 		macroName := p.macroName(name, args)

@@ -12,9 +12,9 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// ParseFiles returns what a tree of files declares, each type and constant once. Every
-// file is read on its own, as a compiler would, unless another one includes it. An include
-// that no folder has may be the one of the files whose path ends in it.
+// ParseFiles returns what a tree of files declares, each type and constant once. No file's
+// macros or names change the meaning of another that does not include it. An include that no
+// folder has may be the one of the files whose path ends in it.
 //
 // The schema is never nil. It has what the files without a fault declare, and the error
 // joins the faults of the others.
@@ -27,6 +27,9 @@ func ParseFiles(paths []string, opts ...Option) (*xtypes.Schema, error) {
 		t.byBase[filepath.Base(name)] = append(t.byBase[filepath.Base(name)], name)
 	}
 	opts = slices.Concat([]Option{Fallback(t.findByEnd)}, opts)
+	if schema := t.newParser(opts).parseJointly(paths); schema != nil {
+		return schema, nil
+	}
 	var faults []error
 	reported := map[string]bool{} // a fault in an included file comes once for each that includes it
 	for _, name := range t.includersFirst(paths) {
@@ -38,7 +41,7 @@ func ParseFiles(paths []string, opts ...Option) (*xtypes.Schema, error) {
 	return &t.schema, errors.Join(faults...)
 }
 
-// tree joins the schemas of several files.
+// tree joins the schemas of files that are read each on its own.
 type tree struct {
 	byBase    map[string][]string // the files, by their last element
 	warned    map[string]bool
@@ -89,12 +92,17 @@ func (t *tree) findByEnd(included string) (file string, text []byte, err error) 
 	return file, nil, nil
 }
 
+func (t *tree) newParser(opts []Option) *parser {
+	p := newParser(opts)
+	p.warned, p.disk = t.warned, t.disk
+	return p
+}
+
 func (t *tree) read(name string, opts []Option) error {
 	if t.declaring[t.disk.identity(name)] {
 		return nil
 	}
-	p := newParser(opts)
-	p.warned, p.disk = t.warned, t.disk
+	p := t.newParser(opts)
 	schema, err := p.parseFile(name)
 	if err != nil {
 		return err

@@ -28,6 +28,13 @@ func TestParseFiles(t *testing.T) {
 			"c.idl": "#include \"a.idl\"\n#include \"b.idl\"",
 		}, "[A B]", ""},
 		{"a fragment", texts{"a.idl": "struct A { long a[N]; };", "b.idl": "#define N 2\nmodule m {\n#include \"a.idl\"\n};"}, "[m::A]", ""},
+		{"one macro in two files", texts{
+			"a.idl": "#define BIG\nstruct A {};", "b.idl": "#ifdef BIG\nstruct Big {};\n#else\nstruct Small {};\n#endif",
+		}, "[A Small]", ""},
+		{"a nearer name in another file", texts{
+			"a.idl": "module m { const long N = 1; };",
+			"b.idl": "const long N = 2; module m { typedef long T[N]; };",
+		}, "[m::T[2]]", ""},
 		{"two candidates", texts{"a.idl": "#include \"c.idl\"", "x/c.idl": "struct X {};", "y/c.idl": "struct Y {};"}, "[X Y]", "it may be"},
 		{"two constants", texts{"a.idl": "const long N = 1;", "b.idl": "const long N = 2;"}, "[]", "b.idl:1:12: N differs from"},
 	} {
@@ -37,7 +44,15 @@ func TestParseFiles(t *testing.T) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 		schema, err := idl.ParseFiles(paths)
-		if got := fmt.Sprint(schema.Types); got != test.want || (err == nil) != (test.fault == "") || !strings.Contains(fmt.Sprint(err), test.fault) {
+		var names []string
+		for _, typ := range schema.Types {
+			name := typ.Name
+			if typ.Elem != nil {
+				name += fmt.Sprint(typ.Elem.Dims)
+			}
+			names = append(names, name)
+		}
+		if got := fmt.Sprint(names); got != test.want || (err == nil) != (test.fault == "") || !strings.Contains(fmt.Sprint(err), test.fault) {
 			t.Errorf("%s: got %s, %v; want %s, %s", test.name, got, err, test.want, test.fault)
 		}
 		for _, typ := range schema.Reachable() {

@@ -36,11 +36,11 @@ func (r *resolver) loadIDLFile(name typeName, path string) error {
 }
 
 func (r *resolver) parseIDLFile(path string) (*xtypes.Schema, error) {
-	opts := append([]idl.Option{r.idlLimit()}, r.idlOptions...)
+	opts := append([]idl.Option{r.idlLimit(), idl.Fallback(r.include)}, r.idlOptions...)
 	for _, dir := range r.searchPath() {
 		opts = append(opts, idl.IncludeDirs(dir, filepath.Join(dir, "share")))
 	}
-	return idl.ParseFile(path, append(opts, idl.DefaultExtensibility(xtypes.Final), idl.Fallback(r.include))...)
+	return idl.ParseFile(path, append(opts, idl.DefaultExtensibility(xtypes.Final))...)
 }
 
 // addIDL defines the ROS 2 messages of schema, which must lead to name.

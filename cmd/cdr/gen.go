@@ -139,8 +139,7 @@ func (f *genFlags) loadAll(cmd *cobra.Command) (*xtypes.Schema, error) {
 }
 
 func (f *genFlags) genOptions(cmd *cobra.Command) []gen.Option {
-	dialect, _ := xtypes.ParseDialect(f.dialect) // no dialect, unless it names one
-	return []gen.Option{gen.Dialect(dialect), gen.Flags(givenFlags(cmd)...)}
+	return []gen.Option{gen.Dialect(f.vendor()), gen.Flags(givenFlags(cmd)...)}
 }
 
 // givenFlags lists the flags that shape the output. Paths are cut to their last element,

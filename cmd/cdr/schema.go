@@ -193,9 +193,11 @@ func schemaOf(t *xtypes.Type, constants []xtypes.Constant) *xtypes.Schema {
 func (f *schemaFlags) idlOptions(cmd *cobra.Command) []idl.Option {
 	opts := []idl.Option{
 		idl.IncludeDirs(f.includes...),
-		idl.IncludeDirs(filepath.Dir(f.path)),
 		rosmsg.Includes(f.rosOptions()...),
 		idl.Warn(func(warning *idl.Error) { report(cmd.ErrOrStderr(), fmt.Errorf("warning: %w", warning)) }),
+	}
+	if f.path != "" {
+		opts = append(opts, idl.IncludeDirs(filepath.Dir(f.path)))
 	}
 	for _, define := range f.defines {
 		name, value, valued := strings.Cut(define, "=")
