@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/cdr/cdr/gen"
 	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/rosmsg"
@@ -123,6 +125,32 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
+}
+
+// FuzzComments checks that no comment changes the code around it.
+func FuzzComments(f *testing.F) {
+	for _, seed := range []string{"a\nfunc init() {}", "*/ \r\x00\xff\uFEFF", "+build ignore", "go:generate rm", "\t- a\n\n  b"} {
+		f.Add(seed)
+	}
+	code := func(t testing.TB, doc string) (lines []string) {
+		typ := &xtypes.Type{Kind: xtypes.Struct, Name: "T", Doc: doc, Members: []xtypes.Member{{Name: "a", Type: &xtypes.Type{Kind: xtypes.Bool}, Doc: doc}}}
+		source, err := gen.Source(&xtypes.Schema{Types: []*xtypes.Type{typ}}, "p")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(source)) {
+			if words := strings.Fields(line); len(words) > 0 && words[0] != "//" {
+				lines = append(lines, strings.Join(words, " "))
+			}
+		}
+		return lines
+	}
+	want := code(f, "")
+	f.Fuzz(func(t *testing.T, doc string) {
+		if diff := cmp.Diff(want, code(t, doc)); diff != "" {
+			t.Error(diff)
+		}
+	})
 }
 
 func ExampleSource() {

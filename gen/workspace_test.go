@@ -13,7 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cdr/cdr/gen"
+	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/internal/testkit"
+	"github.com/cdr/cdr/internal/testkit/randtype"
+	"github.com/cdr/cdr/xtypes"
 )
 
 type texts = map[string]string
@@ -132,6 +135,20 @@ var (
 )
 `
 
+// randomTree returns a folder with the IDL of seeded random types.
+func randomTree(t *testing.T) string {
+	t.Helper()
+	g, types := randtype.New(1, randtype.All), make([]*xtypes.Type, 60)
+	for i := range types {
+		types[i] = g.Type()
+	}
+	text, err := idl.FormatAll(types)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return testkit.Tree(t, texts{"random.idl": text})
+}
+
 func TestWorkspacesPassVet(t *testing.T) {
 	root, err := filepath.Abs("..")
 	if err != nil {
@@ -144,6 +161,9 @@ func TestWorkspacesPassVet(t *testing.T) {
 		if _, err := gen.Workspace([]string{testkit.Tree(t, test.files)}, filepath.Join(module, name), "example.com/m/"+name); err != nil {
 			t.Fatal(err)
 		}
+	}
+	if _, err := gen.Workspace([]string{randomTree(t)}, filepath.Join(module, "random"), "example.com/m/random"); err != nil {
+		t.Fatal(err)
 	}
 	vet := exec.CommandContext(t.Context(), "go", "vet", "./...")
 	vet.Dir, vet.Env = module, append(os.Environ(), "GOWORK="+filepath.Join(module, "go.work"), "GOFLAGS=")
@@ -218,18 +238,18 @@ func TestLinkedFoldersAreFollowedOnce(t *testing.T) {
 func BenchmarkWorkspace(b *testing.B) {
 	trees := map[string]texts{"msg": {}, "idl": {}}
 	for i := range 1000 {
-		msg, idl := "std_msgs/Header header\n", "long id;\n"
+		msg, text := "std_msgs/Header header\n", "long id;\n"
 		include := ""
 		if i > 0 {
 			include = fmt.Sprintf("#include \"T%d.idl\"\n", i/2)
-			msg, idl = fmt.Sprintf("p%d/T%d part\n", i/100, i/2), fmt.Sprintf("p%d::T%d part;\n", i/100, i/2)
+			msg, text = fmt.Sprintf("p%d/T%d part\n", i/100, i/2), fmt.Sprintf("p%d::T%d part;\n", i/100, i/2)
 		}
 		for j := range 10 {
 			msg += fmt.Sprintf("float64 field_%d # A remark.\n", j)
-			idl += fmt.Sprintf("double field_%d; // A remark.\n", j)
+			text += fmt.Sprintf("double field_%d; // A remark.\n", j)
 		}
 		trees["msg"][fmt.Sprintf("p%d/msg/T%d.msg", i/50, i)] = msg
-		trees["idl"][fmt.Sprintf("T%d.idl", i)] = fmt.Sprintf("%smodule p%d { struct T%d {\n%s}; };", include, i/50, i, idl)
+		trees["idl"][fmt.Sprintf("T%d.idl", i)] = fmt.Sprintf("%smodule p%d { struct T%d {\n%s}; };", include, i/50, i, text)
 	}
 	for name, files := range trees {
 		dir, out := testkit.Tree(b, files), b.TempDir()

@@ -131,11 +131,24 @@ func (f *genFlags) loadAll(cmd *cobra.Command) (*xtypes.Schema, error) {
 		return all, nil
 	}
 	each.typeName = f.typeName
-	root, err := each.lookup(all)
+	return each.narrow(all)
+}
+
+// narrow returns the --type with its constants. If several files declare it, all their
+// versions stay, for package gen to compare.
+func (f *schemaFlags) narrow(all *xtypes.Schema) (*xtypes.Schema, error) {
+	versions, distinct := map[string][]*xtypes.Type{}, &xtypes.Schema{}
+	for _, t := range all.Types {
+		if versions[t.Name] == nil {
+			distinct.Types = append(distinct.Types, t)
+		}
+		versions[t.Name] = append(versions[t.Name], t)
+	}
+	root, err := f.lookup(distinct)
 	if err != nil {
 		return nil, err
 	}
-	return schemaOf(root, all.Constants), nil
+	return &xtypes.Schema{Types: versions[root.Name], Constants: schemaOf(root, all.Constants).Constants}, nil
 }
 
 func (f *genFlags) genOptions(cmd *cobra.Command) []gen.Option {

@@ -10,9 +10,9 @@ import (
 
 func TestGen(t *testing.T) {
 	t.Chdir(testkit.Tree(t, map[string]string{
-		"idl/place.idl":   "struct Place { double east; };",
-		"idl/truck.idl":   "#include \"place.idl\"\nstruct Truck { Place at; };",
-		"idl/depot.idl":   "#include \"place.idl\"\nstruct Depot { Place gate; };",
+		"idl/place.idl":   "module geo { struct Place { double east; }; };",
+		"idl/truck.idl":   "#include \"place.idl\"\nstruct Truck { geo::Place at; };",
+		"idl/depot.idl":   "#include \"place.idl\"\nstruct Depot { geo::Place gate; };",
 		"ws/p/msg/A.msg":  "int8 a",
 		"ws/p/msg/B.msg":  "A a",
 		"bad/p/msg/A.msg": "int8",
@@ -28,7 +28,7 @@ func TestGen(t *testing.T) {
 		{"-s idl/truck.idl -s idl/depot.idl -p fleet -t Place", "", 0, []string{"\ntype "}},
 		{"-s ws/p/msg/A.msg -s ws/p/msg/B.msg -p p", "", 0, []string{"type A ", "type B "}},
 		{"-s idl/place.idl -p p --dialect fastdds -o new.go", "new.go", 0, []string{
-			"// Flags: --dialect fastdds --package p --schema place.idl\n", "appendable,dialect=fastdds,name=Place",
+			"// Flags: --dialect fastdds --package p --schema place.idl\n", "appendable,dialect=fastdds,name=geo::Place",
 		}},
 		{"-s idl/place.idl -p p -o mine.go", "mine.go", exitTrouble, []string{"package mine"}},
 		{"ws idl --output-dir out --import-path a.b/out", "out/p/types_gen.go", 0, []string{"// Flags: --import-path a.b/out\n", "type B "}},
