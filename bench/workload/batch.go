@@ -9,57 +9,40 @@ import (
 	"github.com/cdr/cdr/bench/measure"
 )
 
-// Batch is a workload's messages, in memory. Each Case has buffers of its own
-// and rotates through the messages; one operation is one message.
-type Batch interface {
-	Payloads() [][]byte
-	// Recode decodes a payload of the batch's type and encodes it again.
-	Recode(payload []byte) ([]byte, error)
-
-	Append() measure.Case                      // into a reused buffer
-	Unmarshal(opts ...cdr.Option) measure.Case // into a reused value
-	Fresh(opts ...cdr.Option) measure.Case     // Unmarshal into a zero value
-	Marshal() measure.Case
-	MarshalTo() measure.Case
-	Size() measure.Case
-	CodecAppend() measure.Case
-	CodecUnmarshal() measure.Case
-	Encoder() measure.Case // to io.Discard
-	Decoder() measure.Case // from memory, into a reused value
-
-	Copy() measure.Case  // copy of the payload
-	Clone() measure.Case // bytes.Clone of the payload
-}
-
-// The loops are written out: a call through a function value for each message
-// would add a third to the time of the smallest ones.
-type batch[T any] struct {
-	values   []T
+// Batch is a workload's messages, in memory. Each Case has buffers of its own and
+// rotates through the messages; one operation is one message. The loops are written
+// out where a call through a function value would add a third to the time.
+type Batch struct {
+	typed
+	values   []any // pointers
 	payloads [][]byte
 	longest  int
 	opts     []cdr.Option
-	codec    *cdr.Codec[T]
 }
 
-func newBatch[T any](values []T, opts []cdr.Option) (Batch, error) {
-	codec, err := cdr.For[T](opts...)
-	if err != nil {
-		return nil, err
-	}
-	b := &batch[T]{values: values, opts: opts, codec: codec}
-	for i := range values {
-		payload, err := codec.Marshal(&values[i])
+// typed is the few loops that need the Go type. Each is compiled for every workload.
+type typed interface {
+	zero() any
+	fresh(payloads [][]byte, opts []cdr.Option, n int) error
+	codecAppend(buf []byte, n int) error
+	codecUnmarshal(payloads [][]byte, v any, n int) error
+}
+
+func newBatch(t typed, values []any, opts []cdr.Option) (Batch, error) {
+	b := Batch{typed: t, values: values, opts: opts}
+	for i, v := range values {
+		payload, err := cdr.Marshal(v, opts...)
 		if err != nil {
-			return nil, err
+			return b, err
 		}
 		// Eight-byte elements can be aliased only if the body is aligned.
 		placed := append(make([]byte, 4, (len(payload)+19)&^15), payload...)[4:]
 		b.payloads = append(b.payloads, placed)
 		b.longest = max(b.longest, len(payload))
 		if again, err := b.Recode(payload); err != nil {
-			return nil, err
+			return b, err
 		} else if !bytes.Equal(again, payload) {
-			return nil, fmt.Errorf("message %d changes in a round trip", i)
+			return b, fmt.Errorf("message %d changes in a round trip", i)
 		}
 	}
 	return b, nil
@@ -74,30 +57,33 @@ func next(i, count int) int {
 	return i
 }
 
-func (b *batch[T]) Payloads() [][]byte { return b.payloads }
+// Payloads returns the encoded messages.
+func (b Batch) Payloads() [][]byte { return b.payloads }
 
-func (b *batch[T]) Recode(payload []byte) ([]byte, error) {
-	var v T
-	if err := b.codec.Unmarshal(payload, &v); err != nil {
+// Recode decodes a payload of the batch's type and encodes it again.
+func (b Batch) Recode(payload []byte) ([]byte, error) {
+	v := b.zero()
+	if err := cdr.Unmarshal(payload, v, b.opts...); err != nil {
 		return nil, err
 	}
-	return b.codec.Marshal(&v)
+	return cdr.Marshal(v, b.opts...)
 }
 
-func (b *batch[T]) loop(loop func(n int) error) measure.Case {
+func (b Batch) loop(loop func(n int) error) measure.Case {
 	return measure.Case{Loop: loop, Step: len(b.values)}
 }
 
 // buffer returns room for any of the payloads, with some to spare as a reused
 // buffer has.
-func (b *batch[T]) buffer() []byte { return make([]byte, b.longest+256) }
+func (b Batch) buffer() []byte { return make([]byte, b.longest+256) }
 
-func (b *batch[T]) Append() measure.Case {
+// Append encodes into a reused buffer.
+func (b Batch) Append() measure.Case {
 	buf := b.buffer()[:0]
 	return b.loop(func(n int) error {
 		values, opts := b.values, b.opts
 		for i := 0; n > 0; i, n = next(i, len(values)), n-1 {
-			if _, err := cdr.Append(buf, &values[i], opts...); err != nil {
+			if _, err := cdr.Append(buf, values[i], opts...); err != nil {
 				return err
 			}
 		}
@@ -105,8 +91,9 @@ func (b *batch[T]) Append() measure.Case {
 	})
 }
 
-func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
-	v := new(T)
+// Unmarshal decodes into a reused value.
+func (b Batch) Unmarshal(opts ...cdr.Option) measure.Case {
+	v := b.zero()
 	return b.loop(func(n int) error {
 		payloads := b.payloads
 		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
@@ -118,46 +105,25 @@ func (b *batch[T]) Unmarshal(opts ...cdr.Option) measure.Case {
 	})
 }
 
-func (b *batch[T]) Fresh(opts ...cdr.Option) measure.Case {
-	return b.loop(func(n int) error {
-		payloads := b.payloads
-		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
-			var v T
-			if err := cdr.Unmarshal(payloads[i], &v, opts...); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+// Fresh decodes into a zero local variable.
+func (b Batch) Fresh(opts ...cdr.Option) measure.Case {
+	return b.loop(func(n int) error { return b.fresh(b.payloads, opts, n) })
 }
 
-func (b *batch[T]) CodecAppend() measure.Case {
+// CodecAppend is Append through a Codec.
+func (b Batch) CodecAppend() measure.Case {
 	buf := b.buffer()[:0]
-	return b.loop(func(n int) error {
-		values, codec := b.values, b.codec
-		for i := 0; n > 0; i, n = next(i, len(values)), n-1 {
-			if _, err := codec.Append(buf, &values[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return b.loop(func(n int) error { return b.codecAppend(buf, n) })
 }
 
-func (b *batch[T]) CodecUnmarshal() measure.Case {
-	v := new(T)
-	return b.loop(func(n int) error {
-		payloads, codec := b.payloads, b.codec
-		for i := 0; n > 0; i, n = next(i, len(payloads)), n-1 {
-			if err := codec.Unmarshal(payloads[i], v); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+// CodecUnmarshal is Unmarshal through a Codec.
+func (b Batch) CodecUnmarshal() measure.Case {
+	v := b.zero()
+	return b.loop(func(n int) error { return b.codecUnmarshal(b.payloads, v, n) })
 }
 
-func (b *batch[T]) Copy() measure.Case {
+// Copy copies the payloads.
+func (b Batch) Copy() measure.Case {
 	buf := b.buffer()[4:] // aligned like the payloads
 	return b.loop(func(n int) error {
 		payloads := b.payloads
@@ -182,36 +148,42 @@ func Each(count int, op func(i int) error) measure.Case {
 }
 
 // each is Each over the values, for a call whose result is not needed.
-func each[T, R any](values []T, op func(*T) (R, error)) measure.Case {
+func each[T, R any](values []T, op func(T) (R, error)) measure.Case {
 	return Each(len(values), func(i int) error {
-		_, err := op(&values[i])
+		_, err := op(values[i])
 		return err
 	})
 }
 
-func (b *batch[T]) Marshal() measure.Case {
-	return each(b.values, func(v *T) ([]byte, error) { return cdr.Marshal(v, b.opts...) })
+// Marshal encodes into a new slice.
+func (b Batch) Marshal() measure.Case {
+	return each(b.values, func(v any) ([]byte, error) { return cdr.Marshal(v, b.opts...) })
 }
 
-func (b *batch[T]) MarshalTo() measure.Case {
+// MarshalTo encodes into a loaned buffer.
+func (b Batch) MarshalTo() measure.Case {
 	buf := b.buffer()
-	return each(b.values, func(v *T) (int, error) { return cdr.MarshalTo(buf, v, b.opts...) })
+	return each(b.values, func(v any) (int, error) { return cdr.MarshalTo(buf, v, b.opts...) })
 }
 
-func (b *batch[T]) Size() measure.Case {
-	return each(b.values, func(v *T) (int, error) { return cdr.Size(v, b.opts...) })
+// Size measures the messages.
+func (b Batch) Size() measure.Case {
+	return each(b.values, func(v any) (int, error) { return cdr.Size(v, b.opts...) })
 }
 
-func (b *batch[T]) Clone() measure.Case {
-	return each(b.payloads, func(p *[]byte) ([]byte, error) { return bytes.Clone(*p), nil })
+// Clone copies the payloads into new slices.
+func (b Batch) Clone() measure.Case {
+	return each(b.payloads, func(p []byte) ([]byte, error) { return bytes.Clone(p), nil })
 }
 
-func (b *batch[T]) Encoder() measure.Case {
+// Encoder writes to io.Discard.
+func (b Batch) Encoder() measure.Case {
 	encoder := cdr.NewEncoder(io.Discard, b.opts...)
-	return Each(len(b.values), func(i int) error { return encoder.Encode(&b.values[i]) })
+	return Each(len(b.values), func(i int) error { return encoder.Encode(b.values[i]) })
 }
 
-func (b *batch[T]) Decoder() measure.Case {
-	decoder, v := cdr.NewDecoder(&measure.Endless{Data: bytes.Join(b.payloads, nil)}), new(T)
+// Decoder reads from memory into a reused value.
+func (b Batch) Decoder() measure.Case {
+	decoder, v := cdr.NewDecoder(&measure.Endless{Data: bytes.Join(b.payloads, nil)}), b.zero()
 	return Each(len(b.values), func(int) error { return decoder.Decode(v) })
 }

@@ -48,7 +48,7 @@ func rotating[T any](name, about string, count int, message func(source) T) Work
 		seed := fnv.New64()
 		_, _ = seed.Write([]byte(name))
 		s := source{rand.New(rand.NewPCG(seed.Sum64(), 0))}
-		return newBatch(exactly(count, func(int) T { return message(s) }), opts)
+		return batchOf(exactly(count, func(int) T { return message(s) }), opts)
 	}}
 }
 

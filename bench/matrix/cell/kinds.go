@@ -81,6 +81,7 @@ var kinds = []kind{
 	{name: "marshaler", of: celsius, traits: Opaque},
 	{name: "as-text", of: g.Marshaled{Go: "netip.Addr", Form: "Text", Most: 16, Random: address}, traits: Pending},
 	{name: "as-binary", of: g.Marshaled{Go: "netip.Addr", Form: "Binary", Most: 4, Random: address}, traits: Pending},
+	{name: "conversion", of: cents, traits: Pending},
 
 	{name: "skipped", of: tagged("skipping", g.Final, g.Member{Unwritten: true, Unread: true})},
 	{name: "id", of: tagged("numbered", g.Mutable, g.Member{ID: 100}), traits: PrefersXCDR2},
@@ -123,6 +124,11 @@ var (
 		Put: []string{"plain.Floor($v)", "int64($v)-plain.Floor($v)*1e9"}, BadValue: "plain.Overflows(plain.Floor($v))",
 		Get: "time.Duration(int32($0))*time.Second + time.Duration($1)", BadWords: carriesTooFar,
 		Random: func(s g.Source) any { return s.Int64N(int64(time.Hour)) },
+	}
+	cents = g.Scalar{
+		Go: "plain.Cents", Size: 4, Class: g.Composite,
+		Put: []string{"$v/100", "$v%100"}, BadValue: "plain.Overflows(int64($v/100))", Get: "plain.Cents(int32($0))*100 + plain.Cents(int32($1))",
+		Random: func(s g.Source) any { return s.Int64N(1e9) },
 	}
 	celsius = g.Scalar{
 		Go: "plain.Celsius", Size: 2, Class: g.Composite, Put: []string{"int16($v*4)"}, Get: "plain.Celsius(int16($0))/4",

@@ -77,3 +77,19 @@ func (c *Celsius) UnmarshalCDR(r *cdr.Reader) error {
 	*c = Celsius(r.Int16()) / 4
 	return nil
 }
+
+// Cents is money, which travels by a declared conversion.
+type Cents int64
+
+// Amount is how Cents travel.
+type Amount struct{ Units, Cents int32 }
+
+var _ = cdr.Convert(
+	func(c Cents) (Amount, error) {
+		if Overflows(int64(c / 100)) {
+			return Amount{}, ErrInvalid
+		}
+		return Amount{int32(c / 100), int32(c % 100)}, nil
+	},
+	func(a Amount) (Cents, error) { return Cents(a.Units)*100 + Cents(a.Cents), nil },
+)
