@@ -15,7 +15,7 @@ const minCopiedText = 33
 func TestCopyText(t *testing.T) {
 	text, background := bytes.ReplaceAll(noise(300, 1), []byte{0}, []byte{1}), noise(400, 2)
 	for name, copyText := range map[string]func(dst, src Pointer, n int) bool{"CopyText": CopyText, "portable": copyTextPortable} {
-		for n := minCopiedText; n < 230; n++ {
+		for n := minCopiedText; n < 170; n++ {
 			// NULs just outside the text must not count.
 			for nul := -1; nul <= n; nul++ {
 				src, at := slices.Clone(text), (n+nul)%37

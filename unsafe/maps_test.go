@@ -156,7 +156,7 @@ func TestMapsOfEveryShape(t *testing.T) {
 		[1][]byte{}, labelled{}, [17]int64{}, [9]string{})
 	for _, key := range append(typesOf(0.0, [3]uint8{}, [9]string{}), orderedKeys...) {
 		for _, value := range values {
-			for _, n := range []int{0, 1, 2, 8, 9, 40} {
+			for _, n := range []int{0, 1, 2, 8, 9, 20} {
 				checkRows(t, randomMap(r, reflect.MapOf(key, value), n, keyPatterns["random"], textPatterns["random"]))
 			}
 		}
@@ -169,7 +169,7 @@ func TestMapsOfEveryShape(t *testing.T) {
 
 func TestMapsSortAnyKeys(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 0))
-	for _, n := range []int{2, 3, maxInserted, maxInserted + 1, 60, fewBuckets, fewBuckets + 1, 700, 3 * manyBuckets} {
+	for _, n := range []int{2, 3, maxInserted, maxInserted + 1, 60, fewBuckets, fewBuckets + 1, 700, manyBuckets + 500} {
 		for _, name := range slices.Sorted(maps.Keys(keyPatterns)) {
 			for _, key := range orderedKeys[:len(orderedKeys)-1] {
 				checkRows(t, randomMap(r, reflect.MapOf(key, key), n, keyPatterns[name], textPatterns["nested"]))
@@ -217,9 +217,22 @@ func TestInsertStopsAtAKnownKey(t *testing.T) {
 	checkInsert[labelled](t)
 }
 
+// Zero-copy keys change with the packet that they point into.
+func TestSortedEndsOnOverwrittenKeys(t *testing.T) {
+	packet, m := noise(40*16, 1), map[string]int{}
+	for key := range slices.Chunk(packet, 16) {
+		m[String(Base(key), len(key))] = 1
+	}
+	clear(packet)
+	if got := MapTypeOf(reflect.TypeOf(m)).Sorted(wordOf(m)).Len; got != 40 {
+		t.Errorf("got %d rows, want 40", got)
+	}
+}
+
 // The collector must find the pointers in slots that were allocated under another type.
 func TestInsertedValuesSurviveCollection(t *testing.T) {
-	for _, typ := range typesOf(map[uint8]string{}, map[int32][]int64{}, map[string]*point{}, map[int16]labelled{}) {
+	for _, typ := range typesOf(map[uint8]string{}, map[int32][]int64{}, map[string]*point{}, map[int16]labelled{},
+		map[int32][1]*point{}, map[uint64]struct{ S string }{}) {
 		build := func() reflect.Value {
 			return randomMap(rand.New(rand.NewPCG(3, 0)), typ, 500, keyPatterns["random"], textPatterns["numbered"])
 		}

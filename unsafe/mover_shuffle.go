@@ -92,8 +92,8 @@ var (
 	boolLimits = [...]limits{NotBool: unchanged, StrictBool: {1, 1, 0x80}, LooseBool: {1, 0xff, 0x80}}
 )
 
-// batchRange returns the least batch that fills over half a register, and the least that
-// wastes little of any.
+// batchRange returns, as powers of two, the fewest records that fill over half a register
+// and the fewest that waste little of any.
 func batchRange(k kernel, dstStride, srcStride int) (least, top int) {
 	// A step is limited by what it stores, and a permute by its longer side.
 	size, stride, shorter := lanes*vectorSize, dstStride, min(dstStride, srcStride)

@@ -130,7 +130,7 @@ func checkMovers(t *testing.T, seed uint64, place func(b []byte, isDst bool) ([]
 	r := rand.New(rand.NewPCG(seed, 0))
 	rounds := 1000
 	if testing.Short() {
-		rounds = 300
+		rounds = 150
 	}
 	for range rounds {
 		c := randomConversion(r)

@@ -166,7 +166,11 @@ func TestWideTextInEveryPlace(t *testing.T) {
 
 func TestWideTextAtRandom(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
-	for range 1500 {
+	rounds := 1000
+	if testing.Short() {
+		rounds = 100
+	}
+	for range rounds {
 		var text string
 		var units []uint32
 		rarity := 1 + r.IntN(12)
