@@ -1,14 +1,15 @@
 // Command zenohkey prints the key expressions under which a Zenoh client reaches a
-// topic and a service of ROS 2 nodes that run rmw_zenoh.
+// topic and a service of ROS 2 nodes that run rmw_zenoh, and the attachment
+// that goes with each message.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
-	"strings"
+	"time"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/rmw"
 	"github.com/cdr/cdr/ros2/std_msgs"
 	"github.com/cdr/cdr/rosmsg"
 	"github.com/cdr/cdr/xtypes"
@@ -26,13 +27,12 @@ type AddResponse struct {
 	Sum int64
 }
 
-func printKey(domain int, name string, t *xtypes.Type) {
-	ddsName, nameErr := rosmsg.DDSName(t)
-	hash, hashErr := rosmsg.Hash(t)
-	if err := errors.Join(nameErr, hashErr); err != nil {
+func printKey(domain uint32, name string, t *xtypes.Type) {
+	key, err := rmw.ZenohKey(domain, name, t)
+	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d/%s/%s/%s\n", domain, strings.Trim(name, "/"), ddsName, hash)
+	fmt.Println(key)
 }
 
 func typeFor[T any]() *xtypes.Type {
@@ -52,4 +52,11 @@ func main() {
 		log.Fatal(err)
 	}
 	printKey(domain, "/add_two_ints", service)
+
+	// A real sender gives time.Now(), and a Source that is its own.
+	attachment, err := rmw.Attachment{SequenceNumber: 1, Time: time.Unix(1, 0), Source: [16]byte{0xab}}.MarshalBinary()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%x\n", attachment)
 }
