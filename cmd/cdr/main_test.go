@@ -148,7 +148,7 @@ func TestCommands(t *testing.T) {
 		{"type" + hi, "", 0, "...string data;", ""},
 		{"type --format msg" + hi, "", 0, "string data\n", ""},
 		{"type --format rihs01 -s v1.idl -t S", "", 2, "", "v::S"},
-		{"compat v1.idl v2.idl -t v::S", "", 0, "v::S of v1.idl can read v::S of v2.idl\n", ""},
+		{"compat v1.idl v2.idl -t v::S", "", 0, "...v::S of v1.idl can read v::S of v2.idl\n", ""},
 		{"compat v1.idl v3.idl -t v::S", "", 1, "...string", "cannot read"},
 		{"compat v1.idl v1.idl -t S --writer-type Plain", "", 1, "...final", "cannot read v::Plain"},
 		{"__complete decode -s v1.idl --type=", "", 0, "v::S\nv::Plain\n:4\n", "Completion ended"},

@@ -23,6 +23,7 @@ type schemaFlags struct {
 	includes, defines      []string
 	dialect, extensibility string
 	maxSize, maxDepth      int
+	piped                  []byte // what a path that cannot be read twice held
 }
 
 func (f *schemaFlags) add(cmd *cobra.Command) {
@@ -69,7 +70,7 @@ func (f *schemaFlags) defaultExtensibility() xtypes.Extensibility {
 			return e
 		}
 	}
-	if f.vendor() == xtypes.FastDDS || f.vendor() == xtypes.Connext {
+	if f.vendor().Has(xtypes.DefaultExtensibility) {
 		return xtypes.Appendable
 	}
 	return xtypes.Final
@@ -139,6 +140,9 @@ func (f *schemaFlags) load(cmd *cobra.Command) (*xtypes.Schema, *xtypes.Type, er
 
 // read refuses a large file at once: it may be a recording, given by mistake.
 func (f *schemaFlags) read() (src []byte, isRegular bool, err error) {
+	if f.piped != nil {
+		return f.piped, false, nil
+	}
 	file, err := os.Open(f.path)
 	if err != nil {
 		return nil, false, err
@@ -151,6 +155,9 @@ func (f *schemaFlags) read() (src []byte, isRegular bool, err error) {
 	limit := int64(max(f.maxSize, idl.DefaultMaxSize))
 	if src, err = io.ReadAll(io.LimitReader(file, max(limit, limit+1))); int64(len(src)) > limit {
 		err = fmt.Errorf("%s is larger than the limit of %d bytes; raise --max-schema-size", f.path, limit)
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		f.piped = src
 	}
 	return src, info.Mode().IsRegular(), err
 }

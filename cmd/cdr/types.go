@@ -35,7 +35,7 @@ func typeCommand() *cobra.Command {
 				text, err = rosmsg.Hash(t)
 			case "typeinfo":
 				var info []byte
-				info, err = t.TypeInformation()
+				info, err = f.vendor().TypeInformation(t)
 				text = hex.EncodeToString(info)
 			}
 			if err != nil {
