@@ -15,7 +15,7 @@ func TestCompat(t *testing.T) {
 		"new.idl":    "@appendable struct S { int16 a; string added; };",
 		"bare.idl":   "struct S { int16 a; };",
 		"bare2.idl":  "struct S { int16 a; string added; };",
-		"narrow.idl": "@bit_bound(8) enum E { X }; @final struct S { E e; };",
+		"narrow.idl": "@final @bit_bound(8) enum E { X }; @final struct S { E e; };",
 	} {
 		writeFile(t, path, text)
 	}
