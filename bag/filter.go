@@ -45,10 +45,10 @@ func Start(t time.Time) Filter {
 	}
 }
 
-// End selects the messages that were logged before t.
+// End selects the messages that were logged before t, or all if t is zero.
 func End(t time.Time) Filter {
 	return func(s *selection) {
-		if t.Before(s.end) {
+		if t.Before(s.end) && !t.IsZero() {
 			s.end = t
 		}
 	}

@@ -101,6 +101,14 @@ func TestUnusualFiles(t *testing.T) {
 	}
 }
 
+func TestFilteredReadOfAScannedFileChecksItsCRC(t *testing.T) {
+	file := mcapFile(true, nil, channelRecord(1, 0, "/a"), channelRecord(2, 0, "/b"), messageRecord(1, 1, "right"))
+	_, errs := readAll(openBytes(t, bytes.Replace(file, []byte("right"), []byte("wrong"), 1)), bag.Topics("/a"))
+	if !errors.Is(errors.Join(errs...), bag.ErrCorrupt) {
+		t.Errorf("got %v", errs)
+	}
+}
+
 func TestTimesBeyondInt64(t *testing.T) {
 	b := openBytes(t, mcapFile(true, nil, channelRecord(1, 0, "/a"), messageRecord(1, math.MaxUint64, ""), messageRecord(1, 1<<63, ""), messageRecord(1, 0, "")))
 	var got []string

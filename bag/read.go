@@ -62,11 +62,8 @@ func (b *Bag) progressIn(s *selection) func(time.Time) {
 // closingFaults returns what a read says after its last message.
 func (b *Bag) closingFaults(s *selection) []error {
 	faults := slices.Clone(b.faults)
-	if !s.isWhole {
-		return faults
-	}
 	for _, file := range b.files {
-		if err := file.verify(); err != nil {
+		if err := file.verify(s); err != nil {
 			faults = append(faults, inFile(file.name, err))
 		}
 	}

@@ -96,7 +96,7 @@ func (s *saver) write(ctx context.Context, file *os.File, channels []*Channel, f
 			s.Messages++
 			err = s.out.WriteMessage(m)
 		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 			return err
 		}
 	}

@@ -25,8 +25,8 @@ type storage interface {
 	parts(s *selection) []part
 	// count adds the number of messages of each channel to counts.
 	count(counts map[*Channel]uint64) error
-	// verify checks what can only be checked of a whole file, after all of it was read.
-	verify() error
+	// verify checks what can only be checked of a whole file, after a read.
+	verify(s *selection) error
 }
 
 type storageFile struct {

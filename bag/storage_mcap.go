@@ -25,6 +25,7 @@ func (b *Bag) openMCAP(content *io.SectionReader, progress func(float64)) (stora
 	for id, s := range file.Schemas {
 		definitions[id] = b.definitionOf(definitionKey{s.Name, s.Encoding, s.Data})
 	}
+	clear(file.Schemas) // each file of a split recording would keep the same text
 	s := &mcapStorage{file: file}
 	for _, id := range slices.Sorted(maps.Keys(file.Channels)) {
 		c := file.Channels[id]
@@ -59,7 +60,7 @@ func (s *mcapStorage) count(counts map[*Channel]uint64) error {
 	return err
 }
 
-func (s *mcapStorage) verify() error { return s.file.Verify() }
+func (s *mcapStorage) verify(sel *selection) error { return s.file.Verify(sel.isWhole) }
 
 func (s *mcapStorage) parts(sel *selection) []part {
 	r := &mcapRead{mcapStorage: s, selection: sel}

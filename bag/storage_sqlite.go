@@ -58,7 +58,7 @@ func (s *sqliteStorage) count(counts map[*Channel]uint64) error {
 	return err
 }
 
-func (s *sqliteStorage) verify() error { return nil }
+func (s *sqliteStorage) verify(*selection) error { return nil }
 
 func (s *sqliteStorage) parts(sel *selection) []part {
 	first, last := s.timeRange()

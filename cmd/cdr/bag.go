@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bag"
 	"github.com/cdr/cdr/rosmsg"
 )
@@ -34,12 +34,11 @@ since 1970 as in log_time, seconds since 1970 with a point, or RFC 3339.`,
 
 // bagFlags are the flags that open a recording and select from it.
 type bagFlags struct {
-	includes               []string
-	start, end             string
-	count, maxMemory       int
-	maxSchemaSize          int
-	maxDepth, maxExpansion int
-	allowTrailing          bool
+	includes         []string
+	start, end       string
+	count, maxMemory int
+	maxSchemaSize    int
+	payload          payloadFlags // only the dialect, the limits and allowTrailing
 
 	progress *progressBar
 	// isIncomplete is set once a fault was reported that the work went on after.
@@ -67,26 +66,15 @@ func (f *bagFlags) addForRange(cmd *cobra.Command) {
 }
 
 func (f *bagFlags) addForDecoding(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&f.allowTrailing, "allow-trailing", false, "ignore bytes after a message's value")
-	flags.IntVar(&f.maxDepth, "max-depth", 0, "how deep recursive values may nest (0: the default)")
-	flags.IntVar(&f.maxExpansion, "max-expansion", 0, "bytes of memory allowed for each byte of a message (0: the default)")
+	f.payload.addLimits(cmd)
+	cmd.Flags().BoolVar(&f.payload.allowTrailing, "allow-trailing", false, "ignore bytes after a message's value")
+	addChoice(cmd, &f.payload.dialect, "dialect", "whose messages these are, where vendors differ", dialectNames()...)
 }
 
 func (f *bagFlags) options() []bag.Option {
-	var payload []cdr.Option
-	if f.allowTrailing {
-		payload = append(payload, cdr.AllowTrailing)
-	}
-	if f.maxDepth > 0 {
-		payload = append(payload, cdr.MaxDepth(f.maxDepth))
-	}
-	if f.maxExpansion > 0 {
-		payload = append(payload, cdr.MaxExpansion(f.maxExpansion))
-	}
 	return []bag.Option{
 		bag.SearchDirs(f.includes...), bag.DefinitionOptions(rosmsg.SearchInstalled(), rosmsg.MaxSize(f.maxSchemaSize)),
-		bag.PayloadOptions(payload...), bag.MaxMemory(f.maxMemory), bag.Progress(f.progress.show),
+		bag.PayloadOptions(f.payload.options()...), bag.MaxMemory(f.maxMemory), bag.Progress(f.progress.show),
 	}
 }
 
@@ -173,12 +161,19 @@ func reworded(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := strings.TrimPrefix(strings.TrimPrefix(asBagFlags.Replace(err.Error()), "bag: "), "echo: ")
+	text := escapeControls(strings.TrimPrefix(strings.TrimPrefix(asBagFlags.Replace(err.Error()), "bag: "), "echo: "))
 	_, isRejection := errors.AsType[rejection](err)
 	if isRejection || errors.Is(err, bag.ErrCorrupt) || errors.Is(err, bag.ErrTruncated) {
 		return rejection{errors.New(text)}
 	}
 	return errors.New(text)
+}
+
+var controls = regexp.MustCompile(`[^\P{Cc}\n]`)
+
+// escapeControls keeps a terminal from obeying lines that hold a recording's text. It leaves JSON valid.
+func escapeControls(lines string) string {
+	return controls.ReplaceAllStringFunc(lines, func(c string) string { return fmt.Sprintf(`\u%04x`, []rune(c)[0]) })
 }
 
 // printable quotes a recording's text if it has anything that a terminal would obey.

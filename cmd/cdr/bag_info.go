@@ -59,7 +59,7 @@ func writeInfoJSON(out io.Writer, info *bag.Info) error {
 	if err != nil {
 		return err
 	}
-	_, err = out.Write(append(text, '\n'))
+	_, err = fmt.Fprintln(out, escapeControls(string(text)))
 	return err
 }
 

@@ -34,6 +34,11 @@ func (f *payloadFlags) add(cmd *cobra.Command, formatNote string) {
 	addChoice(cmd, &f.xcdr, "xcdr", "the encoding's version"+formatNote, "1", "2")
 	flags.BoolVar(&f.bigEndian, "big-endian", false, "big-endian byte order"+formatNote)
 	flags.BoolVar(&f.noHeader, "no-header", false, "payloads lack the 4-byte encapsulation header")
+	f.addLimits(cmd)
+}
+
+func (f *payloadFlags) addLimits(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.IntVar(&f.maxDepth, "max-depth", 0, "how deep recursive values may nest (0: the default)")
 	flags.IntVar(&f.maxExpansion, "max-expansion", 0, "bytes of memory allowed for each byte of input (0: the default)")
 	flags.IntVar(&f.maxEmptyElements, "max-empty-elements", 0, "elements allowed that take no bytes (0: the default)")
@@ -54,7 +59,14 @@ func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	var opts []cdr.Option
+	codec, err := dynamic.New(t, f.options()...)
+	if err != nil {
+		return nil, err
+	}
+	return codec.WithJSON(f.json), nil
+}
+
+func (f *payloadFlags) options() (opts []cdr.Option) {
 	when := func(set bool, option cdr.Option) {
 		if set {
 			opts = append(opts, option)
@@ -70,11 +82,7 @@ func (f *payloadFlags) codec(cmd *cobra.Command) (*dynamic.Codec, error) {
 	when(f.maxDepth > 0, cdr.MaxDepth(f.maxDepth))
 	when(f.maxExpansion > 0, cdr.MaxExpansion(f.maxExpansion))
 	when(f.maxEmptyElements > 0, cdr.MaxEmptyElements(f.maxEmptyElements))
-	codec, err := dynamic.New(t, opts...)
-	if err != nil {
-		return nil, err
-	}
-	return codec.WithJSON(f.json), nil
+	return opts
 }
 
 // eachPayload calls handle with the whole input, or with each payload of its text.

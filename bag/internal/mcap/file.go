@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cdr/cdr/bag/internal/fault"
@@ -30,6 +31,8 @@ type File struct {
 	defined     int               // bytes of schemas and channels
 	dataEnd     int64             // where the DataEnd record is
 	dataCRC     uint32
+	checkData   func() error
+	isIndexed   bool        // the summary told of the chunks
 	hasUnsummed atomic.Bool // a span was read that has no CRC of its own
 }
 
@@ -73,7 +76,9 @@ func Open(src Source) (*File, error) {
 func isTruncation(err error) bool { return errors.Is(err, fault.ErrTruncated) }
 
 func newFile(src Source) *File {
-	return &File{Source: src, Schemas: map[uint16]Schema{}, Channels: map[uint16]Channel{}}
+	f := &File{Source: src, Schemas: map[uint16]Schema{}, Channels: map[uint16]Channel{}}
+	f.checkData = sync.OnceValue(f.sumData)
+	return f
 }
 
 // read returns the bytes of e, in buf if they fit.
@@ -232,12 +237,17 @@ func (f *File) Counts() (map[uint16]uint64, error) {
 	return scanned.counts, errors.Join(scanned.Faults...)
 }
 
-// Verify checks the CRC of the whole data, if there is one and a span was read that
-// has none of its own.
-func (f *File) Verify() error {
-	if f.dataCRC == 0 || !f.hasUnsummed.Load() {
+// Verify checks the CRC of the whole data, if there is one and a span was read that has
+// none of its own. After a read of only some messages it does so only if the file was scanned,
+// since it would else undo what the indexes saved.
+func (f *File) Verify(wasAllRead bool) error {
+	if f.dataCRC == 0 || !f.hasUnsummed.Load() || !wasAllRead && f.isIndexed {
 		return nil
 	}
+	return f.checkData()
+}
+
+func (f *File) sumData() error {
 	sum := crc32.NewIEEE()
 	if _, err := io.Copy(sum, io.NewSectionReader(f.Reader, 0, f.dataEnd)); err != nil {
 		return err

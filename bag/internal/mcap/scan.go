@@ -37,7 +37,8 @@ func (f *File) scanGaps(end int64, isCut bool) error {
 		f.Spans = append(f.Spans, span)
 		at = span.end() + span.indexLength
 	}
-	if len(known) == 0 {
+	f.isIndexed = len(known) > 0
+	if !f.isIndexed {
 		f.counts = s.counts
 	}
 	return s.scan(at, end)
