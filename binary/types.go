@@ -122,7 +122,8 @@ func (known shapes) record(t reflect.Type, layout *plan.Layout) *shape {
 			continue
 		case f.Name == "_":
 			blank := &plan.Layout{Size: uintptr(part.size)}
-			if part = arrayOf(known.of(reflect.TypeFor[byte]()), part.size, blank); part == nil {
+			part = arrayOf(known.of(reflect.TypeFor[byte]()), part.size, blank)
+			if part == nil {
 				return nil
 			}
 			part.layout, layout.Partial = &plan.Layout{Repr: plan.Blank}, true

@@ -136,7 +136,9 @@ func TestIPCWithC(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, ipcPeer){
 		"no torn values": testIPCChurn, "held buffers": testIPCHolds, "late reply": testIPCLateReply,
 		"no reply": testIPCNoReply, "killed server": testIPCKilledServer,
-		"tail": testIPCTail, "pool": testIPCPool, "mixed pool": testIPCMixedPool,
+		"tail": testIPCTail, "pool": testIPCPool,
+		"beside Go's pool":   func(t *testing.T, peer ipcPeer) { testIPCMixedPool(t, peer, ipc.Pool()) },
+		"beside a Go server": func(t *testing.T, peer ipcPeer) { testIPCMixedPool(t, peer) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -323,7 +325,7 @@ func testIPCPool(t *testing.T, peer ipcPeer) {
 	}
 }
 
-func testIPCMixedPool(t *testing.T, peer ipcPeer) {
+func testIPCMixedPool(t *testing.T, peer ipcPeer, opts ...ipc.Option) {
 	path, served := ipcPath(t), make(chan error, 1)
 	server, call, result := peer.start(t, "serve", path), ipcCaller(t, path), make(chan error)
 	go func() { result <- call(t.Context(), ipcRequest{1, 300}) }()
@@ -333,7 +335,7 @@ func testIPCMixedPool(t *testing.T, peer ipcPeer) {
 		served <- ipc.Serve(ctx, "name", func(_ context.Context, r *ipcRequest, doubled *int64) error {
 			*doubled = 2 * int64(r.Value)
 			return nil
-		}, ipc.Dir(filepath.Dir(path)), ipc.Pool())
+		}, append(opts, ipc.Dir(filepath.Dir(path)))...)
 	}()
 	ipcMust(t, <-result)
 	for n := range int32(50) {

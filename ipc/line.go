@@ -189,7 +189,7 @@ func (l *line) readWithin(ctx context.Context, spin, pause time.Duration) (int, 
 			return n, err
 		}
 	}
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) > 0 {
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) > 0 { // past it, let its timer run
 		pause = min(pause, max(0, time.Until(deadline)))
 	}
 	l.replies.waitToRead(pause)
@@ -217,14 +217,17 @@ func (l *line) handled(inquiry *inquiry) (bool, error) {
 	if n, err := l.requests.queued(); n > 0 || err != nil {
 		return false, err
 	}
-	switch servers := l.locks.otherLock(serverLock); {
-	case servers == exclusiveLock:
-		return l.handling.Load() == 0, nil
-	case servers == sharedLock: // if none of them took the request, a C server did
-		return l.poolIsIdle() && l.taken.Load() == l.owed.Load(), nil
+	// A request that no Go server took may be in the hands of a C one beside them.
+	switch l.locks.otherLock(serverLock) {
+	case exclusiveLock:
+		return l.handling.Load() == 0 && (l.takenByGo() || l.hasOneServer(inquiry)), nil
+	case sharedLock:
+		return l.poolIsIdle() && l.takenByGo(), nil
 	}
 	return l.askC(inquiry)
 }
+
+func (l *line) takenByGo() bool { return l.taken.Load() == l.owed.Load() }
 
 func (l *line) served() (bool, error) {
 	switch err := l.connect(); {

@@ -106,7 +106,7 @@ func Dir(path string) Option { return func(c *config) { c.dir = path } }
 // Pool lets several servers share a function, if all that are written in Go have this
 // option. Each request goes to one that is idle.
 //
-// A caller finds out about a pool by itself, unless that is of C servers whose processes it
+// A caller finds out about a pool by itself, unless it has C servers whose processes it
 // cannot see, as in another container. Only then does it need this option.
 func Pool() Option { return func(c *config) { c.pool = true } }
 

@@ -17,7 +17,7 @@ type inquiry uint8
 const (
 	notProbed inquiry = iota
 	probed
-	unknowable
+	pooled // it has several servers
 )
 
 // askC reports whether a C server has returned from its handler. The request FIFO was just
@@ -27,8 +27,7 @@ func (l *line) askC(state *inquiry) (bool, error) {
 		return *state == probed, nil
 	}
 	// A probe must be shorter than a request, and reach the server that has the request.
-	if l.argSize() == 1 || l.config.pool || dispatchers(l.path+requestSuffix) > 1 {
-		*state = unknowable
+	if l.argSize() == 1 || !l.hasOneServer(state) {
 		return false, nil
 	}
 	switch err := l.probe(); {
@@ -38,6 +37,14 @@ func (l *line) askC(state *inquiry) (bool, error) {
 		return false, err
 	}
 	return false, nil
+}
+
+// hasOneServer looks through /proc, and so remembers a no.
+func (l *line) hasOneServer(state *inquiry) bool {
+	if *state != pooled && (l.config.pool || dispatchers(l.path+requestSuffix) > 1) {
+		*state = pooled
+	}
+	return *state != pooled
 }
 
 // probe sends a C server one byte. It runs its handlers in turn and discards a short
@@ -55,8 +62,8 @@ func (l *line) probe() error {
 	return errors.Join(err, requests.Close())
 }
 
-// dispatchers counts the epoll sets that watch a FIFO, in the processes that this one may
-// inspect. Each of Robot-IPC's servers has one, and its callers have none.
+// dispatchers counts the epoll sets that watch a FIFO to read it, in the processes that
+// this one may inspect. A server has one, in C as in Go, and a caller has none.
 func dispatchers(fifo string) (count int) {
 	want, err := os.Stat(fifo)
 	if err != nil {
@@ -74,10 +81,17 @@ func dispatchers(fifo string) (count int) {
 			if len(words) < 2 || words[0] != "tfd:" {
 				continue
 			}
-			if watched, err := os.Stat(dir + words[1]); err == nil && os.SameFile(want, watched) {
+			if reads(dir+words[1], want) {
 				count++
 			}
 		}
 	}
 	return count
+}
+
+// reads reports whether a descriptor's link in /proc is open to read a file.
+func reads(link string, file os.FileInfo) bool {
+	target, targetErr := os.Stat(link)
+	access, accessErr := os.Lstat(link) // whose mode is the descriptor's
+	return targetErr == nil && accessErr == nil && os.SameFile(file, target) && access.Mode()&0o400 != 0
 }
