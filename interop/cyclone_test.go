@@ -19,8 +19,8 @@ import (
 const cycloneStreamHeader = "/usr/include/dds/ddsi/ddsi_cdrstream.h"
 
 // buildCyclonePeer compiles the IDL that we print for the samples' types, and a
-// program that holds the samples.
-func buildCyclonePeer(t *testing.T, samples []wireSample) string {
+// program of testdata/cyclone that holds the samples.
+func buildCyclonePeer(t *testing.T, source string, samples []wireSample) string {
 	t.Helper()
 	var types []*xtypes.Type
 	var fills, table strings.Builder
@@ -40,7 +40,7 @@ func buildCyclonePeer(t *testing.T, samples []wireSample) string {
 	writeSource(t, dir, "samples.h", fills.String()+"static const struct sample samples[] = {\n"+table.String()+"};\n")
 	run(t, dir, "", "idlc", "-t", "-f", "case-sensitive", "types.idl") // -t: no TypeObjects, on which it hangs for a recursive type
 	program := filepath.Join(dir, "peer")
-	run(t, "testdata/cyclone", "", "cc", "-Wno-overflow", "-I", dir, "-o", program, "peer.c", filepath.Join(dir, "types.c"), "-lddsc")
+	run(t, "testdata/cyclone", "", "cc", "-Wno-overflow", "-I", dir, "-o", program, source, filepath.Join(dir, "types.c"), "-lddsc")
 	return program
 }
 
@@ -125,7 +125,7 @@ func passThroughCyclone(t *testing.T, samples []wireSample) {
 	for i, s := range samples {
 		c.passBothWays(t, i, s, cycloneForms(s.typ))
 	}
-	c.hold(t, buildCyclonePeer(t, samples))
+	c.hold(t, buildCyclonePeer(t, "peer.c", samples))
 }
 
 func TestCycloneRandomTypes(t *testing.T) {
@@ -236,7 +236,7 @@ func TestCycloneEvolution(t *testing.T) {
 			})
 		}
 	}
-	c.hold(t, buildCyclonePeer(t, samples))
+	c.hold(t, buildCyclonePeer(t, "peer.c", samples))
 }
 
 func TestCycloneTaggedStructs(t *testing.T) {
@@ -251,7 +251,7 @@ func TestCycloneTaggedStructs(t *testing.T) {
 			c.ask("deliver", i, s.encode(t, order, cdr.RTPSPadding), func(answer string) { s.checkDecodes(t, answer) })
 		}
 	}
-	c.hold(t, buildCyclonePeer(t, samples))
+	c.hold(t, buildCyclonePeer(t, "peer.c", samples))
 }
 
 func TestCycloneSystemIDLParses(t *testing.T) {

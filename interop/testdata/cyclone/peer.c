@@ -16,14 +16,8 @@
 #include <dds/dds.h>
 #include <dds/ddsi/ddsi_cdrstream.h>
 
+#include "sample.h"
 #include "types.h"
-
-struct sample {
-  const dds_topic_descriptor_t *type;
-  void (*fill)(void *);
-};
-
-#define ALLOCATE(pointer, count) ((pointer) = calloc((count), sizeof *(pointer)))
 
 #include "samples.h"
 
@@ -37,11 +31,6 @@ static void need(bool ok) {
 }
 
 static uint32_t version_of(int id) { return id < CDR2 ? 1 : 2; }
-
-static void print_hex(const unsigned char *bytes, size_t size) {
-  for (size_t i = 0; i < size; i++) printf("%02x", bytes[i]);
-  putchar('\n');
-}
 
 static unsigned char *parse_hex(const char *hex, size_t *size) {
   *size = strlen(hex) / 2;
@@ -62,6 +51,7 @@ static void write_value(const dds_topic_descriptor_t *type, const void *value, i
   id += extensibility == DDSI_SERTYPE_EXT_APPENDABLE ? 2 : extensibility == DDSI_SERTYPE_EXT_MUTABLE ? 4 : 0;
   printf("%04x0000", id);
   print_hex(out.m_buffer, out.m_index);
+  putchar('\n');
 }
 
 static void read_value(const dds_topic_descriptor_t *type, void *value, unsigned char *payload, size_t size) {
@@ -101,6 +91,7 @@ static void exchange(const struct sample *sample, void *value, unsigned char *pa
     payload = malloc(size = ddsi_serdata_size(data));
     ddsi_serdata_to_ser(data, 0, size, payload);
     print_hex(payload, size);
+    putchar('\n');
   }
   dds_delete(participant);
 }
