@@ -2,12 +2,11 @@ package xtypes
 
 import (
 	"bytes"
-	"cmp"
 	"maps"
 	"slices"
 )
 
-// In this file r is the reader's type and w the writer's.
+// In the rules of assignability, r is the reader's type and w the writer's.
 
 // compare checks that r is assignable from w, strongly if asked.
 func (m *matcher) compare(at *place, r, w *Type, v view, strongly bool) {
@@ -117,19 +116,6 @@ func brief(t *Type) string {
 func (m *matcher) compareBounds(at *place, r, w *Type) {
 	if r.Bound != 0 && (w.Bound == 0 || w.Bound > r.Bound) {
 		m.fail(at, "the reader's %s holds less than the writer's %s", brief(r), brief(w))
-	}
-}
-
-// compareKey checks that every key of the writer is one that the reader can hold.
-func (m *matcher) compareKey(at *place, r, w *Type) {
-	if r, w = r.Resolve(), w.Resolve(); r.Kind != w.Kind {
-		return
-	}
-	switch r.Kind {
-	case String, WString, Sequence, Map:
-		m.compareBounds(at, r, w)
-	case Enum, Struct, Union:
-		m.enqueue(at, pair{r, w, asKey})
 	}
 }
 
@@ -284,178 +270,4 @@ func (m *matcher) checkLoneMember(at *place, side string, member *Member, e Exte
 	case member.MustUnderstand && !member.Optional:
 		m.fail(at, "only the %s has it, and it must be understood", side)
 	}
-}
-
-func declaredKeys(members []Member) (keys []Member) {
-	for _, m := range members {
-		if m.Key {
-			keys = append(keys, m)
-		}
-	}
-	return keys
-}
-
-// keyMembers returns the members that count when a struct is itself a key.
-func keyMembers(t *Type) []Member {
-	members := t.AllMembers()
-	if keys := declaredKeys(members); len(keys) > 0 {
-		return keys
-	}
-	return members
-}
-
-// compareStructKeys compares structs that are themselves keys.
-func (m *matcher) compareStructKeys(at *place, r, w *Type) {
-	if isKeyed(r) || isKeyed(w) || !m.judge.Has(GrownKey) {
-		m.compareKeyMembers(at, keyMembers(r), keyMembers(w))
-	}
-}
-
-// compareMovableKeys checks that each key of one side is at least a member of the other.
-func (m *matcher) compareMovableKeys(at *place, readers, writers []Member) {
-	readerKeys, writerKeys := declaredKeys(readers), declaredKeys(writers)
-	if len(readerKeys) != len(writerKeys) && !m.judge.Has(KeyCount) {
-		m.compareKeyMembers(at, readerKeys, writerKeys)
-		return
-	}
-	readerIDs, writerIDs := byID(readers), byID(writers)
-	for _, rm := range readerKeys {
-		if writerIDs[rm.ID] == nil {
-			m.fail(at.member(rm.Name), "it is part of the key only in the reader")
-		}
-	}
-	for _, wm := range writerKeys {
-		if rm := readerIDs[wm.ID]; rm != nil {
-			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
-		} else {
-			m.fail(at.member(wm.Name), "it is part of the key only in the writer")
-		}
-	}
-}
-
-func (m *matcher) compareKeyMembers(at *place, readers, writers []Member) {
-	readerIDs, writerIDs := byID(readers), byID(writers)
-	for _, rm := range readers {
-		if wm := writerIDs[rm.ID]; wm != nil {
-			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
-		} else {
-			m.fail(at.member(rm.Name), "it is part of the key only in the reader")
-		}
-	}
-	for _, wm := range writers {
-		if readerIDs[wm.ID] == nil {
-			m.fail(at.member(wm.Name), "it is part of the key only in the writer")
-		}
-	}
-}
-
-// cases tells which member of a union a discriminator selects.
-type cases struct {
-	labelled map[int64]*Member
-	fallback *Member
-}
-
-func casesOf(t *Type) cases {
-	c := cases{labelled: map[int64]*Member{}}
-	for i := range t.Members {
-		for _, label := range t.Members[i].Labels {
-			c.labelled[label] = &t.Members[i]
-		}
-		if t.Members[i].DefaultCase {
-			c.fallback = &t.Members[i]
-		}
-	}
-	return c
-}
-
-// pairCases calls visit with the members that the labels of either union, and then
-// their default, select in the two. One of them may be nil.
-func pairCases(r, w *Type, visit func(rm, wm *Member)) {
-	readers, writers := casesOf(r), casesOf(w)
-	seen := map[[2]*Member]bool{{}: true}
-	once := func(rm, wm *Member) {
-		if both := [2]*Member{rm, wm}; !seen[both] {
-			seen[both] = true
-			visit(rm, wm)
-		}
-	}
-	for _, member := range slices.Concat(r.Members, w.Members) {
-		for _, label := range member.Labels {
-			once(cmp.Or(readers.labelled[label], readers.fallback), cmp.Or(writers.labelled[label], writers.fallback))
-		}
-	}
-	once(readers.fallback, writers.fallback)
-}
-
-func (m *matcher) compareUnions(at *place, r, w *Type, v view) {
-	m.compare(at.member("_d"), r.Discriminator, w.Discriminator, withKeys, true)
-	if v == withKeys && r.DiscriminatorKey != w.DiscriminatorKey {
-		m.fail(at.member("_d"), "it is part of the key only in the %s", side(r.DiscriminatorKey))
-	}
-	m.compareNames(at, r.Members, w.Members)
-	pairCases(r, w, func(rm, wm *Member) {
-		if rm != nil && wm != nil {
-			m.compare(at.member(rm.Name), rm.Type, wm.Type, withKeys, false)
-		}
-	})
-	readers, writers := casesOf(r), casesOf(w)
-	if r.Extensibility == Final {
-		m.requireLabels(at, "reader", r, writers)
-		m.requireLabels(at, "writer", m.binding(w, r), readers)
-		return
-	}
-	for label := range readers.labelled {
-		if writers.labelled[label] != nil {
-			return
-		}
-	}
-	if !m.equivalent(r, w) {
-		m.fail(at, "the unions have no label in common")
-	}
-}
-
-// binding returns what the reader's final union must have of the writer's, which is all
-// of it unless the judge lets cases or labels follow.
-func (m *matcher) binding(w, r *Type) *Type {
-	if !m.judge.Has(AddedLabel) {
-		return w
-	}
-	readers, needed := byID(r.Members), &Type{}
-	for _, wm := range w.Members {
-		if rm := readers[wm.ID]; rm != nil {
-			wm.Labels = wm.Labels[:min(len(wm.Labels), len(rm.Labels))]
-		} else if m.judge.Has(AddedCase) {
-			continue
-		}
-		needed.Members = append(needed.Members, wm)
-	}
-	return needed
-}
-
-// requireLabels checks that the other union has each label of the final union t.
-func (m *matcher) requireLabels(at *place, side string, t *Type, other cases) {
-	for _, member := range t.Members {
-		if member.DefaultCase && other.fallback == nil {
-			m.fail(at.member(member.Name), "only the %s has a default case, and the union is final", side)
-		}
-		for _, label := range member.Labels {
-			if other.labelled[label] == nil {
-				m.fail(at.member(member.Name), "only the %s has the label %d, and the union is final", side, label)
-			}
-		}
-	}
-}
-
-func (m *matcher) compareUnionKeys(at *place, r, w *Type) {
-	if r.DiscriminatorKey != w.DiscriminatorKey {
-		m.fail(at.member("_d"), "it is the whole key only in the %s", side(r.DiscriminatorKey))
-	}
-	m.compareKey(at.member("_d"), r.Discriminator, w.Discriminator)
-	pairCases(r, w, func(rm, wm *Member) {
-		if rm == nil {
-			m.fail(at.member(wm.Name), "only the writer has this case, and the union is a key")
-		} else if wm != nil {
-			m.compareKey(at.member(rm.Name), rm.Type, wm.Type)
-		}
-	})
 }

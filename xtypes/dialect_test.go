@@ -16,8 +16,11 @@ import (
 func TestDocsHaveTheTableOfDifferences(t *testing.T) {
 	tables := map[xtypes.Subject]string{}
 	for _, row := range xtypes.Departures() {
-		names := strings.ReplaceAll(strings.Trim(fmt.Sprint(row.Dialects), "[]"), " ", ", ")
-		tables[row.Subject] += fmt.Sprintf("| `%s` | %s | %s | %s |\n", row.Difference, row.Standard, names, row.Vendor)
+		var names []string
+		for _, d := range row.Dialects {
+			names = append(names, d.String())
+		}
+		tables[row.Subject] += fmt.Sprintf("| `%s` | %s | %s | %s |\n", row.Difference, row.Standard, strings.Join(names, ", "), row.Vendor)
 	}
 	page := strings.ReplaceAll(string(must(os.ReadFile("../docs/compatibility.md"))(t)), "\r", "")
 	for subject, rows := range tables {
