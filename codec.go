@@ -4,7 +4,9 @@ import (
 	"reflect"
 
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/project"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // Codec encodes and decodes T with fixed options. It finds faults of the type once, and
@@ -17,61 +19,72 @@ type Codec[T any] struct {
 // For returns the Codec for T, or why T cannot be used with these options.
 func For[T any](opts ...Option) (*Codec[T], error) {
 	o := plan.Resolve(opts)
-	b := bindingOf(reflect.TypeFor[*T](), &o)
-	if b.err != nil {
-		return nil, b.err
-	}
-	if err := b.plan.Check(&o); err != nil {
+	p, err := plans.Plan(reflect.TypeFor[*T](), &o)
+	if err != nil {
 		return nil, err
 	}
-	return &Codec[T]{b.plan, o}, nil
+	if err := p.Check(&o); err != nil {
+		return nil, err
+	}
+	return &Codec[T]{p, o}, nil
+}
+
+// MustFor is [For] for a package-level variable. It panics with the error.
+func MustFor[T any](opts ...Option) *Codec[T] {
+	c, err := For[T](opts...)
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+// ForWriter returns a Codec that decodes payloads of the writer's type into T, by member name
+// at any depth. Members that T lacks are passed over without allocating. A member that the
+// writer lacks is an error, unless it is optional or has a default. Numbers may widen, and
+// are range-checked where they narrow. The Codec does not encode.
+func ForWriter[T any](writer *xtypes.Type, opts ...Option) (*Codec[T], error) {
+	o := plan.Resolve(opts)
+	reader, err := plans.Plan(reflect.TypeFor[*T](), &o)
+	if err != nil {
+		return nil, err
+	}
+	p, err := project.Plan(reader, writer)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.CheckType(&o); err != nil {
+		return nil, err
+	}
+	return &Codec[T]{p, o}, nil
 }
 
 // Marshal is like the function [Marshal].
 func (c *Codec[T]) Marshal(v *T) ([]byte, error) {
-	if v == nil {
-		return nil, nilPointer("encode", c.plan)
-	}
 	return c.plan.Marshal(unsafe.Of(v), &c.options)
 }
 
 // Append is like the function [Append].
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
-	if v == nil {
-		return dst, nilPointer("encode", c.plan)
-	}
 	return c.plan.Append(dst, unsafe.Of(v), &c.options)
 }
 
 // MarshalTo is like the function [MarshalTo].
 func (c *Codec[T]) MarshalTo(buf []byte, v *T) (int, error) {
-	if v == nil {
-		return 0, nilPointer("encode", c.plan)
-	}
 	return c.plan.MarshalTo(buf, unsafe.Of(v), &c.options)
 }
 
 // Size is like the function [Size].
 func (c *Codec[T]) Size(v *T) (int, error) {
-	if v == nil {
-		return 0, nilPointer("encode", c.plan)
-	}
 	return c.plan.Size(unsafe.Of(v), &c.options)
 }
 
 // KeyHash is like the function [KeyHash].
 func (c *Codec[T]) KeyHash(v *T) ([16]byte, error) {
-	if v == nil {
-		return [16]byte{}, nilPointer("encode", c.plan)
-	}
 	return c.plan.KeyHash(unsafe.Of(v), &c.options)
 }
 
 // Unmarshal is like the function [Unmarshal].
 func (c *Codec[T]) Unmarshal(data []byte, v *T) error {
-	if v == nil {
-		return nilPointer("decode", c.plan)
-	}
 	return c.plan.Unmarshal(data, unsafe.Of(v), &c.options)
 }
 

@@ -9,7 +9,8 @@ import (
 
 // Decoder reads payloads that follow each other in a file or connection. It buffers what
 // a Read gives it, but never waits for a byte past the value and its announced padding.
-// It is not safe for concurrent use.
+// The one exception is a type that vendors end in different places, with no dialect named: it
+// then waits for the next header. It is not safe for concurrent use.
 //
 // CDR does not mark where a payload ends, so the types must be the writer's, unless they
 // are mutable or XCDR2 appendable. Where the bytes show that a payload may have ended
@@ -30,7 +31,7 @@ func NewDecoder(r io.Reader, opts ...Option) *Decoder {
 // returns io.EOF if the input ends between payloads. A failed call consumes nothing, so it
 // can be repeated after a timeout, or with another type.
 func (d *Decoder) Decode(v any) error {
-	p, value, err := target(v, &d.options)
+	p, value, err := plans.Target(v, &d.options)
 	if err != nil {
 		return err
 	}

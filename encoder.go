@@ -3,6 +3,7 @@ package cdr
 import (
 	"io"
 
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
 )
 
@@ -11,6 +12,7 @@ type Encoder struct {
 	w       io.Writer
 	options plan.Options
 	buf     []byte
+	slack   wire.Slack
 }
 
 // NewEncoder returns an Encoder that writes to w.
@@ -20,13 +22,21 @@ func NewEncoder(w io.Writer, opts ...Option) *Encoder {
 
 // Encode writes the payload of v in one call to Write, or nothing if v cannot be encoded.
 func (e *Encoder) Encode(v any) error {
-	p, value, err := source(v, &e.options)
+	p, value, err := plans.Source(v, &e.options)
 	if err != nil {
 		return err
 	}
-	if e.buf, err = p.Append(e.buf[:0], value, &e.options); err != nil {
+	if err := p.CheckStream(&e.options); err != nil {
 		return err
 	}
-	_, err = e.w.Write(e.buf)
+	payload, err := p.Append(e.buf, value, &e.options)
+	if err != nil {
+		return err
+	}
+	e.buf = payload[:0]
+	if e.slack.Wasteful(len(payload), cap(payload)) {
+		e.buf = nil
+	}
+	_, err = e.w.Write(payload)
 	return err
 }

@@ -1,16 +1,40 @@
 package cdr
 
 import (
+	"fmt"
+
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
 )
 
-// Error tells where a call failed: Op is "encode", "decode", "view" or, for a fault of the type
-// itself, "compile"; Path leads to the field; Offset counts from the payload's first byte;
-// and Err is the cause. It reads like
+// Error tells where in a value, and where in its bytes, a call failed. It reads like
 //
 //	cdr: decode Path.Poses[3].Header.FrameID at byte 212: string length 4096 exceeds bound 32
-type Error = plan.Error
+type Error struct {
+	// Op is "encode", "decode", "view", or "compile" for a fault of the type itself.
+	Op string
+	// Path leads to the field, as in "Path.Poses[3].Header.FrameID".
+	Path string
+	// Offset counts from the payload's first byte, header included. It is -1 where no byte is at fault.
+	Offset int
+	// Err is the cause.
+	Err error
+}
+
+func (e *Error) Error() string {
+	if e.Offset < 0 {
+		return fmt.Sprintf("cdr: %s %s: %v", e.Op, e.Path, e.Err)
+	}
+	return fmt.Sprintf("cdr: %s %s at byte %d: %v", e.Op, e.Path, e.Offset, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+func newError(op, path string, offset int, cause error) error { return &Error{op, path, offset, cause} }
+
+func typeError(path, format string, args ...any) error {
+	return newError("compile", path, -1, wire.Errorf(ErrType, format, args...))
+}
 
 // The causes of an [Error], for errors.Is. Others are [ErrNoView], io.ErrShortBuffer, and whatever a
 // [Marshaler], an [Unmarshaler] or a Decoder's reader returns.
@@ -35,6 +59,7 @@ var (
 	ErrMustUnderstand = wire.ErrMustUnderstand
 	// ErrCycle is a value that contains itself.
 	ErrCycle = wire.ErrCycle
-	// ErrAmbiguous is a stream in which a [Decoder] cannot tell where a payload starts.
+	// ErrAmbiguous is input that can be read in two ways: a payload that is another value to
+	// another vendor, or a stream in which a [Decoder] cannot tell where a payload starts.
 	ErrAmbiguous = wire.ErrAmbiguous
 )

@@ -13,38 +13,33 @@ import (
 	"unsafe"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/internal/testkit"
+	cdrunsafe "github.com/cdr/cdr/unsafe"
 )
 
-// instrumented reports a build whose checks allocate, or make sync.Pool drop items.
-func instrumented() bool {
-	info, _ := debug.ReadBuildInfo()
-	return slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "-race" || s.Key == "-gcflags" })
-}
-
-// onHeap keeps a value off the stack, where a Marshaler in it would be copied.
-var onHeap any
-
 func TestAllocations(t *testing.T) {
-	if instrumented() {
-		t.Skip("the build's checks allocate")
+	testkit.SkipUnlessOptimized(t)
+	if !cdrunsafe.KnowsStack {
+		t.Skip("values that are encoded move to the heap here")
 	}
+	// Other tests decode a mixed with ZeroCopy, which ends the reuse of its fields.
+	type unborrowed mixed
 	type evolving struct {
 		_     struct{} `cdr:"mutable"`
 		ID    uint64   `cdr:"key"`
 		Name  cdr.Optional[string]
 		Where *cell `cdr:"optional"`
 		Shape shape
-		Table map[int32]float64
+		Table map[string][]float64
 		Heat  celsius
 	}
-	v := sampleMixed()
-	e := &evolving{ID: 1, Name: cdr.Some("name"), Where: &cell{}, Shape: shape{Label: "x"}, Table: map[int32]float64{1: 2, 3: 4}}
-	onHeap = e
-	runtime.KeepAlive(onHeap)
+	v := unborrowed(sampleMixed())
+	e := &evolving{ID: 1, Name: cdr.Some("name"), Where: &cell{}, Shape: shape{Label: "x"}, Table: map[string][]float64{"a": {2}, "b": {4}}}
 	buf, payload, mutable := make([]byte, 1000), marshal(t, &v), marshal(t, e)
-	codec, _ := cdr.For[mixed](cdr.BigEndian)
+	codec, _ := cdr.For[unborrowed](cdr.BigEndian)
 	var stream bytes.Buffer
 	var nested [][]int32
+	var first base
 	long, short := marshal(t, [][]int32{make([]int32, 999), make([]int32, 999)}), marshal(t, [][]int32{{1}})
 	encoder, decoder := cdr.NewEncoder(&stream), cdr.NewDecoder(&stream)
 	tests := []struct {
@@ -62,7 +57,7 @@ func TestAllocations(t *testing.T) {
 		{"Marshal", 1, func() error { _, err := cdr.Marshal(&v); return err }},
 		{"Unmarshal", 0, func() error { return cdr.Unmarshal(payload, &v) }},
 		{"Unmarshal mutable", 0, func() error { return cdr.Unmarshal(mutable, e, cdr.MaxDepth(5)) }},
-		{"Unmarshal into a local", 0, func() error { var local base; return cdr.Unmarshal(payload, &local, cdr.AllowTrailing) }},
+		{"Unmarshal of first fields", 0, func() error { return cdr.Unmarshal(payload, &first, cdr.AllowTrailing) }},
 		{"Unmarshal of varying lengths", 0, func() error { _ = cdr.Unmarshal(short, &nested); return cdr.Unmarshal(long, &nested) }},
 		{"stream", 0, func() error { _ = encoder.Encode(&v); return decoder.Decode(&v) }},
 	}

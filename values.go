@@ -6,33 +6,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
 )
-
-// Marshaler is a type that writes its own bytes, with the method
-//
-//	MarshalCDR(w *cdr.Writer) error
-//
-// It may run twice for one value, to measure and to write. A value on the stack is copied
-// to the heap first. It must not keep w.
-type Marshaler = plan.Marshaler
-
-// Unmarshaler is a type that reads its own bytes, with the method
-//
-//	UnmarshalCDR(r *cdr.Reader) error
-//
-// A value on the stack is copied to the heap first, and then back. It must not keep r.
-type Unmarshaler = plan.Unmarshaler
-
-// Writer is what a [Marshaler] writes to. It aligns each value, follows the payload's byte
-// order, and keeps its first error, which fails the whole call. Its methods are Bool, Int8
-// to Uint64, Float32, Float64, String, Count, Bytes, XCDR2 and Err.
-type Writer = wire.Writer
-
-// Reader is what an [Unmarshaler] reads from. It mirrors [Writer], with Text for a string.
-// After its first error it returns zeros.
-type Reader = wire.Reader
 
 // LongDouble is IDL's long double: an IEEE binary128, least significant byte first.
 type LongDouble [16]byte

@@ -1,10 +1,7 @@
 package cdr
 
 import (
-	"reflect"
-
 	"github.com/cdr/cdr/plan"
-	"github.com/cdr/cdr/unsafe"
 )
 
 // ErrNoView is a payload that [View] or [ViewSlice] cannot use in place, because of the
@@ -19,7 +16,7 @@ var ErrNoView = plan.ErrNoView
 // value's first byte must have T's alignment. Otherwise the error is an [ErrNoView] that
 // says why. Bools and enums are checked once, during the call.
 func View[T any](data []byte, opts ...Option) (*T, error) {
-	values, err := view[T](data, false, opts)
+	values, err := plans.View[T](data, false, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -28,21 +25,6 @@ func View[T any](data []byte, opts ...Option) (*T, error) {
 
 // ViewSlice is [View] for many values. Under [Packed] and [Native] they lie back to back
 // and fill data. In CDR, data is the payload of a []T.
-func ViewSlice[T any](data []byte, opts ...Option) ([]T, error) { return view[T](data, true, opts) }
-
-// viewers holds a *plan.Viewer[T] for each T, like bindings for each width of int.
-var viewers [len(bindings)]unsafe.Cache[any]
-
-func view[T any](data []byte, row bool, opts []Option) ([]T, error) {
-	o := plan.Resolve(opts)
-	cache, key := &viewers[o.IntSize/4], unsafe.TypeKey((*T)(nil))
-	viewer := cache.Load(key)
-	if viewer == nil {
-		b := bindingOf(reflect.TypeFor[*T](), &o)
-		if b.err != nil {
-			return nil, b.err
-		}
-		viewer = cache.Store(key, plan.NewViewer[T](b.plan))
-	}
-	return (*viewer).(*plan.Viewer[T]).View(data, row, &o)
+func ViewSlice[T any](data []byte, opts ...Option) ([]T, error) {
+	return plans.View[T](data, true, opts)
 }

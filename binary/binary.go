@@ -17,14 +17,14 @@ import (
 	std "encoding/binary"
 	"slices"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/direct"
 	"github.com/cdr/cdr/unsafe"
 )
 
 // Append appends the bytes of data, as [Write] gives them, to buf.
 func Append(buf []byte, order ByteOrder, data any) ([]byte, error) {
 	c, o := cached(data), orderOf(order)
-	if c == nil || !c.CanEncode(o) || plan.IsNil(data) {
+	if c == nil || !c.CanEncode(o) || direct.IsNil(data) {
 		return appendUnplanned(buf, order, data)
 	}
 	d, start := c.Data(data), len(buf)
@@ -37,7 +37,7 @@ func Append(buf []byte, order ByteOrder, data any) ([]byte, error) {
 // returns their number. It fails, and changes nothing, if buf is too short.
 func Encode(buf []byte, order ByteOrder, data any) (int, error) {
 	c, o := cached(data), orderOf(order)
-	if c == nil || !c.CanEncode(o) || plan.IsNil(data) {
+	if c == nil || !c.CanEncode(o) || direct.IsNil(data) {
 		return encodeUnplanned(buf, order, data)
 	}
 	d := c.Data(data)
@@ -52,7 +52,7 @@ func Encode(buf []byte, order ByteOrder, data any) (int, error) {
 // of bytes used. It fails, and changes nothing, if buf is too short.
 func Decode(buf []byte, order ByteOrder, data any) (int, error) {
 	c, o := cached(data), orderOf(order)
-	if c == nil || !c.CanDecode(o) || plan.IsNil(data) {
+	if c == nil || !c.CanDecode(o) || direct.IsNil(data) {
 		return decodeUnplanned(buf, order, data)
 	}
 	d := c.Data(data)
@@ -67,18 +67,18 @@ func Decode(buf []byte, order ByteOrder, data any) (int, error) {
 var _, errShortBuffer = std.Encode(nil, LittleEndian, true)
 
 // orderOf returns 0 for a ByteOrder that encoding/binary does not define.
-func orderOf(order ByteOrder) (o plan.Order) {
+func orderOf(order ByteOrder) (o direct.Order) {
 	// Comparing the interfaces themselves would call into the runtime, and a switch
 	// would jump where these compile to conditional moves.
 	key := unsafe.TypeKey(order)
 	if key == littleKey {
-		o = plan.LittleOrder
+		o = direct.LittleOrder
 	}
 	if key == bigKey {
-		o = plan.BigOrder
+		o = direct.BigOrder
 	}
 	if key == nativeKey {
-		o = plan.HostOrder
+		o = direct.HostOrder
 	}
 	return o
 }

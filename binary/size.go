@@ -4,7 +4,7 @@ import (
 	std "encoding/binary"
 	"sync/atomic"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/direct"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -15,7 +15,7 @@ import (
 // of fixed-size values.
 func Size(v any) int {
 	key := unsafe.TypeKey(v)
-	if s := sizerSlot(key).Load(); s != nil && s.key == key && !plan.IsNil(v) {
+	if s := sizerSlot(key).Load(); s != nil && s.key == key && !direct.IsNil(v) {
 		return s.Data(v).Size
 	}
 	return sizeSlowly(v)
@@ -27,7 +27,7 @@ var sizers [1 << 12]atomic.Pointer[sizer]
 
 type sizer struct {
 	key uintptr
-	plan.Direct
+	direct.Direct
 }
 
 func sizerSlot(key uintptr) *atomic.Pointer[sizer] {
@@ -36,7 +36,7 @@ func sizerSlot(key uintptr) *atomic.Pointer[sizer] {
 
 func sizeSlowly(v any) int {
 	c, key := learn(v), unsafe.TypeKey(v)
-	if !c.CanEncode(plan.HostOrder) {
+	if !c.CanEncode(direct.HostOrder) {
 		return std.Size(v)
 	}
 	if slot := sizerSlot(key); slot.Load() == nil {

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/direct"
 )
 
 // Read reads exactly [Size](data) bytes from r and decodes them into data, which
@@ -16,7 +16,7 @@ import (
 // the first byte, and [io.ErrUnexpectedEOF] if it ended later.
 func Read(r io.Reader, order ByteOrder, data any) error {
 	c, o := cached(data), orderOf(order)
-	if c == nil || !c.CanDecode(o) || plan.IsNil(data) {
+	if c == nil || !c.CanDecode(o) || direct.IsNil(data) {
 		return readUnplanned(r, order, data)
 	}
 	d := c.Data(data)
@@ -60,7 +60,7 @@ func Write(w io.Writer, order ByteOrder, data any) error {
 		return err
 	}
 	c, o := cached(data), orderOf(order)
-	if c == nil || !c.CanEncode(o) || plan.IsNil(data) {
+	if c == nil || !c.CanEncode(o) || direct.IsNil(data) {
 		return writeUnplanned(w, order, data)
 	}
 	if memory := c.SliceBytes(data, o); memory != nil {

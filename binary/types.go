@@ -6,12 +6,13 @@ import (
 	"strconv"
 
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/direct"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // compile returns the plan for one dynamic type of a data argument, or the zero
 // Direct if that has no fixed size, takes no bytes or is past a limit of the engine.
-func compile(holder reflect.Type) plan.Direct {
+func compile(holder reflect.Type) direct.Direct {
 	t := holder
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -20,18 +21,18 @@ func compile(holder reflect.Type) plan.Direct {
 		t = t.Elem()
 	}
 	if t.Size() == 0 {
-		return plan.Direct{}
+		return direct.Direct{}
 	}
 	t, records := innermost(t)
 	root := shapes{}.of(t)
 	if root == nil {
-		return plan.Direct{}
+		return direct.Direct{}
 	}
 	p, err := plan.New(root.model, root.layout)
 	if err != nil {
-		return plan.Direct{}
+		return direct.Direct{}
 	}
-	return plan.NewDirect(p, root.size, holder, records, root.unexported)
+	return direct.New(p, root.size, holder, records, root.unexported)
 }
 
 // innermost returns the element that arrays of arrays come down to, and how many

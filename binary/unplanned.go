@@ -5,19 +5,19 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/direct"
 	"github.com/cdr/cdr/unsafe"
 )
 
-var plans unsafe.Cache[plan.Direct]
+var plans unsafe.Cache[direct.Direct]
 
 // cached returns the plan of data's type, or nil before learn has seen it.
-func cached(data any) *plan.Direct { return plans.Load(unsafe.TypeKey(data)) }
+func cached(data any) *direct.Direct { return plans.Load(unsafe.TypeKey(data)) }
 
 // learn returns the plan of data's type, compiling it if it is new. A nil pointer
 // gets a plan that can do nothing.
-func learn(data any) *plan.Direct {
-	if plan.IsNil(data) {
+func learn(data any) *direct.Direct {
+	if direct.IsNil(data) {
 		return &noPlan
 	}
 	if c := cached(data); c != nil {
@@ -26,7 +26,7 @@ func learn(data any) *plan.Direct {
 	return plans.Store(unsafe.TypeKey(data), compile(reflect.TypeOf(data)))
 }
 
-var noPlan plan.Direct
+var noPlan direct.Direct
 
 // A call that finds no plan to run comes to one of the functions below. It starts
 // again if compiling gives one, and is otherwise left to encoding/binary, so that

@@ -14,6 +14,7 @@ import (
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/rosmsg"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -33,8 +34,8 @@ type compiled struct {
 	typ     *xtypes.Type // as the caller gave it; nodes and storage have a copy
 	nodes   nodeSet
 	root    *node
-	storage *plan.Storage
-	headed  func() *plan.Storage // see headedStorage
+	storage *storage.Storage
+	headed  func() *storage.Storage // see headedStorage
 
 	decoding, encoding scratchPool
 	// hasGrids is set if any array has several dimensions.
@@ -49,8 +50,8 @@ func New(t *xtypes.Type, opts ...cdr.Option) (*Codec, error) {
 	if err := rosmsg.CheckTravels(t); err != nil {
 		return nil, wire.Errorf(cdr.ErrType, "%v", err)
 	}
-	clones := cloneTypes(t.Reachable())
-	storage, err := plan.NewStorage(clones[t])
+	clones := t.Clones()
+	store, err := storage.New(clones[t], newError)
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +59,12 @@ func New(t *xtypes.Type, opts ...cdr.Option) (*Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[clones[t].Resolve()], storage: storage}}
+	c := &Codec{compiled: &compiled{typ: t, nodes: nodes, root: nodes[clones[t].Resolve()], storage: store}}
 	for part := range nodes {
 		c.hasGrids = c.hasGrids || len(part.Dims) > 1
 	}
-	c.headed = sync.OnceValue(func() *plan.Storage { return headedStorage(c.root.typ) })
-	c.decoding.New = func() any { return &scratch{root: storage.New()} }
+	c.headed = sync.OnceValue(func() *storage.Storage { return headedStorage(c.root.typ) })
+	c.decoding.New = func() any { return &scratch{root: store.New()} }
 	c.encoding.New = c.decoding.New
 	return c.With(opts...).WithJSON(JSONOptions{}), nil
 }
@@ -108,7 +109,7 @@ func (c *Codec) Unfolded() *Codec {
 // Type returns the type that the codec was made from.
 func (c *Codec) Type() *xtypes.Type { return c.typ }
 
-func (c *Codec) whole(root plan.Ref) Value {
+func (c *Codec) whole(root storage.Ref) Value {
 	return Value{codec: c, node: c.root, ref: root, root: root}
 }
 
@@ -156,7 +157,7 @@ func (c *Codec) Unmarshal(payload []byte, v *Value) error {
 	return c.decode(payload, v.root, &c.options)
 }
 
-func (c *Codec) decode(payload []byte, v plan.Ref, options *plan.Options) error {
+func (c *Codec) decode(payload []byte, v storage.Ref, options *plan.Options) error {
 	if err := c.storage.Unmarshal(payload, v, options); err != nil {
 		return c.withRequestHint(payload, err)
 	}
@@ -172,13 +173,13 @@ func (c *Codec) withRequestHint(payload []byte, err error) error {
 }
 
 // headedStorage returns the storage of t with a request header, or nil if t takes none.
-func headedStorage(t *xtypes.Type) *plan.Storage {
+func headedStorage(t *xtypes.Type) *storage.Storage {
 	headed, err := rosmsg.WithRequestHeader(t)
 	if err != nil {
 		return nil
 	}
-	storage, _ := plan.NewStorage(headed) // without one, there is only no hint
-	return storage
+	store, _ := storage.New(headed, newError) // without one, there is only no hint
+	return store
 }
 
 // Marshal returns the payload of v.

@@ -61,3 +61,7 @@ func (n *node) unknownMember(kind error, name string) error {
 	}
 	return wire.Errorf(kind, "%v has no member %s; it has %s", n.typ, excerpt(name), strings.Join(names, ", "))
 }
+
+func newError(op, path string, offset int, cause error) error {
+	return &cdr.Error{Op: op, Path: path, Offset: offset, Err: cause}
+}

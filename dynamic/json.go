@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 )
 
 // JSONOptions changes how JSON is written.
@@ -23,7 +23,7 @@ type JSONOptions struct {
 
 // scratch holds a value on its way to or from JSON.
 type scratch struct {
-	root    plan.Ref
+	root    storage.Ref
 	handled int // bytes of payload and JSON
 	reader  orderedReader
 	buffer  []byte // of a stream
@@ -106,7 +106,7 @@ func (c *Codec) AppendPayload(dst, text []byte) ([]byte, error) {
 }
 
 // readJSON overwrites v, the fast way if it can. After an error v is unspecified.
-func (c *Codec) readJSON(r *orderedReader, text []byte, n *node, v plan.Ref) error {
+func (c *Codec) readJSON(r *orderedReader, text []byte, n *node, v storage.Ref) error {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	if c.readOrdered(r, text, n, v) {
 		return nil
@@ -116,7 +116,7 @@ func (c *Codec) readJSON(r *orderedReader, text []byte, n *node, v plan.Ref) err
 	return r.general.read(text, n, v)
 }
 
-func (c *Codec) readOrdered(r *orderedReader, text []byte, n *node, v plan.Ref) bool {
+func (c *Codec) readOrdered(r *orderedReader, text []byte, n *node, v storage.Ref) bool {
 	r.general.maker = *c.storage.Maker(text, &c.options)
 	rest := r.value(text, n, v)
 	return rest != nil && len(skipSpace(rest)) == 0

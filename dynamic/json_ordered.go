@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -32,7 +32,7 @@ type orderedReader struct {
 // forget drops what refers to the text just read.
 func (r *orderedReader) forget() {
 	r.block.Reset()
-	r.general.maker = plan.Maker{}
+	r.general.maker = storage.Maker{}
 	if r.general.text != nil {
 		r.general.reset(nil)
 	}
@@ -59,7 +59,7 @@ func after(text []byte, c byte) []byte {
 	return text[1:]
 }
 
-func (r *orderedReader) value(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) value(text []byte, n *node, v storage.Ref) []byte {
 	text = skipSpace(text)
 	if len(text) == 0 {
 		return nil
@@ -103,7 +103,7 @@ func (r *orderedReader) value(text []byte, n *node, v plan.Ref) []byte {
 	return r.delegate(text, n, v)
 }
 
-func (r *orderedReader) delegate(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) delegate(text []byte, n *node, v storage.Ref) []byte {
 	v.Clear()
 	r.general.reset(text)
 	if r.general.value(n, v) != nil {
@@ -112,7 +112,7 @@ func (r *orderedReader) delegate(text []byte, n *node, v plan.Ref) []byte {
 	return text[r.general.decoder.InputOffset():]
 }
 
-func (r *orderedReader) text(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) text(text []byte, n *node, v storage.Ref) []byte {
 	end := 1 + plainPrefix(text[1:])
 	if end == len(text) || text[end] != '"' || n.typ.Bound > 0 && int64(end-1) > int64(n.typ.Bound) {
 		return r.delegate(text, n, v)
@@ -127,7 +127,7 @@ func (r *orderedReader) text(text []byte, n *node, v plan.Ref) []byte {
 	return text[end+1:]
 }
 
-func (r *orderedReader) members(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) members(text []byte, n *node, v storage.Ref) []byte {
 	for i := range n.members {
 		m := &n.members[i]
 		if startsWith(text, m.jsonKey) {
@@ -163,7 +163,7 @@ func afterSpacedKey(text []byte, key string) []byte {
 }
 
 // list reads the elements of a sequence or array, and the closing bracket.
-func (r *orderedReader) list(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) list(text []byte, n *node, v storage.Ref) []byte {
 	if rest := after(text, ']'); rest != nil {
 		return r.endList(rest, n, v, 0)
 	}
@@ -184,11 +184,11 @@ func (r *orderedReader) list(text []byte, n *node, v plan.Ref) []byte {
 }
 
 // makeRoom reports whether v could be given at least count elements.
-func (r *orderedReader) makeRoom(v plan.Ref, count int) bool {
+func (r *orderedReader) makeRoom(v storage.Ref, count int) bool {
 	return count <= v.Len() || r.general.maker.Grow(v, count) == nil && count <= v.Len()
 }
 
-func (r *orderedReader) endList(rest []byte, n *node, v plan.Ref, count int) []byte {
+func (r *orderedReader) endList(rest []byte, n *node, v storage.Ref, count int) []byte {
 	if n.checkLength(count) != nil {
 		return nil
 	}
@@ -197,7 +197,7 @@ func (r *orderedReader) endList(rest []byte, n *node, v plan.Ref, count int) []b
 }
 
 // numbers is list for integers and floats, whose count the commas give in advance.
-func (r *orderedReader) numbers(text []byte, n *node, v plan.Ref) []byte {
+func (r *orderedReader) numbers(text []byte, n *node, v storage.Ref) []byte {
 	end := bytes.IndexByte(text, ']')
 	if end < 0 {
 		return nil
@@ -208,22 +208,22 @@ func (r *orderedReader) numbers(text []byte, n *node, v plan.Ref) []byte {
 	}
 	switch size := n.elem.typ.ScalarSize(); {
 	case n.elem.kind == xtypes.Float32:
-		text = r.floats(text, n.elem, v, plan.Elems[float32](v)[:count])
+		text = r.floats(text, n.elem, v, v.Elems[float32]()[:count])
 	case n.elem.kind == xtypes.Float64:
-		text = r.floats(text, n.elem, v, plan.Elems[float64](v)[:count])
+		text = r.floats(text, n.elem, v, v.Elems[float64]()[:count])
 	case size == 1:
-		text = n.elem.scanBytes(text, plan.Elems[uint8](v)[:count])
+		text = n.elem.scanBytes(text, v.Elems[uint8]()[:count])
 	case size == 2:
-		text = n.elem.scanIntegers(text, plan.Elems[uint16](v)[:count])
+		text = n.elem.scanIntegers(text, v.Elems[uint16]()[:count])
 	case size == 4:
-		text = n.elem.scanIntegers(text, plan.Elems[uint32](v)[:count])
+		text = n.elem.scanIntegers(text, v.Elems[uint32]()[:count])
 	default:
-		text = n.elem.scanIntegers(text, plan.Elems[uint64](v)[:count])
+		text = n.elem.scanIntegers(text, v.Elems[uint64]()[:count])
 	}
 	return r.endList(after(text, ']'), n, v, count)
 }
 
-func (r *orderedReader) floats[F float32 | float64](text []byte, elem *node, v plan.Ref, list []F) []byte {
+func (r *orderedReader) floats[F float32 | float64](text []byte, elem *node, v storage.Ref, list []F) []byte {
 	for i := range list {
 		if i > 0 {
 			text = after(text, ',')

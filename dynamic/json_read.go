@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cdr/cdr"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -18,12 +18,12 @@ import (
 // words the errors.
 type jsonReader struct {
 	jsonInput
-	maker plan.Maker
+	maker storage.Maker
 	seen  []bool   // for each record being read, which members it has had
 	path  []string // of a fault, innermost step first
 }
 
-func (r *jsonReader) read(text []byte, n *node, v plan.Ref) error {
+func (r *jsonReader) read(text []byte, n *node, v storage.Ref) error {
 	r.reset(text)
 	r.seen, r.path = r.seen[:0], nil
 	err := r.value(n, v)
@@ -53,7 +53,7 @@ func (r *jsonReader) inElement(i int, err error) error {
 	return err
 }
 
-func (r *jsonReader) value(n *node, v plan.Ref) error {
+func (r *jsonReader) value(n *node, v storage.Ref) error {
 	switch first := r.peek(); {
 	case first == '{' && n.isRecord():
 		return r.record(n, v)
@@ -73,7 +73,7 @@ func (r *jsonReader) value(n *node, v plan.Ref) error {
 	return r.scalar(n, v, raw)
 }
 
-func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
+func (r *jsonReader) scalar(n *node, v storage.Ref, raw []byte) error {
 	switch raw[0] {
 	case '"':
 		if n.isBytes() {
@@ -105,7 +105,7 @@ func (r *jsonReader) scalar(n *node, v plan.Ref, raw []byte) error {
 	return n.mismatch("a number")
 }
 
-func (n *node) parseInteger(v plan.Ref, number []byte) error {
+func (n *node) parseInteger(v storage.Ref, number []byte) error {
 	digits, negative := bytes.CutPrefix(number, []byte("-"))
 	if point := bytes.IndexByte(digits, '.'); point >= 0 && len(bytes.TrimRight(digits[point+1:], "0")) == 0 {
 		digits = digits[:point]
@@ -130,7 +130,7 @@ func decodeBase64(text []byte) ([]byte, error) {
 	return data, nil
 }
 
-func (r *jsonReader) base64(n *node, v plan.Ref, text []byte) error {
+func (r *jsonReader) base64(n *node, v storage.Ref, text []byte) error {
 	data, err := decodeBase64(text)
 	if err != nil {
 		return err
@@ -139,12 +139,12 @@ func (r *jsonReader) base64(n *node, v plan.Ref, text []byte) error {
 		return err
 	}
 	v.Resize(len(data))
-	copy(plan.Elems[byte](v), data)
+	copy(v.Elems[byte](), data)
 	return nil
 }
 
 // invalidText reads the object that stands for a string that is not UTF-8.
-func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
+func (r *jsonReader) invalidText(n *node, v storage.Ref) error {
 	raw, err := r.literal()
 	if err != nil {
 		return err
@@ -162,7 +162,7 @@ func (r *jsonReader) invalidText(n *node, v plan.Ref) error {
 	return n.setText(v, string(data))
 }
 
-func (r *jsonReader) record(n *node, v plan.Ref) error {
+func (r *jsonReader) record(n *node, v storage.Ref) error {
 	if err := r.bracket(); err != nil {
 		return err
 	}
@@ -205,7 +205,7 @@ func (r *jsonReader) record(n *node, v plan.Ref) error {
 	return nil
 }
 
-func (r *jsonReader) member(n *node, v plan.Ref, i int) error {
+func (r *jsonReader) member(n *node, v storage.Ref, i int) error {
 	if r.peek() == 'n' && n.members[i].Optional {
 		_, err := r.literal()
 		return err
@@ -218,7 +218,7 @@ func (r *jsonReader) member(n *node, v plan.Ref, i int) error {
 }
 
 // completeUnion supplies whichever of the discriminator and its member is missing.
-func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
+func (r *jsonReader) completeUnion(n *node, v storage.Ref, seen []bool) error {
 	given := 0
 	for i := 1; i < len(seen); i++ {
 		if seen[i] && given > 0 {
@@ -245,7 +245,7 @@ func (r *jsonReader) completeUnion(n *node, v plan.Ref, seen []bool) error {
 
 // rows reads a list: the elements of v from first on, nested as dims says. A
 // sequence or map has no dims.
-func (r *jsonReader) rows(n *node, v plan.Ref, dims []uint32, first int) error {
+func (r *jsonReader) rows(n *node, v storage.Ref, dims []uint32, first int) error {
 	if err := r.expect('[', "an array of several dimensions needs an array here"); err != nil {
 		return err
 	}
@@ -289,7 +289,7 @@ func (n *node) checkRow(dims []uint32, count int, complete bool) error {
 }
 
 // element reads element i of v. For a map, keys holds those read so far.
-func (r *jsonReader) element(n *node, v plan.Ref, i int, keys map[mapKey]bool) error {
+func (r *jsonReader) element(n *node, v storage.Ref, i int, keys map[mapKey]bool) error {
 	if err := r.maker.Grow(v, i+1); err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -121,7 +121,7 @@ func (w *jsonWriter) item(b []byte, i int) []byte {
 	return w.newline(append(w.check(b), "[,"[min(i, 1)]))
 }
 
-func (w *jsonWriter) value(b []byte, n *node, v plan.Ref) []byte {
+func (w *jsonWriter) value(b []byte, n *node, v storage.Ref) []byte {
 	switch n.kind {
 	case xtypes.Float64:
 		return appendFloat(b, math.Float64frombits(v.Bits()), 64)
@@ -135,7 +135,7 @@ func (w *jsonWriter) value(b []byte, n *node, v plan.Ref) []byte {
 		return w.record(b, n, v)
 	case xtypes.Array, xtypes.Sequence, xtypes.Map:
 		if w.root.codec.json.Base64 && n.isBytes() {
-			return w.base64(b, plan.Elems[byte](v))
+			return w.base64(b, v.Elems[byte]())
 		}
 		if len(n.typ.Dims) > 1 && int64(v.Len()) == n.typ.Len() {
 			return w.rows(b, n, v, n.typ.Dims, 0, v.Len())
@@ -197,7 +197,7 @@ func (w *jsonWriter) base64(b, data []byte) []byte {
 	return append(b, '"')
 }
 
-func (w *jsonWriter) record(b []byte, n *node, v plan.Ref) []byte {
+func (w *jsonWriter) record(b []byte, n *node, v storage.Ref) []byte {
 	if n.hidden || len(n.members) == 0 {
 		return append(b, "{}"...)
 	}
@@ -216,7 +216,7 @@ func (w *jsonWriter) record(b []byte, n *node, v plan.Ref) []byte {
 	return w.leave(b, '}')
 }
 
-func (w *jsonWriter) members(b []byte, n *node, v plan.Ref, from, to int) []byte {
+func (w *jsonWriter) members(b []byte, n *node, v storage.Ref, from, to int) []byte {
 	for i := from; i < to; i++ {
 		m := &n.members[i]
 		switch end := len(b); {
@@ -248,7 +248,7 @@ func (w *jsonWriter) members(b []byte, n *node, v plan.Ref, from, to int) []byte
 }
 
 // rows writes count elements of an array, from first on, as nested lists.
-func (w *jsonWriter) rows(b []byte, n *node, v plan.Ref, dims []uint32, first, count int) []byte {
+func (w *jsonWriter) rows(b []byte, n *node, v storage.Ref, dims []uint32, first, count int) []byte {
 	if len(dims) == 1 || dims[0] == 0 {
 		return w.list(b, n, v, first, first+count)
 	}
@@ -260,7 +260,7 @@ func (w *jsonWriter) rows(b []byte, n *node, v plan.Ref, dims []uint32, first, c
 	return w.leave(b, ']')
 }
 
-func (w *jsonWriter) list(b []byte, n *node, v plan.Ref, from, to int) []byte {
+func (w *jsonWriter) list(b []byte, n *node, v storage.Ref, from, to int) []byte {
 	w.enter()
 	switch {
 	case from == to:
@@ -287,7 +287,7 @@ func (w *jsonWriter) list(b []byte, n *node, v plan.Ref, from, to int) []byte {
 	return w.leave(b, ']')
 }
 
-func (w *jsonWriter) pair(b []byte, entry *node, v plan.Ref) []byte {
+func (w *jsonWriter) pair(b []byte, entry *node, v storage.Ref) []byte {
 	w.enter()
 	for i := range entry.members {
 		b = w.item(b, i)
@@ -301,34 +301,34 @@ func (w *jsonWriter) pair(b []byte, entry *node, v plan.Ref) []byte {
 }
 
 // appendNumbers appends elements of type n, each after a comma.
-func (n *node) appendNumbers(b []byte, v plan.Ref, from, to int) []byte {
+func (n *node) appendNumbers(b []byte, v storage.Ref, from, to int) []byte {
 	switch n.kind {
 	case xtypes.Float32:
-		for _, f := range plan.Elems[float32](v)[from:to] {
+		for _, f := range v.Elems[float32]()[from:to] {
 			b = appendFloat(append(b, ','), float64(f), 32)
 		}
 		return b
 	case xtypes.Float64:
-		for _, f := range plan.Elems[float64](v)[from:to] {
+		for _, f := range v.Elems[float64]()[from:to] {
 			b = appendFloat(append(b, ','), f, 64)
 		}
 		return b
 	case xtypes.Int8:
-		return signedBytes.append(b, plan.Elems[byte](v)[from:to])
+		return signedBytes.append(b, v.Elems[byte]()[from:to])
 	case xtypes.Int16:
-		return appendIntegers(b, plan.Elems[int16](v)[from:to])
+		return appendIntegers(b, v.Elems[int16]()[from:to])
 	case xtypes.Uint16:
-		return appendIntegers(b, plan.Elems[uint16](v)[from:to])
+		return appendIntegers(b, v.Elems[uint16]()[from:to])
 	case xtypes.Int32:
-		return appendIntegers(b, plan.Elems[int32](v)[from:to])
+		return appendIntegers(b, v.Elems[int32]()[from:to])
 	case xtypes.Uint32:
-		return appendIntegers(b, plan.Elems[uint32](v)[from:to])
+		return appendIntegers(b, v.Elems[uint32]()[from:to])
 	case xtypes.Int64:
-		return appendIntegers(b, plan.Elems[int64](v)[from:to])
+		return appendIntegers(b, v.Elems[int64]()[from:to])
 	case xtypes.Uint64:
-		return appendIntegers(b, plan.Elems[uint64](v)[from:to])
+		return appendIntegers(b, v.Elems[uint64]()[from:to])
 	}
-	return unsignedBytes.append(b, plan.Elems[byte](v)[from:to])
+	return unsignedBytes.append(b, v.Elems[byte]()[from:to])
 }
 
 func appendIntegers[T constraints.Integer](b []byte, list []T) []byte {

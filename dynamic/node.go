@@ -22,7 +22,7 @@ type node struct {
 	isInteger, isSigned bool
 	magnitudes          [2]uint64 // integer: of its greatest and its least value
 
-	members []member // as the fields of a plan.Ref: a union's discriminator is first
+	members []member // as the fields of a storage.Ref: a union's discriminator is first
 	byName  map[string]int
 	hidden  bool // ROS 2's empty message, whose one member JSON leaves out
 	isEntry bool // of a map

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -81,7 +81,7 @@ type mapKey struct {
 }
 
 // keyOf returns key, which is one of the map n.
-func (n *node) keyOf(key plan.Ref) mapKey {
+func (n *node) keyOf(key storage.Ref) mapKey {
 	if n.elem.members[0].node.isText() {
 		return mapKey{text: key.Text()}
 	}
@@ -90,7 +90,7 @@ func (n *node) keyOf(key plan.Ref) mapKey {
 
 // cutKey splits a key of the map v off the start of a path, and finds its entry.
 // If there is none, i is the map's length.
-func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, rest string, err error) {
+func (c *Codec) cutKey(n *node, v storage.Ref, path string) (i int, key storage.Ref, rest string, err error) {
 	text, rest, err := n.cutBracket(path)
 	if err != nil {
 		return 0, key, "", err
@@ -112,7 +112,7 @@ func (c *Codec) cutKey(n *node, v plan.Ref, path string) (i int, key plan.Ref, r
 }
 
 // findKey returns the index of a key's entry in the map v, or the map's length.
-func (n *node) findKey(v, key plan.Ref) int {
+func (n *node) findKey(v, key storage.Ref) int {
 	for i := range v.Len() {
 		if other, _ := v.Index(i).Field(0); n.keyOf(other) == n.keyOf(key) {
 			return i
@@ -160,10 +160,10 @@ func indexStep(i int64) string { return "[" + strconv.FormatInt(i, 10) + "]" }
 func rowLen(dims []uint32) int64 { return (&xtypes.Type{Dims: dims}).Len() }
 
 // field returns member i of a record, if it is present or selected.
-func (n *node) field(v plan.Ref, i int) (plan.Ref, bool) {
+func (n *node) field(v storage.Ref, i int) (storage.Ref, bool) {
 	if n.kind == xtypes.Union && i > 0 {
 		if d, _ := v.Field(0); n.selected(int64(d.Bits())) != i {
-			return plan.Ref{}, false
+			return storage.Ref{}, false
 		}
 	}
 	return v.Field(i)

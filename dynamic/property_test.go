@@ -22,6 +22,9 @@ type propertyForm struct {
 	opts    []cdr.Option
 }
 
+// options names a dialect, since some random types need one.
+func (f propertyForm) options() []cdr.Option { return append([]cdr.Option{cdr.Cyclone}, f.opts...) }
+
 var propertyForms = []propertyForm{
 	{"XCDR1", true, []cdr.Option{cdr.XCDR1}},
 	{"XCDR1 big-endian", true, []cdr.Option{cdr.XCDR1, cdr.BigEndian}},
@@ -69,7 +72,7 @@ func checkProperties(t *testing.T, seed uint64) {
 		if form.isXCDR1 && hasEmptyOptional(typ) {
 			continue
 		}
-		value, c := g.Value(typ), codec.With(form.opts...)
+		value, c := g.Value(typ), codec.With(form.options()...)
 		payload, err := checkRoundTrip(c, value, &reused)
 		if err == nil {
 			err = checkTruncations(c, payload, form)
@@ -78,7 +81,7 @@ func checkProperties(t *testing.T, seed uint64) {
 			_, err = checkRoundTrip(c.With(cdr.RTPSPadding), value, &reused)
 		}
 		if err == nil && !form.isXCDR1 {
-			err = checkOtherVersion(next.With(form.opts...), payload, value)
+			err = checkOtherVersion(next.With(form.options()...), payload, value)
 		}
 		if err != nil {
 			text, _ := idl.FormatAll([]*xtypes.Type{typ, next.Type()})

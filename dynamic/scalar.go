@@ -8,7 +8,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -21,7 +21,7 @@ func (n *node) holdsInteger() bool {
 }
 
 // setInteger stores an integer, given in two's complement if it is negative.
-func (n *node) setInteger(v plan.Ref, bits uint64, negative bool) error {
+func (n *node) setInteger(v storage.Ref, bits uint64, negative bool) error {
 	least, greatest := n.typ.Range()
 	fits := negative && int64(bits) >= least || !negative && bits <= greatest
 	if n.kind == xtypes.Enum {
@@ -52,7 +52,7 @@ const (
 	quietNaN64 = 0x7ff8000000000000
 )
 
-func (n *node) setFloat(v plan.Ref, f float64) error {
+func (n *node) setFloat(v storage.Ref, f float64) error {
 	if math.IsNaN(f) {
 		f = math.Float64frombits(quietNaN64)
 	}
@@ -73,7 +73,7 @@ func (n *node) setFloat(v plan.Ref, f float64) error {
 }
 
 // setText stores a string, a character, an enumerator or a float that is not a number.
-func (n *node) setText(v plan.Ref, text string) error {
+func (n *node) setText(v storage.Ref, text string) error {
 	switch {
 	case n.isText():
 		if err := n.typ.CheckValue(xtypes.Value{Text: text}); err != nil {
@@ -108,7 +108,7 @@ func (n *node) setText(v plan.Ref, text string) error {
 	return n.mismatch("the string " + excerpt(text))
 }
 
-func (n *node) setBool(v plan.Ref, set bool) error {
+func (n *node) setBool(v storage.Ref, set bool) error {
 	if n.kind != xtypes.Bool {
 		return n.mismatch("a boolean")
 	}

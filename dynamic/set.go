@@ -8,7 +8,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -38,7 +38,7 @@ func (v Value) Set(path string, x any) error {
 
 // setter builds anything new aside, and moves it in once nothing can fail.
 type setter struct {
-	*plan.Maker
+	*storage.Maker
 	codec *Codec
 	x     any
 }
@@ -64,7 +64,7 @@ func (s setter) setHeld(v Value, path string) error {
 }
 
 // setKey changes the key of an entry, unless another entry has the new one.
-func (s setter) setKey(h holder, key plan.Ref, path string) error {
+func (s setter) setKey(h holder, key storage.Ref, path string) error {
 	built, err := s.build(h.node.elem.members[0].node, path)
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (s setter) setKey(h holder, key plan.Ref, path string) error {
 	return nil
 }
 
-func (s setter) set(n *node, v plan.Ref, path string) error {
+func (s setter) set(n *node, v storage.Ref, path string) error {
 	switch {
 	case path == "":
 		return s.replace(n, v)
@@ -116,7 +116,7 @@ func (s setter) set(n *node, v plan.Ref, path string) error {
 }
 
 // build returns a new default value with x at a path.
-func (s setter) build(n *node, path string) (plan.Ref, error) {
+func (s setter) build(n *node, path string) (storage.Ref, error) {
 	v := s.codec.storage.Zero(n.typ)
 	if path == "" {
 		return v, s.convert(n, v, s.x)
@@ -127,7 +127,7 @@ func (s setter) build(n *node, path string) (plan.Ref, error) {
 	return v, s.set(n, v, path)
 }
 
-func (s setter) replace(n *node, v plan.Ref) error {
+func (s setter) replace(n *node, v storage.Ref) error {
 	if n.isEntry {
 		return invalidf("set the key or the value of a map's entry")
 	}
@@ -138,7 +138,7 @@ func (s setter) replace(n *node, v plan.Ref) error {
 	return err
 }
 
-func (s setter) setMember(n *node, v plan.Ref, i int, path string) error {
+func (s setter) setMember(n *node, v storage.Ref, i int, path string) error {
 	m := &n.members[i]
 	field, present := n.field(v, i)
 	switch {
@@ -167,7 +167,7 @@ func (s setter) setMember(n *node, v plan.Ref, i int, path string) error {
 }
 
 // setDiscriminator keeps the member if it stays selected.
-func (s setter) setDiscriminator(n *node, v plan.Ref, path string) error {
+func (s setter) setDiscriminator(n *node, v storage.Ref, path string) error {
 	d, err := s.build(n.members[0].node, path)
 	if err != nil {
 		return err
@@ -185,7 +185,7 @@ func (s setter) setDiscriminator(n *node, v plan.Ref, path string) error {
 	return nil
 }
 
-func (s setter) setEntry(n *node, v plan.Ref, path string) error {
+func (s setter) setEntry(n *node, v storage.Ref, path string) error {
 	i, key, rest, err := s.codec.cutKey(n, v, path)
 	if err != nil {
 		return err
@@ -207,7 +207,7 @@ func (s setter) setEntry(n *node, v plan.Ref, path string) error {
 }
 
 // convert stores x in zeroed memory.
-func (s setter) convert(n *node, v plan.Ref, x any) error {
+func (s setter) convert(n *node, v storage.Ref, x any) error {
 	switch x := x.(type) {
 	case nil:
 		return n.mismatch("nil")
@@ -243,7 +243,7 @@ func (s setter) convert(n *node, v plan.Ref, x any) error {
 	return n.mismatch(fmt.Sprintf("a Go %T", x))
 }
 
-func (s setter) convertList(n *node, v plan.Ref, list reflect.Value) error {
+func (s setter) convertList(n *node, v storage.Ref, list reflect.Value) error {
 	if err := n.checkLength(list.Len()); err != nil {
 		return err
 	}
@@ -264,8 +264,8 @@ func (s setter) convertList(n *node, v plan.Ref, list reflect.Value) error {
 }
 
 // copyElems is the short way for images, maps and scans. It reports whether x is a []T.
-func copyElems[T byte | int8 | float32 | float64](v plan.Ref, x any) bool {
+func copyElems[T byte | int8 | float32 | float64](v storage.Ref, x any) bool {
 	list, ok := x.([]T)
-	copy(plan.Elems[T](v), list)
+	copy(v.Elems[T](), list)
 	return ok
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/storage"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -23,14 +23,14 @@ import (
 type Value struct {
 	codec     *Codec
 	node      *node
-	ref, root plan.Ref
+	ref, root storage.Ref
 	holder    holder
 }
 
 // holder is the union or map whose rules a change to a Value must keep, if there is one.
 type holder struct {
 	node  *node
-	ref   plan.Ref
+	ref   storage.Ref
 	index int // of the union's member or the map's entry
 }
 
@@ -123,17 +123,17 @@ func (v Value) Get(path string) (any, error) {
 	}
 	switch {
 	case n.isText():
-		return part.collect(plan.Ref.Text), nil
+		return part.collect(storage.Ref.Text), nil
 	case n.kind == xtypes.Enum:
-		return part.collect(func(r plan.Ref) string { return n.names[int64(r.Bits())] }), nil
+		return part.collect(func(r storage.Ref) string { return n.names[int64(r.Bits())] }), nil
 	case n.kind == xtypes.Bool:
-		return part.collect(func(r plan.Ref) bool { return r.Bits() != 0 }), nil
+		return part.collect(func(r storage.Ref) bool { return r.Bits() != 0 }), nil
 	case n.kind == xtypes.Float32:
 		return part.numbers(func(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }), nil
 	case n.kind == xtypes.Float64:
 		return part.numbers(math.Float64frombits), nil
 	case n.kind == xtypes.Float128:
-		return part.collect(func(r plan.Ref) cdr.LongDouble { return cdr.LongDouble(r.Bytes()) }), nil
+		return part.collect(func(r storage.Ref) cdr.LongDouble { return cdr.LongDouble(r.Bytes()) }), nil
 	}
 	switch signed := n.kind.IsSigned(); n.typ.ScalarSize() {
 	case 1:
@@ -162,7 +162,7 @@ func (v Value) GetAs[T any](path string) (T, error) {
 }
 
 // collect returns v as a T, or its elements as a []T.
-func (v Value) collect[T any](read func(plan.Ref) T) any {
+func (v Value) collect[T any](read func(storage.Ref) T) any {
 	if v.node.elem == nil {
 		return read(v.ref)
 	}
@@ -178,7 +178,7 @@ func (v Value) numbers[T constraints.Integer | constraints.Float](fromBits func(
 	if v.node.elem == nil {
 		return fromBits(v.ref.Bits())
 	}
-	return append([]T{}, plan.Elems[T](v.ref)...)
+	return append([]T{}, v.ref.Elems[T]()...)
 }
 
 func (v Value) integers[S constraints.Signed, U constraints.Unsigned](signed bool) any {

@@ -62,7 +62,7 @@ func (s wireSample) String() string {
 func (s wireSample) encode(t *testing.T, opts ...cdr.Option) string {
 	t.Helper()
 	var payload []byte
-	codec, err := dynamic.New(s.typ, opts...)
+	codec, err := dynamic.New(s.typ, append(opts, cdr.Cyclone)...)
 	if s.tagged != nil {
 		payload, err = cdr.Marshal(s.tagged, opts...)
 	} else if err == nil {
@@ -80,7 +80,7 @@ func decodeToJSON(typ *xtypes.Type, answer string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the peer %s", answer)
 	}
-	codec, err := dynamic.New(typ)
+	codec, err := dynamic.New(typ, cdr.Cyclone)
 	if err != nil {
 		return nil, err
 	}

@@ -423,7 +423,8 @@ func TestCallsDoNotAllocate(t *testing.T) {
 	dir := t.TempDir()
 	serve(t, dir, handleEcho)
 	c, ctx := caller[echo, uint64](t, dir), t.Context()
-	if allocs := testing.AllocsPerRun(100, func() { must(t, c.Call(ctx, &echo{ID: 1}, new(uint64))) }); allocs != 0 {
+	var result uint64
+	if allocs := testing.AllocsPerRun(100, func() { must(t, c.Call(ctx, &echo{ID: 1}, &result)) }); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }

@@ -304,10 +304,11 @@ func TestReadersWaitForRoom(t *testing.T) {
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
 	testkit.SkipUnlessOptimized(t)
 	plain, packed := open[[8]int64](t, t.TempDir()), open[padded](t, t.TempDir())
-	varying, value := open[scan](t, t.TempDir(), CDR(), Capacity(100)), scan{"laser", []float32{1}}
+	type unborrowed scan // other tests borrow a scan, which ends the reuse of its fields
+	varying, value := open[unborrowed](t, t.TempDir(), CDR(), Capacity(100)), unborrowed{"laser", []float32{1}}
+	var a [8]int64
+	var p padded
 	if allocs := testing.AllocsPerRun(100, func() {
-		var a [8]int64
-		var p padded
 		must(t, errors.Join(plain.Write(&a), plain.Read(&a), packed.Write(&p), packed.Read(&p),
 			varying.Write(&value), varying.Read(&value), plain.Borrow(func(*[8]int64, Stamp) error { return nil })))
 	}); allocs != 0 {

@@ -1,41 +1,71 @@
 package plan
 
 import (
+	"cmp"
 	"math"
-	"sync/atomic"
+	"reflect"
+	"slices"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
-// compiler makes the nodes of one plan in one format.
+// compiler makes the nodes and programs of one plan in one format.
 type compiler struct {
-	format     wire.Format
-	traced     bool // no shortcuts: the walker sees every value
-	nodes      map[site]*node
-	all        []*node
-	nameTables *atomic.Int32 // see names
-	err        error
-	path       trail // to err
+	plan    *Plan
+	id      flags
+	dialect xtypes.Dialect
+	format  wire.Format
+	// differences are those that touch the type in this encoding.
+	differences  []xtypes.Difference
+	runsUserCode bool
+
+	nodes map[nodeKey]*node
+	all   []*node
+	linker
+
+	err  error
+	path errorPath // to err
 }
 
-// site is everything that makes one node differ from another.
-type site struct {
+func newCompiler(p *Plan, id flags) *compiler {
+	c := &compiler{plan: p, id: id, dialect: id.dialect(), nodes: map[nodeKey]*node{}}
+	c.differences = differences(p.typ, id&encodingBits)
+	c.format = wire.Format{
+		Encoding:    encodings[id&encodingBits],
+		BigEndian:   id&bigEndian != 0,
+		KeepsOrigin: c.dialect.Has(xtypes.ParameterOrigin) && slices.Contains(c.differences, xtypes.ParameterOrigin),
+		CountsUnits: c.dialect.Has(xtypes.WStringLength),
+	}
+	return c
+}
+
+// nodeKey is everything that makes one node differ from another.
+type nodeKey struct {
 	typ       *xtypes.Type
 	layout    *Layout
 	outermost bool
 	inArray   bool // an array here shares the enclosing array's DHEADER
 	keyed     bool // part of a serialized key
+	trims     bool
+	// owner and field are the Go types of the struct and its field that the value is part of.
+	owner, field reflect.Type
 }
 
-// child returns the site of a member or element of s.
-func (s site) child(t *xtypes.Type, l *Layout) site {
-	return site{typ: t, layout: l, keyed: s.keyed}
+// skipped is the layout of everything within what is passed over.
+var skipped = &Layout{Repr: Skipped}
+
+// element returns the key of what a collection holds.
+func (k nodeKey) element(t *xtypes.Type, l *Layout) nodeKey {
+	return nodeKey{typ: t, layout: cmp.Or(l, skipped), keyed: k.keyed, owner: k.owner, field: k.field}
 }
 
 // swaps reports whether the wire's byte order is not the host's.
-func (c *compiler) swaps() bool { return c.format.BigEndian != hostBigEndian }
+func (c *compiler) swaps() bool { return c.format.BigEndian != cpu.IsBigEndian }
 
 func (c *compiler) fail(format string, args ...any) {
 	if c.err == nil {
@@ -43,55 +73,51 @@ func (c *compiler) fail(format string, args ...any) {
 	}
 }
 
-func (c *compiler) node(s site) *node {
-	s.typ = s.typ.Resolve()
-	s.inArray = s.inArray && s.typ.Kind == xtypes.Array
-	if n := c.nodes[s]; n != nil {
+func (c *compiler) node(k nodeKey) *node {
+	k.typ = k.typ.Resolve()
+	k.inArray = k.inArray && k.typ.Kind == xtypes.Array
+	if k.layout.Repr == Scalar || k.layout.Repr == Skipped || k.layout.Repr == Record && k.typ.Name != "" {
+		k.owner, k.field = nil, nil
+	}
+	if n := c.nodes[k]; n != nil {
 		return n
 	}
-	n := &node{typ: s.typ, layout: s.layout, bound: s.typ.Bound, outermost: s.outermost, building: true}
-	n.partial = s.layout.Partial || s.layout.Repr == Custom
-	c.nodes[s], c.all = n, append(c.all, n)
+	n := &node{typ: k.typ, layout: k.layout, skipped: k.layout.Repr == Skipped}
+	if !n.skipped {
+		n.bound = min(k.typ.Bound-1, n.heldType().Bound-1) + 1 // where 0 is the greatest
+		n.trims = k.trims && n.bound > 0
+	}
+	n.building, n.hasUnserialized = true, k.layout.Partial || k.layout.Repr == Custom || k.keyed
+	c.nodes[k], c.all = n, append(c.all, n)
 	if !c.format.IsCDR() {
-		c.checkC(s)
+		c.checkC(k)
 	}
 	if c.err == nil {
-		c.build(n, s)
+		c.build(n, k)
 	}
 	n.building = false
 	return n
 }
 
-// complete runs the passes that need the whole graph.
-func (c *compiler) complete() {
-	for _, n := range c.all {
-		c.summarize(n)
-		survey(n)
-		findOpenEnd(n)
-	}
-	for _, n := range c.all {
-		c.program(n)
-	}
-}
-
 // below compiles a node that n contains.
-func (c *compiler) below(n *node, s site) *node {
-	child := c.node(s)
-	n.recursive = n.recursive || child.recursive || child.building
-	n.partial = n.partial || child.partial || child.building
+func (c *compiler) below(n *node, k nodeKey) *node {
+	child := c.node(k)
+	n.reachesCycle = n.reachesCycle || child.reachesCycle || child.building
+	n.hasUnserialized = n.hasUnserialized || child.hasUnserialized || child.building
 	return child
 }
 
-func (c *compiler) build(n *node, s site) {
-	t, l := s.typ, s.layout
+func (c *compiler) build(n *node, k nodeKey) {
+	t, l := k.typ, k.layout
+	if l.Repr == Text || l.Repr == Slice {
+		n.account = c.account(k)
+	}
 	switch {
 	case l.Repr == Pointer:
-		n.kind, s.layout = kindPointer, l.Elem
-		c.setElem(n, s)
-	case l.Repr == Custom:
-		n.kind, n.opaque, n.alloc = kindCustom, true, unsafe.TypeOf(l.Go)
-	case l.Repr == AsText || l.Repr == AsBinary || l.Repr == Converted:
-		c.fail("the engine does not run as=text, as=binary or conversions yet")
+		n.kind, k.layout = kindPointer, l.Elem
+		c.setElem(n, k)
+	case l.Repr == Custom, l.Repr == AsText, l.Repr == AsBinary, l.Repr == Converted:
+		c.userCode(n, k)
 	case l.Repr == Blank || l.Repr == Padding:
 		c.blank(n)
 	case l.Repr == Time || l.Repr == Duration:
@@ -103,46 +129,65 @@ func (c *compiler) build(n *node, s site) {
 		n.kind, n.minSize = kindString, 4
 	case t.Kind == xtypes.WString:
 		n.kind, n.minSize = kindWString, 4
+		if t.ROSForm {
+			n.surplus = 1
+		}
 	case t.Kind == xtypes.Array:
-		c.array(n, s)
+		c.array(n, k)
 	case t.Kind == xtypes.Sequence || t.Kind == xtypes.Map:
-		c.sequence(n, s)
+		c.sequence(n, k)
 	case t.Kind == xtypes.Struct || t.Kind == xtypes.Union:
-		c.record(n, s)
+		c.record(n, k)
+	case t.Kind == xtypes.Opaque:
+		c.fail("only its own Go code can pass over %v", t)
 	default:
 		c.scalar(n)
 	}
 }
 
+func (c *compiler) account(k nodeKey) *alloc.Account {
+	return c.plan.ledger.Account(alloc.Place{Root: c.plan.layout.Go, Owner: k.owner, Field: k.field, Leaf: k.layout.Go})
+}
+
 func (c *compiler) scalar(n *node) {
 	t, l := n.typ, n.layout
 	n.size, n.signed = t.ScalarSize(), t.Kind.IsSigned()
+	if t.Kind == xtypes.Enum {
+		c.enum(n)
+	}
+	if held := n.heldType(); held.Kind == xtypes.Enum {
+		n.literals = valuesOf(held)
+	}
+	inFloat := l.Reader != nil && (l.Go.Kind() == reflect.Float32 || l.Go.Kind() == reflect.Float64)
 	switch {
-	case t.Kind == xtypes.Bool:
-		n.kind = kindBool
 	case t.Kind == xtypes.Float128:
 		n.kind = kindQuad
-	case t.Kind == xtypes.Enum:
-		c.enum(n)
-	case int(l.Size) != n.size, t.Kind.IsInteger() && l.Signed != n.signed:
+	case n.skipped: // whose values are nobody's concern
+	case t.Kind == xtypes.Bool:
+		n.kind = kindBool
+	case n.heldType().Kind == xtypes.Enum:
+		n.kind = kindEnum
+	case inFloat && (!t.Kind.IsFloat() || int(l.Size) != n.size):
+		n.kind = kindFloat
+	case int(l.Size) != n.size, (t.Kind.IsInteger() || t.Kind == xtypes.Enum) && l.Signed != n.signed:
 		n.kind = kindRanged
 	}
 	n.minSize = n.size
 }
 
 func (c *compiler) enum(n *node) {
-	n.kind, n.byValue = kindEnum, make(map[int64]int, len(n.typ.Literals))
-	if c.format.FastDDS && c.format.IsCDR() {
+	if c.dialect.Has(xtypes.EnumWidth) && c.format.IsCDR() {
 		n.size = 4
 	}
-	n.signed = n.size == 4
-	for _, l := range n.typ.Literals {
-		n.byValue[int64(l.Value)] = 0
-		n.signed = n.signed || l.Value < 0
+	n.signed = n.size == 4 || valuesOf(n.typ)[0] < 0
+}
+
+func valuesOf(enum *xtypes.Type) (values []int64) {
+	for _, l := range enum.Literals {
+		values = append(values, int64(l.Value))
 	}
-	for n.isValue(int64(n.bound)) {
-		n.bound++
-	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 func (c *compiler) blank(n *node) {
@@ -166,64 +211,74 @@ func (c *compiler) length(n int64) int {
 }
 
 // setElem compiles what a pointer or collection holds.
-func (c *compiler) setElem(n *node, s site) {
-	n.elem, n.stride = c.below(n, s), s.layout.Size
+func (c *compiler) setElem(n *node, k nodeKey) {
+	n.elem, n.stride = c.below(n, k), k.layout.Size
 	if n.layout.Repr == Slice || n.layout.Repr == Pointer {
-		n.alloc, n.elemMask = unsafe.TypeOf(s.layout.Go), uintptr(s.layout.Go.Align()-1)
+		n.goType = unsafe.TypeOf(k.layout.Go)
 	}
 }
 
-// elemSite returns the site of a collection's elements. Fast DDS puts them in a key whole.
-func (c *compiler) elemSite(s site, t *xtypes.Type, l *Layout) site {
-	elem := s.child(t, l)
-	elem.keyed = elem.keyed && !c.format.FastDDS
+// elementKey is nodeKey.element, but that Fast DDS puts elements in a key whole.
+func (c *compiler) elementKey(k nodeKey, t *xtypes.Type, l *Layout) nodeKey {
+	elem := k.element(t, l)
+	elem.keyed = elem.keyed && (!c.dialect.Has(xtypes.KeyElements) || c.id&keyBits == rosKey)
 	return elem
 }
 
 // needsDHeader reports whether a collection of t starts with its length in bytes.
 func (c *compiler) needsDHeader(t *xtypes.Type) bool {
 	k := t.Resolve().Kind
-	return c.format.Encoding == wire.XCDR2 && !k.IsPrimitive() &&
-		(!c.format.FastDDS || k != xtypes.Enum && k != xtypes.Bitmask)
+	return c.format.Encoding == wire.XCDR2 && !k.IsPrimitive() && !c.dialect.Has(xtypes.CollectionDHeader) &&
+		(!isEnumerated(k) || !c.dialect.Has(xtypes.EnumDHeader))
 }
 
-func (c *compiler) array(n *node, s site) {
-	t, l := s.typ, s.layout
+func isEnumerated(k xtypes.Kind) bool { return k == xtypes.Enum || k == xtypes.Bitmask }
+
+// innermost returns t, or what an array of any dimensions holds.
+func innermost(t *xtypes.Type) *xtypes.Type {
+	for t = t.Resolve(); t.Kind == xtypes.Array; {
+		t = t.Elem.Resolve()
+	}
+	return t
+}
+
+func (c *compiler) array(n *node, k nodeKey) {
+	t, l := k.typ, k.layout
 	count, elemType := t.Len(), t.Elem
-	if l.Elem.Repr == Text && elemType.Resolve().Kind == xtypes.Char { // the last dimension is a string
+	if !n.skipped && l.Elem.Repr == Text && elemType.Resolve().Kind == xtypes.Char { // the last dimension is a string
 		last := len(t.Dims) - 1
 		count, elemType = (&xtypes.Type{Dims: t.Dims[:last]}).Len(), &xtypes.Type{Kind: xtypes.Array, Dims: t.Dims[last:], Elem: t.Elem}
 	}
-	elem := c.elemSite(s, elemType, l.Elem)
+	elem := c.elementKey(k, elemType, l.Elem)
 	elem.inArray = true
 	c.setElem(n, elem)
-
-	innermost := t
-	for innermost.Kind == xtypes.Array {
-		innermost = innermost.Elem.Resolve()
-	}
-	n.kind, n.size, n.delimited = kindArray, c.length(count), !s.inArray && c.needsDHeader(innermost)
+	n.kind, n.size, n.delimited = kindArray, c.length(count), !k.inArray && c.needsDHeader(innermost(t))
 }
 
-func (c *compiler) sequence(n *node, s site) {
-	t, l := s.typ, s.layout
-	n.kind, n.minSize = kindSequence, 4
-	n.delimited = c.needsDHeader(t.Elem) || t.Kind == xtypes.Map && !c.format.FastDDS && c.needsDHeader(t.Key)
-	switch {
-	case l.Repr == GoMap:
+func (c *compiler) sequence(n *node, k nodeKey) {
+	t, l := k.typ, k.layout
+	n.kind, n.minSize, n.delimited = kindSequence, 4, c.needsDHeader(t.Elem)
+	elem := c.elementKey(k, t.Elem, l.Elem)
+	if t.Kind == xtypes.Map {
+		n.delimited = n.delimited || !c.dialect.Has(xtypes.MapDHeader) && c.needsDHeader(t.Key)
+		elem.typ = &xtypes.Type{Kind: xtypes.Struct, Members: []xtypes.Member{{Type: t.Key}, {Type: t.Elem, ID: 1}}}
+	}
+	if l.Repr == GoMap {
 		n.kind, n.mapType = kindMap, unsafe.MapTypeOf(l.Go)
-		n.key = c.below(n, c.elemSite(s, t.Key, l.Key))
-		c.setElem(n, c.elemSite(s, t.Elem, l.Elem))
-	case t.Kind == xtypes.Map:
-		entry := &xtypes.Type{Kind: xtypes.Struct, Members: []xtypes.Member{{Type: t.Key}, {Type: t.Elem, ID: 1}}}
-		c.setElem(n, c.elemSite(s, entry, l.Elem))
-	default:
-		elem := c.elemSite(s, t.Elem, l.Elem)
-		if c.setElem(n, elem); c.format.FastDDS && n.elem.kind == kindArray && n.elem.delimited {
-			bare := *n
-			n.bare, elem.inArray = &bare, true
-			c.setElem(n.bare, elem)
-			c.all = append(c.all, n.bare)
-		}
+		entry := n.mapType.Entry()
+		fields := []Field{{Layout: l.Key}, {Layout: l.Elem, Offset: entry.Field(1).Offset}}
+		n.goType, elem.layout = unsafe.TypeOf(entry), &Layout{Repr: Record, Size: entry.Size(), Go: entry, Fields: fields}
+	}
+	c.setElem(n, elem)
+	if elem.typ.Resolve().ScalarSize() >= 8 {
+		n.surplus = 1
+	}
+	switch {
+	case n.trims:
+		n.alternative = c.node(nodeKey{typ: t, layout: skipped, keyed: k.keyed})
+	case c.dialect == xtypes.FastDDS && n.elem.kind == kindArray && n.elem.delimited:
+		n.alternative, elem.inArray = new(*n), true
+		c.setElem(n.alternative, elem)
+		c.all = append(c.all, n.alternative)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // checkC refuses what a C struct cannot hold in place.
-func (c *compiler) checkC(s site) {
+func (c *compiler) checkC(s nodeKey) {
 	const noLayout = "has no fixed layout for cdr.Packed or cdr.Native"
 	switch k := s.typ.Kind; {
 	case s.layout.Repr == Pointer:
@@ -25,7 +25,7 @@ func (c *compiler) checkC(s site) {
 		for _, d := range declarations(s) {
 			if d.Optional {
 				c.fail("an optional member %s", noLayout)
-				c.path.in(d.field.Name)
+				c.path.addField(d.field.Name)
 				return
 			}
 		}
@@ -33,21 +33,23 @@ func (c *compiler) checkC(s site) {
 }
 
 // isFlexible reports whether a struct's last member is a flexible array member.
-func (c *compiler) isFlexible(s site) bool {
+func (c *compiler) isFlexible(s nodeKey) bool {
 	k := s.typ.Resolve().Kind
-	return !c.format.IsCDR() && s.layout.Repr != Pointer && (k == xtypes.String || k == xtypes.Sequence)
+	return !c.format.IsCDR() && (s.layout.Repr == Text && k == xtypes.String || s.layout.Repr == Slice && k == xtypes.Sequence)
 }
 
 // flexible compiles a string or sequence that has no length, and takes the rest of the input.
-func (c *compiler) flexible(s site) *node {
+func (c *compiler) flexible(s nodeKey) *node {
 	t := s.typ.Resolve()
-	n := &node{kind: kindRest, typ: t, layout: s.layout, bound: t.Bound}
+	n := &node{kind: kindFlexibleArray, typ: t, layout: s.layout, bound: t.Bound, account: c.account(s)}
 	c.all = append(c.all, n)
 	if t.Kind == xtypes.Sequence {
-		if c.setElem(n, s.child(t.Elem, s.layout.Elem)); c.err != nil {
+		c.setElem(n, s.element(t.Elem, s.layout.Elem))
+		if c.err != nil {
 			return n // whose element is unfinished
 		}
-		if c.summarize(n.elem); n.elem.minSize == 0 {
+		c.findMinSize(n.elem)
+		if n.elem.minSize == 0 {
 			c.fail("a flexible array member needs elements that take up space")
 		}
 	}
@@ -58,10 +60,10 @@ func (c *compiler) flexible(s site) *node {
 // members. Every size in a C layout is exact, so minSize is sizeof.
 func (c *compiler) layOutC(n *node) {
 	var members []member
-	n.cAlign, n.summarized = 1, true
+	n.cAlign, n.sizeKnown = 1, true
 	padTo := func(alignment int) {
 		if size := wire.Padding(n.minSize, alignment); size > 0 {
-			blank := &node{kind: kindBlank, size: size, minSize: size, layout: &Layout{}}
+			blank := &node{kind: kindBlank, size: size, facts: facts{minSize: size}, layout: &Layout{}}
 			c.all, members = append(c.all, blank), append(members, member{node: blank, inline: blank})
 			n.minSize = saturate(int64(n.minSize) + int64(size))
 		}
@@ -75,7 +77,7 @@ func (c *compiler) layOutC(n *node) {
 		if slices.Contains(baseEnds, i) {
 			padTo(n.cAlign)
 		}
-		c.summarize(m.node)
+		c.findMinSize(m.node)
 		alignment := c.cAlign(m.node)
 		padTo(alignment)
 		members = append(members, m)
@@ -107,5 +109,5 @@ func (c *compiler) cAlign(n *node) int {
 
 // endsFlexible reports whether n is a struct with a flexible array member.
 func (n *node) endsFlexible() bool {
-	return len(n.members) > 0 && n.members[len(n.members)-1].node.kind == kindRest
+	return len(n.members) > 0 && n.members[len(n.members)-1].node.kind == kindFlexibleArray
 }

@@ -1,8 +1,7 @@
 package plan
 
 import (
-	"cmp"
-	"slices"
+	"reflect"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/xtypes"
@@ -14,41 +13,40 @@ type declaration struct {
 	field Field
 }
 
-func (c *compiler) record(n *node, s site) {
-	declared := declarations(s)
-	if s.keyed {
-		declared = keyDeclarations(s, declared)
-	} else if c.format.IsCDR() {
-		n.extensibility = s.typ.Extensibility
+func (c *compiler) record(n *node, k nodeKey) {
+	declared := declarations(k)
+	if k.keyed {
+		declared = c.keyDeclarations(k, declared)
+	}
+	if c.format.IsCDR() && (!k.keyed || c.keyKeepsFraming()) {
+		n.extensibility = k.typ.Extensibility
 	}
 	n.kind = kindStruct
 	n.delimited = n.extensibility != xtypes.Final && c.format.Encoding == wire.XCDR2
-	n.members = make([]member, len(declared))
+	n.members, n.absent = make([]member, len(declared)), make([]member, len(k.layout.Absent))
 	for i, d := range declared {
-		m := &n.members[i]
-		*m = member{
-			Field: d.field, position: uint32(i), optional: d.Optional, declared: d.Default,
-			header: wire.Member{ID: d.ID, MustUnderstand: d.MustUnderstand},
-		}
-		if s.keyed && d.Optional {
-			c.fail("XTypes forbids an optional member in a key")
-		}
-		at := s.child(d.Type, d.field.Layout)
-		if s.outermost && i == len(declared)-1 && c.isFlexible(at) {
-			m.node = c.flexible(at)
-		} else {
-			m.node = c.below(n, at)
-		}
-		if c.err != nil {
-			c.path.in(m.Name)
+		n.members[i].position = uint32(i)
+		if !c.member(n, &n.members[i], k, d, k.outermost && i == len(declared)-1) {
 			return
 		}
-		c.addMember(n, i)
+		n.hasAbsent = n.hasAbsent || !d.Optional && d.field.Presence == ByFlag
+		if d.Optional {
+			n.members[i].inline = &node{kind: kindOptional, members: n.members[i : i+1], facts: facts{minSize: 1}, layout: &Layout{}}
+			n.members[i].inline.skipped = n.members[i].node.skipped
+			c.all = append(c.all, n.members[i].inline)
+		}
+	}
+	k.keyed = false
+	for i, a := range k.layout.Absent {
+		n.hasAbsent = true
+		if !c.member(n, &n.absent[i], k, declaration{a.Member, a.Field}, false) {
+			return
+		}
 	}
 	switch {
 	case !c.format.IsCDR():
 		c.layOutC(n)
-	case s.typ.Kind == xtypes.Union:
+	case k.typ.Kind == xtypes.Union:
 		indexCases(n, declared)
 	}
 	if n.extensibility == xtypes.Mutable {
@@ -60,48 +58,74 @@ func (c *compiler) record(n *node, s site) {
 }
 
 // declarations lists a struct's members, or a union's discriminator and cases.
-func declarations(s site) []declaration {
-	members := s.typ.AllMembers()
-	if s.typ.Kind == xtypes.Union {
-		discriminator := xtypes.Member{Type: s.typ.Discriminator, Key: s.typ.DiscriminatorKey, MustUnderstand: true}
+func declarations(k nodeKey) []declaration {
+	members := k.typ.AllMembers()
+	if k.typ.Kind == xtypes.Union {
+		discriminator := xtypes.Member{Type: k.typ.Discriminator, Key: k.typ.DiscriminatorKey, MustUnderstand: true}
 		members = append([]xtypes.Member{discriminator}, members...)
 	}
 	declared := make([]declaration, len(members))
 	for i, m := range members {
-		declared[i] = declaration{m, s.layout.Fields[i]}
+		declared[i] = declaration{m, Field{Name: m.Name, Layout: skipped}}
+		if k.layout.Repr != Skipped {
+			declared[i].field = k.layout.Fields[i]
+		}
 	}
 	return declared
 }
 
-// keyDeclarations picks the members that make up a key (DDS-XTypes 1.3, 7.6.8).
-func keyDeclarations(s site, all []declaration) []declaration {
-	keys := slices.DeleteFunc(slices.Clone(all), func(d declaration) bool { return !d.Key })
-	if len(keys) == 0 && !s.outermost {
-		keys = all
+// member compiles m, a member of the record n, and reports success.
+func (c *compiler) member(n *node, m *member, record nodeKey, d declaration, isLast bool) bool {
+	m.Field, m.optional, m.declared = d.field, d.Optional, d.Default
+	m.header = wire.Member{ID: d.ID, MustUnderstand: d.MustUnderstand}
+	m.optionalHeader = m.header
+	if c.dialect == xtypes.FastDDS {
+		m.optionalHeader.ID = m.position
 	}
-	if s.typ.Kind == xtypes.Struct {
-		slices.SortFunc(keys, func(a, b declaration) int { return cmp.Compare(a.ID, b.ID) })
+	if record.keyed && d.Optional {
+		c.fail("XTypes forbids an optional member in a key")
 	}
-	return keys
+	k := record.element(d.Type, m.Layout)
+	if m.Reader != nil {
+		d.TryConstruct = m.Reader.TryConstruct
+	}
+	k.trims = d.TryConstruct == xtypes.Trim
+	if record.owner == nil && record.layout.Go != nil {
+		k.owner, k.field = declarer(record.layout.Go, m.Offset), m.Layout.Go
+	}
+	if isLast && c.isFlexible(k) {
+		m.node = c.flexible(k)
+	} else {
+		m.node = c.below(n, k)
+	}
+	if c.err != nil {
+		return c.path.addField(m.Name)
+	}
+	if d.TryConstruct == xtypes.UseDefault && !m.node.skipped && c.format.IsCDR() {
+		lenient := &node{kind: kindLenient, typ: m.node.typ, layout: m.Layout, elem: m.node, members: []member{*m}}
+		lenient.reachesCycle, lenient.hasUnserialized = n.reachesCycle, n.hasUnserialized
+		lenient.alternative = c.node(nodeKey{typ: d.Type, layout: skipped, keyed: k.keyed})
+		m.node, c.all = lenient, append(c.all, lenient)
+	}
+	m.inline = m.node
+	if target := m.node.target(); target.isScalar() {
+		m.scalarSize = target.size
+	} else if target.kind == kindTime {
+		m.scalarSize = target.typ.ScalarSize()
+	}
+	return true
 }
 
-// addMember completes n.members[i], whose node is compiled.
-func (c *compiler) addMember(n *node, i int) {
-	m := &n.members[i]
-	if m.inline = m.node; m.optional {
-		m.inline = &node{kind: kindOptional, members: n.members[i : i+1], minSize: 1, layout: &Layout{}}
-		c.all = append(c.all, m.inline)
+// declarer returns t, or the struct embedded in it, that declares the field at an offset.
+func declarer(t reflect.Type, offset uintptr) reflect.Type {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if f := t.Field(i); f.Anonymous && f.Type.Kind() == reflect.Struct && offset-f.Offset < f.Type.Size() {
+			return declarer(f.Type, offset-f.Offset)
+		} else if f.Type.Size() > 0 && f.IsExported() {
+			break // only a first member is a base, whose fields stand among t's own
+		}
 	}
-	// A pointer still being built has no target yet, and is not to a scalar.
-	target := m.node
-	for target != nil && target.kind == kindPointer {
-		target = target.elem
-	}
-	if target != nil && target.kind <= kindBool {
-		m.scalarSize = target.size
-	} else if m.node.kind == kindTime {
-		m.scalarSize = m.node.typ.ScalarSize()
-	}
+	return t
 }
 
 // indexCases makes n a union, unless a key left it no more than its discriminator.

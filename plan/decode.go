@@ -3,8 +3,11 @@ package plan
 import (
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -12,140 +15,203 @@ import (
 // decoder is the state of one call.
 type decoder struct {
 	wire.Input
-	options *Options     // hidden, since it may be on the stack
-	slab    *unsafe.Slab // taken from the pool when first needed
-	// A slice that starts up to guardedSize bytes after guarded is not for the quick ops to
-	// write: it may overlap the input, or should borrow instead.
-	guarded, guardedSize uintptr
-	zeroCopy             bool
-	tracer               *tracer
-	stream               *wire.Stream // unlike Input.Stream, also set inside a scope
-	path                 trail
-	spent                uint64 // bytes allocated
-	empties              int32  // elements that took no input
-	depth                int32
+	root    *compiled
+	options *Options
+	tracer  *tracer
+	path    errorPath
+	memory
+	depth int32
+	// surplus counts the values for which ROS 2 may have appended 4 bytes.
+	surplus int32
+	// inexact is set once the input has shown slack, such as members that one side lacks. Another
+	// vendor's bytes could hide in that.
+	inexact bool
+	claims  alloc.Claims
+}
+
+// start readies a zero d for data, up to an end.
+func (d *decoder) start(data []byte, o *Options) {
+	d.Buf, d.End, d.options = data, len(data), unsafe.HideOf(o)
+	d.guardStart, d.guardSize = uintptr(unsafe.Base(data))-unsafe.MaxShort, uintptr(len(data))+unsafe.MaxShort
+	if o.flags&(zeroCopy|noReuse) != 0 {
+		d.guardSize = math.MaxUint
+	}
 }
 
 // Unmarshal decodes the payload data into v.
 func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
-	var s *Shortcut
-	if len(data) > wire.HeaderSize {
-		s = p.shortcuts[(variantByID[data[1]%16]|o.shortcut&(fastDDSBit|noShortcut))%shortcuts].Load()
-	}
-	if s == nil || !s.Leads(data) {
-		return p.unmarshalAny(data, v, o)
-	}
-	if s.IsWhole(data) {
-		s.DecodeFlat(data, v)
-		return nil
-	}
-	var d decoder
-	if left := s.Decode(&d, data, v, o); !d.IsDone(left) {
-		return s.Finish(&d, left)
-	}
-	return nil
+	return p.decode(data, v, o)
 }
 
-func (d *decoder) start(data []byte, o *Options) {
-	d.Buf, d.End, d.options, d.zeroCopy = data, len(data), unsafe.HideOf(o), o.Has(ZeroCopy)
-	if d.guarded, d.guardedSize = uintptr(unsafe.Base(data))-longBlock, uintptr(len(data))+longBlock; d.zeroCopy {
-		d.guardedSize = math.MaxUint
+// idByHeader gives the encoding and byte order for the low bits of a representation identifier.
+// An unknown one gets a format whose header will not match.
+var idByHeader = func() (table [16]flags) {
+	for id := range table {
+		f, _, _ := wire.ParseHeader([]byte{0, byte(id)})
+		table[id] = idOf(f)
 	}
+	return table
+}()
+
+// decode takes the usual call straight to its first op, and inlines, as compiled.encode does.
+func (p *Plan) decode(data []byte, v unsafe.Pointer, o *Options) (err error) {
+	inline.Frame(func() {
+		id, header, padding := o.flags&formatBits, uint32(0), 0
+		if o.flags.hasHeader() && len(data) > wire.HeaderSize {
+			id = id&^(encodingBits|bigEndian) | idByHeader[data[1]%16]
+			header, padding = wire.WithoutPadding(unsafe.Load32(unsafe.Base(data))), wire.AnnouncedPadding(data)
+		}
+		r := p.loaded(id)
+		if r == nil || r.header != header || r.err != nil || len(data)-padding <= r.headerSize || v == nil {
+			err = p.decodeAny(data, v, o, nil)
+			return
+		}
+		body, size := unsafe.Shift(unsafe.Base(data), r.headerSize), len(data)-padding-r.headerSize
+		if size == r.copySize {
+			unsafe.CopyShort(v, body, uintptr(size))
+			return
+		}
+		var d decoder
+		d.start(data, o)
+		d.root, d.Format, d.Origin = r, r.format, r.headerSize
+		c := unsafe.HideOf(&d).execute(r.start, cursor{v, body, 0, uintptr(size)})
+		if d.Err == nil && c.pos == c.end && !d.inexact && !r.alwaysAsk && d.claims.Empty() {
+			return
+		}
+		if d.Err == nil {
+			d.moveTo(c)
+		}
+		err = d.finish(v)
+	})
+	return err
 }
 
-func (p *Plan) unmarshalAny(data []byte, v unsafe.Pointer, o *Options) error {
+// decodeAny is decode for any call, with a tracer or none.
+func (p *Plan) decodeAny(data []byte, v unsafe.Pointer, o *Options, t *tracer) error {
 	var d decoder
+	d.tracer = t
+	if err := d.read(p, data, v, o); err != nil {
+		return err
+	}
+	return d.finish(v)
+}
+
+// read decodes up to the end of the value. It returns only a fault before the body.
+func (d *decoder) read(p *Plan, data []byte, v unsafe.Pointer, o *Options) error {
+	if v == nil {
+		return p.nilPointer("decode")
+	}
+	unsafe.Escapes(v) // see Pointers, in the package's doc
+	unsafe.ContentEscapes(unsafe.Of(d))
 	d.start(data, o)
-	return p.unmarshal(&d, v)
-}
-
-func (p *Plan) unmarshal(d *decoder, v unsafe.Pointer) error {
-	r, padding := p.readHeader(d)
-	if r == nil || r.err != nil {
-		return p.decodeError(d, r)
+	padding, err := d.readHeader(p)
+	if err != nil {
+		return err
 	}
-	if d.End -= padding; d.End < d.Pos {
-		d.Fail(d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
-		return p.decodeError(d, nil)
+	d.End -= padding
+	if d.End < d.Pos {
+		return p.fault("decode", errorPath{}, d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
 	}
-	if !d.payload(r, v) || d.Pos < d.End && !d.checkTrailing(r) {
-		return p.decodeError(d, r)
-	}
+	d.run(d.root.start, v)
 	return nil
 }
 
-// readHeader reads the header, if there is one, and returns the root to decode with and
-// the announced padding. The root is nil after an error in the header.
-func (p *Plan) readHeader(d *decoder) (r *root, padding int) {
-	v := d.options.variant
-	if d.options.headerSize() == 0 {
-		return p.rootFor(d, v), 0
+// readHeader reads the header, if there is one, sets d.root, and returns the announced padding.
+func (d *decoder) readHeader(p *Plan) (padding int, err error) {
+	id := d.options.flags
+	if !id.hasHeader() {
+		d.root = p.in(id)
+		d.Format = d.root.format
+		return 0, d.root.err
 	}
 	header := d.Bytes(wire.HeaderSize)
 	if header == nil {
-		return nil, 0
+		return 0, p.fault("decode", errorPath{}, d.Pos, d.Err)
 	}
 	format, framing, err := wire.ParseHeader(header)
 	if err != nil {
-		d.Fail(0, err)
-		return nil, 0
+		return 0, p.fault("decode", errorPath{}, 0, err)
 	}
-	d.Origin = d.Pos
-	if r = p.rootFor(d, variantOf(format)|v&fastDDSBit); r.framing != framing && r.err == nil {
-		d.Fail(0, wrongFraming(r, format, framing))
-		return nil, 0
+	d.root = p.in(id&^(encodingBits|bigEndian) | idOf(format))
+	d.Format, d.Origin = d.root.format, d.Pos
+	if d.root.err == nil && d.root.framing != framing {
+		return 0, p.fault("decode", errorPath{}, 0, wrongFraming(d.root.node.target().typ, format, framing))
 	}
-	return r, wire.AnnouncedPadding(header)
+	return wire.AnnouncedPadding(header), d.root.err
 }
 
-func wrongFraming(r *root, f wire.Format, framing wire.Framing) error {
-	written := xtypes.Extensibility(framing).String() // the two count alike
+func wrongFraming(reader *xtypes.Type, f wire.Format, framing wire.Framing) error {
+	written := [...]xtypes.Extensibility{wire.Plain: xtypes.Final, wire.Delimited: xtypes.Appendable, wire.ParameterList: xtypes.Mutable}[framing].String()
 	fix := fmt.Sprintf("add the field _ struct{} `cdr:%q` (in IDL, @%s)", written, written)
 	if f.Encoding == wire.XCDR1 && framing == wire.Plain {
 		written = "final or appendable"
 	}
-	outer := r.node.target()
-	if outer.kind != kindStruct && outer.kind != kindUnion {
+	if reader.Kind != xtypes.Struct && reader.Kind != xtypes.Union {
 		return wire.Errorf(wire.ErrHeader, "the writer's type is %s, but the reader's is not a struct or union", written)
 	}
-	return wire.Errorf(wire.ErrHeader, "the writer's type is %s, but the reader's is %v; %s", written, outer.extensibility, fix)
+	return wire.Errorf(wire.ErrHeader, "the writer's type is %s, but the reader's is %v; %s", written, reader.Extensibility, fix)
 }
 
-// payload decodes the body into v.
-func (d *decoder) payload(r *root, v unsafe.Pointer) (ok bool) {
-	unsafe.ContentEscapes(v) // see Pointers, in the package's doc
-	unsafe.ContentEscapes(unsafe.Of(d))
-	d.Format = r.format
-	switch {
-	case r.openEnded && d.Stream != nil:
-		ok = d.unterminated(r.node, v)
-	case r.openEnded:
-		ok = d.bounded(r.node, v)
-	case r.fixed != nil && r.fixed.Size <= d.Left() && r.fixed.Decode.Move(v, unsafe.Base(d.Buf[d.Pos:]), 1):
-		d.Pos, ok = d.Pos+r.fixed.Size, true
-	default:
-		ok = d.run(r.start, v, 1, 0) == 0
+// finish ends a decode into v that has reached the end of the value, or failed.
+func (d *decoder) finish(v unsafe.Pointer) error {
+	if d.sharedMemory(v) {
+		return d.root.plan.decodeAny(d.Buf, v, d.options.with(0, noReuse), nil)
 	}
-	d.release()
-	return ok
+	if d.Err == nil && d.Pos < d.End {
+		d.checkTrailing()
+	}
+	if d.Err == nil && (d.inexact || d.root.alwaysAsk) {
+		d.askVendors(d.Buf, v)
+	}
+	if d.Err != nil {
+		return d.failure()
+	}
+	return nil
 }
 
-// checkTrailing accepts what follows the value: up to 3 bytes of unannounced padding.
-func (d *decoder) checkTrailing(r *root) bool {
-	if d.options.Has(AllowTrailing) || d.Left() <= 3 && r.format.IsCDR() {
+func (d *decoder) failure() error {
+	return d.root.plan.fault("decode", d.path, d.Pos, d.withVendorHint())
+}
+
+// checkTrailing accepts what follows the value if it is ROS 2's surplus, and then up to 3
+// zeros of unannounced padding.
+func (d *decoder) checkTrailing() bool {
+	d.inexact = true
+	isPadding := func(surplus int) bool {
+		rest := d.Buf[min(d.Pos+surplus, d.End):d.End]
+		return len(rest) <= 3 && !slices.ContainsFunc(rest, func(b byte) bool { return b != 0 })
+	}
+	switch surplus := 4 * int(d.surplus); {
+	case d.options.flags&allowTrailing != 0, d.IsCDR() && isPadding(0):
+		return true
+	case d.Encoding == wire.XCDR1 && surplus > 0 && (isPadding(surplus) || d.Left() <= 2*surplus+3 && isPadding(d.estimatedSurplus())):
 		return true
 	}
 	return d.Fail(d.Pos, wire.Errorf(wire.ErrTrailing,
 		"%d bytes left over, so the type is probably not the writer's; cdr.AllowTrailing reads only its first fields", d.Left()))
 }
 
-func (p *Plan) decodeError(d *decoder, r *root) error {
-	if r != nil && r.err != nil {
-		return r.err
+// estimatedSurplus returns by how much rmw_serialize overstates the payload that was just read.
+// It gives its estimate as the length, and that aligns even an empty sequence's elements and
+// ends each wstring with 4 bytes. Either may add padding before later members too.
+func (d *decoder) estimatedSurplus() int {
+	estimate := 0
+	add := func(s Span) {
+		if s.Role != RoleHeader {
+			estimate += wire.Padding(estimate, max(s.align, 1)) + s.Len
+		}
+		if s.surplus && s.Role == RoleLength {
+			estimate += wire.Padding(estimate, 8)
+		} else if s.surplus {
+			estimate += 4
+		}
 	}
-	err := d.Err
-	if r != nil {
-		err = p.withDialectHint(err, r.format)
-	}
-	return &Error{Op: "decode", Path: d.path.under(p.Name), Offset: d.Pos, Err: err}
+	p := d.root.plan
+	_ = p.Trace(d.Buf, p.newValue(), d.options.with(zeroCopy, allowTrailing), add) // which reads what d has read
+	return max(estimate-(d.Pos-d.root.headerSize), 0)
+}
+
+func (p *Plan) newValue() unsafe.Pointer {
+	goType := unsafe.TypeOf(p.layout.Go)
+	return goType.New(1)
 }

@@ -1,44 +1,62 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
-// This file reads the members that a writer may have left out or added.
+// This file is the walker for the members of records, which a writer may have left out or added.
 
-// bounded reads a value that ends where the input's scope ends.
-func (d *decoder) bounded(n *node, p unsafe.Pointer) bool {
-	if !n.openEnded {
-		return d.part(n, p)
+// record reads the members of a struct or union.
+func (d *decoder) record(n *node, p unsafe.Pointer, bounded bool) bool {
+	switch {
+	case !d.defaultAbsent(n, p):
+		return false
+	case n.extensibility == xtypes.Mutable:
+		return d.mutable(n, p, 0)
+	case n.kind == kindUnion:
+		return d.union(n, p, bounded)
 	}
-	n, p = d.follow(n, p)
-	return p != nil && d.composite(n, p, true)
+	for i := range n.members {
+		if bounded && n.extensibility == xtypes.Appendable && d.endsBefore(&n.members[i]) {
+			return d.defaultMembers(n.members[i:], p)
+		}
+		if !d.member(&n.members[i], p, bounded && i == len(n.members)-1) {
+			return false
+		}
+	}
+	return true
 }
 
-// follow returns what lies behind any pointers, or a nil address after an error.
-func (d *decoder) follow(n *node, p unsafe.Pointer) (*node, unsafe.Pointer) {
-	for ; n.kind == kindPointer && p != nil; n = n.elem {
-		p = d.target(n, p)
+// member reads a member of a record that is not mutable.
+func (d *decoder) member(m *member, p unsafe.Pointer, bounded bool) bool {
+	d.tracer.push(m.Name)
+	if !d.part(m.inline, unsafe.Add(p, m.inlineOffset()), bounded) {
+		return d.path.addField(m.Name)
 	}
-	return n, p
+	d.tracer.pop()
+	return true
 }
 
 // endsBefore reports whether a bounded appendable type has no more members from m on.
 // XCDR1 may leave up to 3 bytes of padding, which are not m if m does not fit in them.
 func (d *decoder) endsBefore(m *member) bool {
-	left := d.Left()
-	if left == 0 || d.Encoding != wire.XCDR1 || left > 3 || (d.End-d.Origin)%4 != 0 {
-		return left == 0
+	ends := d.Left() == 0
+	if end := d.End - d.Origin; d.Encoding == wire.XCDR1 && d.Left() <= 3 && end%4 == 0 {
+		ends = ends || m.optional || endOf(m.node, d.Pos-d.Origin, end) > end
 	}
-	return m.optional || endOf(m.node, d.Pos-d.Origin, d.End-d.Origin) > d.End-d.Origin
+	d.inexact = d.inexact || ends && !m.inline.isNothing()
+	return ends
 }
 
 // endOf returns the least XCDR1 offset at which a value that starts at pos can end, or
 // some offset past limit.
 func endOf(n *node, pos, limit int) int {
-	switch n = n.target(); {
+	n = n.target()
+	switch {
 	case n.minSize > limit-pos || n.kind == kindOptional:
 		return limit + 1
 	case n.kind == kindStruct && n.minSize > 0:
@@ -53,7 +71,7 @@ func endOf(n *node, pos, limit int) int {
 		return pos
 	case n.kind == kindUnion:
 		return endOf(n.members[0].node, pos, limit)
-	case n.kind <= kindBool:
+	case n.isScalar():
 		pos += wire.Padding(pos, n.size)
 	}
 	return pos + n.minSize
@@ -72,11 +90,12 @@ func (d *decoder) optional(m *member, p unsafe.Pointer) bool {
 		if d.Err != nil {
 			return false
 		}
-		if d.tracePresence(); !present {
+		d.tracePresence()
+		if !present {
 			return d.defaultMember(m, p)
 		}
-		m.markPresent(p)
-		return d.part(m.node, m.in(p))
+		m.mark(p, true)
+		return d.part(m.node, m.in(p), false)
 	}
 	at := d.Pos + wire.Padding(d.Pos-d.Origin, 4)
 	header, outer, ok := d.nextMember()
@@ -86,73 +105,51 @@ func (d *decoder) optional(m *member, p unsafe.Pointer) bool {
 	if d.Left() == 0 {
 		return d.defaultMember(m, p) && d.Leave(outer)
 	}
-	return d.member(m, p, outer)
+	return d.headed(m, p, outer)
 }
 
-func (m *member) markPresent(p unsafe.Pointer) {
-	if m.Presence == ByFlag {
-		*m.flag(p) = true
-	}
-}
-
-// member reads the value under a member's header, and leaves the header's scope.
-func (d *decoder) member(m *member, p unsafe.Pointer, outer wire.Scope) bool {
+// headed reads the value under a member's header, and leaves the header's scope.
+func (d *decoder) headed(m *member, p unsafe.Pointer, outer wire.Scope) bool {
 	start := d.Pos
-	if m.markPresent(p); !d.bounded(m.node, m.in(p)) {
-		return false
-	}
-	if m.scalarSize > 0 && d.Left() > 0 && m.node.target().kind == kindEnum && !d.onlyZerosLeft() {
-		// Not a length rounded up, then, but the rest of Fast-CDR's 32-bit enum.
-		return d.LeaveFull(outer)
-	}
-	return d.LeaveMember(outer, start)
+	m.mark(p, true)
+	return d.part(m.node, m.in(p), true) && d.memberFilled(m, start) && d.Leave(outer)
 }
 
-func (d *decoder) onlyZerosLeft() bool {
-	for _, b := range d.Buf[d.Pos:d.End] {
-		if b != 0 {
-			return false
-		}
+// memberFilled fails unless the member that began at start has used up its stated length.
+func (d *decoder) memberFilled(m *member, start int) bool {
+	if m.node.target().kind == kindEnum && slices.ContainsFunc(d.Buf[d.Pos:d.End], func(b byte) bool { return b != 0 }) {
+		return d.Filled() // not a length rounded up, then, but the rest of Fast-CDR's 32-bit enum
 	}
-	return true
+	return d.MemberFilled(start)
 }
 
 func (d *decoder) union(n *node, p unsafe.Pointer, bounded bool) bool {
-	if discriminator := &n.members[0]; !d.unionMember(discriminator, p, false) {
+	start := d.Pos
+	if !d.member(&n.members[0], p, false) {
 		return false
 	}
-	i := d.selectCase(n, p)
+	i := d.selectCase(n, p, start)
 	switch m := &n.members[i]; {
 	case i == 0:
 		return true
 	case bounded && n.extensibility == xtypes.Appendable && d.endsBefore(m): // the writer's version has no such case
-		return d.defaultMember(m, p) || d.path.in(m.Name)
+		return d.defaultMember(m, p) || d.path.addField(m.Name)
 	default:
-		return d.unionMember(m, p, bounded)
+		return d.member(m, p, bounded)
 	}
 }
 
-func (d *decoder) unionMember(m *member, p unsafe.Pointer, bounded bool) (ok bool) {
-	if d.tracer.push(m.Name); bounded {
-		ok = d.bounded(m.node, m.in(p))
-	} else {
-		ok = d.part(m.node, m.in(p))
+// selectCase zeroes the cases of the union at p but the one that its discriminator selects,
+// whose index it returns. The discriminator was read from start on.
+func (d *decoder) selectCase(n *node, p unsafe.Pointer, start int) int {
+	discriminator := n.members[0].node.target()
+	if !n.skipped {
+		return n.clearOtherCases(p)
 	}
-	d.tracer.pop()
-	return ok || d.path.in(m.Name)
-}
-
-// selectCase zeroes the cases of the union at p but the one that its discriminator
-// selects, whose index it returns.
-func (d *decoder) selectCase(n *node, p unsafe.Pointer) int {
-	discriminator := &n.members[0]
-	selected := n.selected(int64(discriminator.node.load(discriminator.in(p)).bits))
-	for i := 1; i < len(n.members); i++ {
-		if m := &n.members[i]; i != selected {
-			zero(m.node, m.in(p))
-		}
-	}
-	return selected
+	again := d.Input
+	again.Pos = start + wire.Padding(start-d.Origin, d.Alignment(discriminator.size))
+	again.Origin = again.Pos
+	return n.selected(int64(discriminator.fromWire(again.Uint(discriminator.size)).bits))
 }
 
 // memberSet is a set of indexes into a node's members.
@@ -173,14 +170,14 @@ func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
 			seen.add(i)
 		}
 	}
-	var doubt error // applies if the list turns out not to be Cyclone's
-	var doubtAt, i, selected int
+	var unsure error // applies if the list turns out not to be Cyclone's
+	var unsureAt, i, selected int
 	for {
 		at := d.Pos + wire.Padding(d.Pos-d.Origin, 4)
 		header, outer, ok := d.nextMember()
 		if !ok {
-			if doubt != nil && header.MustUnderstand {
-				d.Fail(doubtAt, doubt)
+			if unsure != nil && header.MustUnderstand {
+				d.Fail(unsureAt, unsure)
 			}
 			return d.Err == nil && d.defaultUnseen(n, p, seen, selected)
 		}
@@ -196,25 +193,43 @@ func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
 		case known && seen.has(i):
 			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "member %s comes twice", n.members[i].Name))
 		case known:
-			m := &n.members[i]
-			if d.tracer.push(m.Name); !d.member(m, p, outer) {
-				return d.path.in(m.Name)
+			m, start := &n.members[i], d.Pos
+			d.tracer.push(m.Name)
+			if !d.headed(m, p, outer) {
+				return d.path.addField(m.Name)
 			}
-			if d.tracer.pop(); n.kind == kindUnion && i == 0 {
-				selected = d.selectCase(n, p)
+			d.tracer.pop()
+			if n.kind == kindUnion && i == 0 {
+				selected = d.selectCase(n, p, start)
 			}
 			seen.add(i)
 			i++
 		case header.MustUnderstand:
 			return d.Fail(at, notUnderstood(header))
 		default:
-			if header.Unsure && doubt == nil {
-				doubt, doubtAt = notUnderstood(header), at
+			if header.Unsure && unsure == nil {
+				unsure, unsureAt = notUnderstood(header), at
 			}
 			d.skipRest()
 			d.Leave(outer)
 		}
 	}
+}
+
+// inOrder reads member i of a mutable struct if it comes next, or clears it if it may. Else
+// it reads the rest of the struct, and returns false even without an error.
+func (d *decoder) inOrder(n *node, p unsafe.Pointer, i int) bool {
+	switch {
+	case i == len(n.members):
+	case d.IsNext(n.members[i].header.ID):
+		_, outer, ok := d.NextMember()
+		return ok && (d.headed(&n.members[i], p, outer) || d.path.addField(n.members[i].Name))
+	case n.members[i].clearsEarly():
+		n.members[i].clear(p)
+		return true
+	}
+	d.mutable(n, p, i)
+	return false
 }
 
 func notUnderstood(header wire.Member) error {
@@ -228,7 +243,7 @@ func (d *decoder) defaultUnseen(n *node, p unsafe.Pointer, seen memberSet, selec
 	}
 	for i := range n.members {
 		if m := &n.members[i]; !seen.has(i) && (n.kind != kindUnion || i == selected) && !d.defaultMember(m, p) {
-			return d.path.in(m.Name)
+			return d.path.addField(m.Name)
 		}
 	}
 	return true

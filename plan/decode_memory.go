@@ -6,30 +6,66 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 )
 
-// This file finds memory for decoded values: what the target already holds, the input
-// itself under ZeroCopy, the slab, or a new allocation within the limit.
+// This file finds memory for decoded values: what the target already holds, the input itself
+// under ZeroCopy, a piece of a block, or an allocation within the limits.
 
-// charge counts the allocation of count values of a size against MaxExpansion. Text and
-// dense elements are never charged, being no larger than their input.
-func (d *decoder) charge(count int, size uintptr) bool {
-	const smallest = 16 // so that many tiny allocations also run out
-	overflow, cost := bits.Mul64(uint64(count), uint64(size))
-	if overflow == 0 && cost <= math.MaxInt/2 {
-		d.spent += max(cost, smallest)
-		if d.spent <= freeAllocation {
-			return true
-		}
-		if factor := uint64(d.options.maxExpansion); factor > 0 && d.inputReaches((d.spent-freeAllocation)/factor) {
-			return true
-		}
+// memory is a decoder's state for that.
+type memory struct {
+	block alloc.Block
+	// A short slice that starts up to guardSize bytes after guardStart is not for the fast
+	// ops to write: it may overlap the input, or the call may not reuse it.
+	guardStart, guardSize uintptr
+	// spent is the bytes that count against the limits, which allow at least allowed.
+	spent, allowed uint64
+	empties        int32 // elements that took no input
+}
+
+// freeAllocation is what decoding may allocate on top of MaxExpansion.
+const freeAllocation = 16 << 20
+
+// cost returns what count values of a size count against the limits. Many tiny allocations
+// must run out too.
+func cost(count int, size uintptr) uint64 {
+	overflow, bytes := bits.Mul64(uint64(count), uint64(size))
+	if overflow != 0 {
+		return math.MaxInt64
 	}
-	return d.Fail(d.Pos, wire.Errorf(wire.ErrLimit,
-		"%d bytes of input would take more than %d times as much memory; raise the limit with cdr.MaxExpansion",
-		len(d.Buf), d.options.maxExpansion))
+	return min(max(bytes, 16), math.MaxInt64)
+}
+
+// tryCharge counts an allocation, if it is plainly within the limits.
+func (d *decoder) tryCharge(cost uint64) bool {
+	spent := d.spent + cost
+	if spent > d.allowed && (spent > freeAllocation || d.options.flags&limitsMemory != 0) {
+		return false
+	}
+	d.spent = spent
+	return true
+}
+
+// charge counts an allocation against the limits, or fails. Text, and numbers that take no
+// more memory than input, are never charged.
+func (d *decoder) charge(cost uint64) bool {
+	if d.tryCharge(cost) {
+		return true
+	}
+	d.spent += cost
+	most, factor := uint64(d.options.limit(&MaxMemory)), uint64(d.options.limit(&MaxExpansion))
+	if d.spent > freeAllocation && (factor == 0 || !d.inputReaches((d.spent-freeAllocation)/factor)) {
+		return d.Fail(d.Pos, wire.Errorf(wire.ErrLimit,
+			"%d bytes of input would take more than %d times as much memory; raise the limit with cdr.MaxExpansion", len(d.Buf), factor))
+	}
+	if d.spent > most {
+		return d.Fail(d.Pos, wire.Errorf(wire.ErrLimit, "the value would take more than %d bytes of memory; raise the limit with cdr.MaxMemory", most))
+	}
+	d.allowed = min(most, freeAllocation+factor*min(uint64(len(d.Buf)), math.MaxUint32))
+	return true
 }
 
 // inputReaches reports whether the input has size bytes in all. It reads a stream that
@@ -38,11 +74,12 @@ func (d *decoder) inputReaches(size uint64) bool {
 	if size <= uint64(len(d.Buf)) {
 		return true
 	}
-	if d.stream == nil || size > uint64(d.stream.Limit) {
+	if d.Stream == nil || size > uint64(d.Stream.Limit) {
 		return false
 	}
-	err := d.stream.Fill(int(size))
-	if d.Buf = d.stream.Buffered(); err != nil && !errors.Is(err, io.EOF) {
+	err := d.Stream.Fill(int(size))
+	d.Buf = d.Stream.Buffered()
+	if err != nil && !errors.Is(err, io.EOF) {
 		d.Fail(d.Pos, err)
 	}
 	return err == nil
@@ -50,163 +87,186 @@ func (d *decoder) inputReaches(size uint64) bool {
 
 // chargeEmpty counts elements that take no input against MaxEmptyElements.
 func (d *decoder) chargeEmpty(elem *node, count int) bool {
-	if count > int(d.options.maxEmptyElements-d.empties) {
-		if elem.opaque && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
+	if limit := d.options.limit(&MaxEmptyElements); count > limit-int(d.empties) {
+		if elem.hasMarshaler && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
 			return true
 		}
 		return d.Fail(d.Pos-4, wire.Errorf(wire.ErrLimit,
-			"more than %d elements that take no bytes; raise the limit with cdr.MaxEmptyElements", d.options.maxEmptyElements))
+			"more than %d elements that take no bytes; raise the limit with cdr.MaxEmptyElements", limit))
 	}
 	d.empties += int32(count)
 	return true
 }
 
-// take returns size bytes of the slab, a multiple of mask+1 and aligned to it.
-func (d *decoder) take(size, mask uintptr) unsafe.Pointer {
-	d.reserve(size, mask)
-	return d.slab.Take(size)
+// sharedMemory reports whether two parts of the value at v shared memory that was reused, so
+// that one has overwritten the other. The payload must then be read again, reusing nothing.
+func (d *decoder) sharedMemory(v unsafe.Pointer) bool {
+	return !d.claims.Empty() && d.claims.Overlap(v, d.root.plan.layout.Size)
 }
 
-// reserve makes room in the slab for size bytes that end aligned to mask+1.
-func (d *decoder) reserve(size, mask uintptr) {
-	inline(func() {
-		if d.slab == nil {
-			d.slab = unsafe.Slabs.Get().(*unsafe.Slab)
+// piece returns 1 to alloc.MaxPiece bytes aligned to mask+1, for what starts at pos in the input.
+func (d *decoder) piece(size, mask uintptr, pos int) (p unsafe.Pointer) {
+	inline.Do(func() {
+		var following int
+		if d.block.Room < size && !d.root.onePiece {
+			// No more can follow than the input has left, or has beyond the least of its type.
+			following = min(len(d.Buf)-pos, len(d.Buf)-d.root.node.minSize) - int(size)
+			following = max(following+unsafe.TextSlack, 0)
 		}
-		d.slab.Reserve(size, mask)
+		p = d.block.Take(size, mask, uintptr(following))
 	})
+	return p
 }
 
-// release ends a call's use of the slab.
-func (d *decoder) release() {
-	if d.slab != nil {
-		unsafe.Slabs.Put(d.slab)
-	}
-}
+// sliceMask aligns a slice's piece as make would.
+const sliceMask = 7
 
-// clone returns a copy of size pointer-free bytes, aligned to mask+1.
-func (d *decoder) clone(from unsafe.Pointer, size int, mask uintptr) unsafe.Pointer {
-	if size > unsafe.MaxPiece {
-		return unsafe.Clone(from, size)
+// clone returns a copy of size bytes of the input, at pos.
+func (d *decoder) clone(from unsafe.Pointer, size, mask uintptr, pos int) unsafe.Pointer {
+	if size > alloc.MaxPiece {
+		return unsafe.Clone(from, int(size))
 	}
-	to := d.take(uintptr(size), mask)
-	unsafe.Copy(to, from, size)
+	to := d.piece(size, mask, pos)
+	unsafe.CopyShort(to, from, size)
 	return to
 }
 
-// setInputText is setText for bytes of the input, which ZeroCopy may borrow. Short text
-// is copied all the same: that is as fast, and an op can then keep it without asking
-// whether it was borrowed.
-func (d *decoder) setInputText(held *string, text []byte) {
-	if d.zeroCopy && len(text) > shortText {
-		unsafe.Borrow(unsafe.Base(text), uintptr(len(text)))
+// setInputText is setText for bytes of the input, which ZeroCopy borrows unless they are as
+// quick to copy.
+func (d *decoder) setInputText(account *alloc.Account, held *string, text []byte, pos int) {
+	if len(text) > unsafe.ShortText && d.options.flags&zeroCopy != 0 {
+		account.Borrow()
 		*held = unsafe.String(unsafe.Base(text), len(text))
 		return
 	}
-	d.setText(held, text)
+	d.setText(account, held, text, pos)
 }
 
-// setText sets a string to a copy of text, or keeps it if it is equal and not borrowed.
-func (d *decoder) setText(held *string, text []byte) {
-	size := uintptr(len(text))
+// setText sets a string to a copy of text, or keeps it if it is equal.
+func (d *decoder) setText(account *alloc.Account, held *string, text []byte, pos int) {
 	switch {
-	case size == 0:
+	case len(text) == 0:
 		*held = ""
-	case *held != string(text), size > shortText && !unsafe.Owned(unsafe.StringBase(*held), size):
-		to := d.clone(unsafe.Base(text), len(text), 0)
-		if size > shortText {
-			unsafe.Own(to, size)
-		}
-		*held = unsafe.String(to, len(text))
+	case account.MayHoldPacket() || *held != string(text):
+		*held = unsafe.String(d.clone(unsafe.Base(text), uintptr(len(text)), 0, pos), len(text))
 	}
 }
 
-// canReuse reports whether count elements may be written to the memory that s holds:
-// it has room, and is part of neither an earlier packet nor this one.
-func (d *decoder) canReuse(n *node, s *unsafe.Slice, count int) bool {
-	return inlineValue(func() bool {
-		return count <= s.Cap && !d.overlaps(s.Data, uintptr(count)*n.stride) && unsafe.Owned(s.Data, uintptr(s.Cap)*n.stride)
-	})
-}
-
-// overlaps reports whether any of the size bytes at p, at least 1, are in the input.
-func (d *decoder) overlaps(p unsafe.Pointer, size uintptr) bool {
-	return uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
-}
-
-// isOwned reports whether the memory of s is surely not borrowed from a packet.
-func isOwned(s *unsafe.Slice, stride uintptr) bool {
-	return s.Cap == 0 || unsafe.Owned(s.Data, uintptr(s.Cap)*stride)
-}
-
-// empty truncates a slice. It keeps the capacity, unless that is in a packet.
-func empty(n *node, s *unsafe.Slice) {
-	if !isOwned(s, n.stride) {
-		*s = unsafe.Slice{}
-	} else {
-		reslice(n, s, 0)
-	}
-}
-
-// reslice changes a slice's length within its capacity. Elements past the length keep
-// their slices and pointers for later messages, unless it was the program that cut them
-// off: filtering in place leaves copies there, which share memory with live elements.
-func reslice(n *node, s *unsafe.Slice, count int) {
-	if held := s.Len; !n.elem.refers || held == count {
-		s.Len = count
-	} else if !unsafe.Reslice(s, count) && held < s.Cap {
-		zeroElements(n, unsafe.Add(s.Data, uintptr(held)*n.stride), s.Cap-held)
-	}
-}
-
-// resize gives a slice count elements, whose contents are about to be overwritten.
-func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
-	switch {
-	case count == 0:
-		empty(n, s)
-	case d.canReuse(n, s, count):
-		reslice(n, s, count)
-	case !d.charge(count, n.stride):
+// claim reports whether size bytes at p may be reused, and if so notes that they are.
+func (d *decoder) claim(p unsafe.Pointer, size uintptr) bool {
+	inInput := uintptr(p)+size-1-uintptr(unsafe.Base(d.Buf)) < size-1+uintptr(len(d.Buf))
+	if size > 0 && (inInput || d.options.flags&noReuse != 0) {
 		return false
-	case n.elem.isPlain() && uintptr(count)*n.stride-1 < unsafe.MaxPiece:
-		size := uintptr(count) * n.stride
-		*s = unsafe.Slice{Data: d.take(size, n.elemMask), Len: count, Cap: count}
-		clear(unsafe.Bytes(s.Data, int(size))) // or an error would leave another message's bytes
-		unsafe.Own(s.Data, size)
-	default:
-		old := *s
-		*s = unsafe.Slice{Data: n.alloc.New(count), Len: count, Cap: count}
-		if unsafe.Own(s.Data, uintptr(count)*n.stride); n.elem.partial {
-			// What is not serialized must not depend on whether the memory could be reused.
-			for i := range uintptr(min(count, old.Len)) {
-				n.alloc.Assign(unsafe.Add(s.Data, i*n.stride), unsafe.Add(old.Data, i*n.stride))
-			}
-		}
+	}
+	if size > 0 && !d.claims.TryAdd(p, size) {
+		d.claims.Add(p, size)
 	}
 	return true
 }
 
-// setDense points a slice at count dense elements of the input, or at a copy of them.
-func (d *decoder) setDense(n *node, s *unsafe.Slice, from unsafe.Pointer, count int) {
-	size := uintptr(count) * n.stride
-	switch {
-	case d.zeroCopy && uintptr(from)&n.elemMask == 0:
-		unsafe.Borrow(from, size)
-		*s = unsafe.Slice{Data: from, Len: count, Cap: count}
-	case d.canReuse(n, s, count):
+// reuse gives a slice count elements in the memory that it holds, if it can. Those past its
+// length keep their own memory too, for a later and longer message.
+func (d *decoder) reuse(n *node, s *unsafe.Slice, count int) bool {
+	return inline.Value(func() bool {
+		if count > s.Cap {
+			return false
+		}
+		if n.account.MayHoldPacket() && s.Data != nil {
+			*s = unsafe.Slice{}
+			return count == 0
+		}
+		if count > 0 && !d.claim(s.Data, uintptr(count)*n.stride) {
+			return false
+		}
 		s.Len = count
-		unsafe.CopyBulk(s.Data, from, int(size))
-	default:
-		*s = unsafe.Slice{Data: d.clone(from, int(size), n.elemMask), Len: count, Cap: count}
-		unsafe.Own(s.Data, size)
-	}
+		return true
+	})
 }
 
-// target returns what the pointer at p points to, allocating it if need be.
-func (d *decoder) target(n *node, p unsafe.Pointer) unsafe.Pointer {
-	pointer := (*unsafe.Pointer)(p)
-	if *pointer == nil && d.charge(1, n.stride) {
-		*pointer = n.alloc.New(1)
+// sliceCost is cost for the elements of n, which are free if they are no larger than their input.
+func (n *node) sliceCost(count int) uint64 {
+	if n.elem.isFixed && n.stride <= uintptr(n.elem.minSize) {
+		return 0
 	}
-	return *pointer
+	return cost(count, n.stride)
+}
+
+// allocate returns count zero values of n's elem. They take over the unserialized state of
+// the first values at old, which must not depend on whether that memory could be reused.
+func (d *decoder) allocate(n *node, count int, old unsafe.Pointer, oldCount, pos int) (p unsafe.Pointer) {
+	if size := uintptr(count) * n.stride; size-1 < alloc.MaxPiece && !n.goType.HasPointers() {
+		p = d.piece(size, sliceMask, pos)
+		clear(unsafe.Bytes(p, int(size)))
+	} else {
+		p = n.goType.New(count)
+	}
+	for i := 0; i < min(count, oldCount) && n.elem.hasUnserialized; i++ {
+		n.goType.Assign(unsafe.Add(p, uintptr(i)*n.stride), unsafe.Add(old, uintptr(i)*n.stride))
+	}
+	return p
+}
+
+// resize gives a slice count elements, whose contents are about to be overwritten.
+func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
+	if d.reuse(n, s, count) {
+		return true
+	}
+	if !d.charge(n.sliceCost(count)) {
+		return false
+	}
+	d.renew(n, s, count, d.Pos)
+	return true
+}
+
+// renew is resize into new memory, which was charged for.
+func (d *decoder) renew(n *node, s *unsafe.Slice, count, pos int) {
+	held := s.Len
+	if held > 0 && n.account.MayHoldPacket() {
+		held = 0
+	}
+	*s = unsafe.Slice{Data: d.allocate(n, count, s.Data, held, pos), Len: count, Cap: count}
+}
+
+// setSameBytes points a slice at count elements of the input, at pos, or at a copy of them.
+func (d *decoder) setSameBytes(n *node, s *unsafe.Slice, from unsafe.Pointer, count, pos int) {
+	size, same := uintptr(count)*n.stride, &n.rows.sameBytes
+	var data unsafe.Pointer
+	switch {
+	case d.options.flags&zeroCopy != 0 && same.swapWidth == 0 && uintptr(from)%uintptr(n.elem.layout.Go.Align()) == 0:
+		n.account.Borrow()
+		data = from
+	case d.reuse(n, s, count):
+		same.copy(s.Data, from, int(size))
+		return
+	case same.swapWidth == 0:
+		data = d.clone(from, size, sliceMask, pos)
+	case size > alloc.MaxPiece:
+		data = unsafe.Unzeroed(int(size))
+		same.copy(data, from, int(size))
+	default:
+		data = d.piece(size, sliceMask, pos)
+		same.copy(data, from, int(size))
+	}
+	*s = unsafe.Slice{Data: data, Len: count, Cap: count}
+}
+
+// target returns what the pointer at p is to point to, or nil after an error.
+func (d *decoder) target(n *node, p *unsafe.Pointer) unsafe.Pointer {
+	if *p != nil && d.claim(*p, n.stride) {
+		return *p
+	}
+	if !d.charge(cost(1, n.stride)) {
+		return nil
+	}
+	return d.newTarget(n, p, d.Pos)
+}
+
+// newTarget is target in new memory, which was charged for.
+func (d *decoder) newTarget(n *node, p *unsafe.Pointer, pos int) unsafe.Pointer {
+	held := 0
+	if *p != nil {
+		held = 1
+	}
+	*p = d.allocate(n, 1, *p, held, pos)
+	return *p
 }

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"bytes"
-	std "unsafe"
+	"errors"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
@@ -11,42 +13,60 @@ import (
 
 // value reads a value of n into p. Like every step of the walker, it returns false after
 // an error, having added its part of the path.
-func (d *decoder) value(n *node, p unsafe.Pointer) bool {
+//
+// The value is bounded if it ends where the input's scope ends. Only then can an open-ended
+// type differ from the writer's.
+func (d *decoder) value(n *node, p unsafe.Pointer, bounded bool) bool {
+	if n.isNothing() && (!bounded || !n.openEnded) {
+		return true
+	}
 	switch n.kind {
 	case kindPointer:
-		target := d.target(n, p)
-		return target != nil && d.part(n.elem, target)
+		target := d.target(n, (*unsafe.Pointer)(p))
+		return target != nil && d.within(n, 1, func() bool { return d.part(n.elem, target, bounded) })
+	case kindConverted:
+		return d.converted(n, p, func(wireForm unsafe.Pointer) bool { return d.part(n.elem, wireForm, bounded) })
+	case kindLenient:
+		return d.lenient(n, p, bounded)
 	case kindOptional:
 		return d.optional(&n.members[0], p)
 	case kindTail:
-		return d.bounded(n.elem, p)
-	case kindRest:
-		return d.rest(n, p)
+		return d.value(n.elem, p, true)
+	case kindAbsent:
+		return d.defaultAbsent(n.elem, p)
+	case kindFlexibleArray:
+		return d.flexibleArray(n, p)
 	case kindArray, kindSequence, kindMap, kindStruct, kindUnion:
-		return d.composite(n, p, false)
+		return d.composite(n, p, bounded && n.openEnded)
 	}
 	start := d.Pos
-	if d.simple(n, p); d.tracer != nil && d.Err == nil {
+	if n.skipped {
+		d.skip(n)
+	} else {
+		d.simple(n, p)
+	}
+	if d.tracer != nil && d.Err == nil {
 		d.traceValue(n, p, start)
 	}
 	return d.Err == nil
 }
 
-// part reads one value by the faster of its program and the walker.
-func (d *decoder) part(n *node, p unsafe.Pointer) bool {
-	if len(n.ops) == 0 || n.ops[0].code != opWalk {
-		return d.runOne(n.ops, p)
+// part reads one value by its program, if it has one that applies.
+func (d *decoder) part(n *node, p unsafe.Pointer, bounded bool) bool {
+	if n.program != nil && (!bounded || !n.openEnded) {
+		return d.run(n.program, p)
 	}
-	return d.value(n, p)
+	return d.value(n, p, bounded)
 }
 
 // simple reads a value that has no parts.
 func (d *decoder) simple(n *node, p unsafe.Pointer) {
+	start := d.Pos
 	switch n.kind {
 	case kindNumber:
-		storeBits(p, n.layout.Size, d.Uint(n.size))
-	case kindRanged, kindEnum:
-		d.integer(n, p)
+		unsafe.StoreBits(p, n.layout.Size, d.Uint(n.size))
+	case kindRanged, kindEnum, kindFloat:
+		d.number(n, p)
 	case kindBool:
 		if n.layout.Repr == LooseBool {
 			*(*bool)(p) = d.Uint(1) != 0
@@ -57,189 +77,221 @@ func (d *decoder) simple(n *node, p unsafe.Pointer) {
 		d.Align(n.size)
 		copyQuad(unsafe.Bytes(p, n.size), d.Bytes(n.size), d.Format)
 	case kindString:
-		d.setInputText((*string)(p), d.Text(n.bound))
+		d.setInputText(n.account, (*string)(p), d.text(n), start)
 	case kindWString:
 		var room [128]byte
-		d.setText((*string)(p), d.AppendWText(room[:0], n.bound, n.typ.ROSForm))
+		d.setText(n.account, (*string)(p), d.wideText(n, room[:0]), start)
 	case kindChars:
-		d.setInputText((*string)(p), d.Chars(n.size))
+		d.setInputText(n.account, (*string)(p), d.Chars(n.size), start)
 	case kindBlank:
 		d.Bytes(n.size)
 	case kindTime:
 		readTime(&d.Input, n, p)
 	case kindCustom:
 		d.custom(n, p)
+	case kindMarshaledText, kindMarshaledBytes:
+		d.marshaled(n, p)
 	}
 }
 
-func (d *decoder) integer(n *node, p unsafe.Pointer) {
-	v := integer{extend(d.Uint(n.size), n.size, n.signed), n.signed}
-	if n.kind == kindEnum && !n.isValue(int64(v.bits)) && n.size < 4 && n.isValue(int64(extend(v.bits, n.size, false))) {
-		v.bits = extend(v.bits, n.size, false) // a narrow enum with values at both ends
-	}
-	err := n.checkEnum(v)
-	if err == nil && d.Err == nil {
-		err = n.store(p, v)
-	}
-	if err != nil {
-		d.Fail(d.Pos-n.size, err)
+// skip passes over a value that has no parts, checking only that its bytes are there.
+func (d *decoder) skip(n *node) {
+	switch n.kind {
+	case kindString:
+		d.Bytes(d.Count("string", 0, 1))
+	case kindWString:
+		unitSize, perUnit := d.WideForm(n.typ.ROSForm)
+		d.Bytes(d.Count("wstring", 0, unitSize/perUnit) * (unitSize / perUnit))
+		d.surplus += n.surplus
+	default:
+		d.Align(n.size)
+		d.Bytes(n.size)
 	}
 }
 
-// composite reads a collection, a struct or a union. An open-ended type can differ from
-// the writer's only if it is bounded: if it ends where the input's scope ends.
-func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
-	if n.recursive && !d.descend() {
+func (d *decoder) text(n *node) []byte {
+	if !n.trims {
+		return d.Text(n.bound)
+	}
+	text := d.Text(0)
+	end := int(min(uint64(n.bound), uint64(len(text))))
+	for whole := end - utf8.UTFMax; end > max(whole, 0) && end < len(text) && !utf8.RuneStart(text[end]); {
+		end--
+	}
+	return text[:end]
+}
+
+func (d *decoder) wideText(n *node, room []byte) []byte {
+	bound, start := n.bound, d.Pos
+	if n.trims {
+		bound = 0
+	}
+	text := d.AppendWText(room, bound, n.typ.ROSForm)
+	d.surplus += n.surplus
+	// Fast-CDR's text would be twice as long. Up to 6 bytes of that could pass for padding.
+	size := d.Pos - start - wire.Padding(start-d.Origin, 4) - 4
+	d.inexact = d.inexact || !n.typ.ROSForm && size > 0 && size <= 6 && d.Left() >= 2 && d.Buf[d.Pos]|d.Buf[d.Pos+1] != 0
+	for i, units := 0, uint32(0); n.trims && i < len(text); {
+		r, size := utf8.DecodeRune(text[i:])
+		units += uint32(utf16.RuneLen(r))
+		if units > n.bound {
+			return text[:i]
+		}
+		i += size
+	}
+	return text
+}
+
+// lenient reads a member that takes its default if the writer's value does not fit it.
+func (d *decoder) lenient(n *node, p unsafe.Pointer, bounded bool) bool {
+	before, depth, steps := d.Input, d.depth, d.tracer.depth()
+	if d.part(n.elem, p, bounded) {
+		return true
+	}
+	if !errors.Is(d.Err, wire.ErrBound) && !errors.Is(d.Err, errNoSuchLiteral) {
 		return false
 	}
+	before.Buf = d.Buf // which a stream may have moved
+	d.Input, d.depth, d.path = before, depth, errorPath{}
+	d.tracer.unwind(steps)
+	return d.part(n.alternative, p, bounded) && d.setDefault(n.elem, p, n.members[0].declared)
+}
+
+// within runs read for the count values that n leads to, keeping track of the depth if n is recursive.
+func (d *decoder) within(n *node, count int, read func() bool) bool {
+	if n.levels == 0 || count == 0 {
+		return read()
+	}
+	d.depth += int32(n.levels)
+	if err := d.options.checkDepth(d.depth); err != nil {
+		return d.Fail(d.Pos, err)
+	}
+	ok := read()
+	d.depth -= int32(n.levels)
+	return ok
+}
+
+// composite reads a collection, a struct or a union.
+func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 	var outer wire.Scope
 	if n.delimited {
-		if outer = d.BeginLength(); d.Err != nil {
-			return false
-		}
-		d.traceWord(RoleDHeader, d.Left())
+		outer, bounded = d.BeginLength(), true
+		d.traceWord(RoleDHeader, d.Left(), false)
 	}
-	switch bounded = bounded || n.delimited; {
+	switch {
+	case d.Err != nil:
+	case n.skipped && n.delimited:
+		return d.Leave(outer)
 	case n.kind == kindSequence:
 		ok = d.sequence(n, (*unsafe.Slice)(p))
-	case n.kind == kindArray && n.layout.Repr == Array:
-		ok = d.elements(n, p, n.size)
-	case n.kind == kindArray:
+	case n.kind == kindArray && n.layout.Repr == Slice:
 		ok = d.Need(uint64(n.size)*uint64(n.elem.minSize)) && d.slice(n, (*unsafe.Slice)(p), n.size)
+	case n.kind == kindArray:
+		ok = d.elements(n, p, 0, n.size)
 	case n.kind == kindMap:
 		ok = d.goMap(n, (*unsafe.Pointer)(p))
-	case n.extensibility == xtypes.Mutable && n.body != nil:
-		ok = d.mutableBody(n, p)
-	case n.extensibility == xtypes.Mutable:
-		ok = d.mutable(n, p, 0)
-	case n.kind == kindUnion:
-		ok = d.union(n, p, bounded)
-	case bounded:
-		ok = d.runOne(n.evolving, p)
+	case n.skipped:
+		ok = d.within(n, 1, func() bool { return d.record(n, p, bounded) })
 	default:
-		ok = d.runOne(n.body, p)
+		ok = d.record(n, p, bounded)
 	}
 	if ok && bounded && n.extensibility != xtypes.Final {
+		d.inexact = d.inexact || d.Left() > 0
 		d.skipRest()
 	}
-	if n.recursive {
-		d.depth--
-	}
-	return ok && (!n.delimited || d.LeaveFull(outer))
+	return ok && (!n.delimited || d.Filled() && d.Leave(outer))
 }
 
-func (d *decoder) descend() bool {
-	d.depth++
-	return d.depth <= d.options.maxDepth || d.Fail(d.Pos, tooDeep(d.options.maxDepth))
-}
-
-// count reads the length of a sequence or map whose entries take at least minSize bytes.
-func (d *decoder) count(n *node, minSize int) (count int, ok bool) {
-	if count = d.Count(n.noun(), n.bound, minSize); d.Err != nil {
-		return 0, false
+// count reads the length of a sequence or map. It returns how many elements to keep, and how
+// many to pass over after those.
+func (d *decoder) count(n *node) (kept, trimmed int, ok bool) {
+	bound := n.bound
+	if n.trims {
+		bound = 0
 	}
-	d.traceWord(RoleLength, count)
-	return count, minSize > 0 || d.chargeEmpty(n.elem, count)
+	kept = d.Count(n.noun(), bound, n.elem.minSize)
+	if d.Err != nil {
+		return 0, 0, false
+	}
+	d.traceWord(RoleLength, kept, kept == 0 && n.surplus > 0)
+	if kept == 0 {
+		d.surplus += n.surplus
+	}
+	ok = n.elem.minSize > 0 || d.chargeEmpty(n.elem, kept)
+	if n.trims && uint64(kept) > uint64(n.bound) {
+		return int(n.bound), kept - int(n.bound), ok
+	}
+	return kept, 0, ok
 }
 
 func (d *decoder) sequence(n *node, s *unsafe.Slice) bool {
-	if n.bare != nil && !d.IsDelimitedList() {
-		n = n.bare
+	if n.alternative != nil && !n.trims && !d.IsDelimitedList() {
+		n = n.alternative
 	}
-	count, ok := d.count(n, n.elem.minSize)
-	return ok && d.slice(n, s, count)
+	count, trimmed, ok := d.count(n)
+	switch {
+	case !ok:
+	case n.skipped:
+		ok = d.within(n, count, func() bool { return d.elements(n, unsafe.Of(s), 0, count) })
+	case n.typ.Kind == xtypes.Map:
+		ok = d.resize(n, s, count) && d.within(n, count, func() bool { return d.entries(n, s.Data, count) })
+	default:
+		ok = d.slice(n, s, count)
+	}
+	return ok && (trimmed == 0 || d.elements(n.alternative, unsafe.Of(s), count, trimmed))
 }
 
 // slice reads count elements into s.
 func (d *decoder) slice(n *node, s *unsafe.Slice, count int) bool {
-	dense := n.elem.dense
-	if count == 0 || dense.size == 0 || dense.width > 0 {
-		return d.resize(n, s, count) && d.elements(n, s.Data, count)
+	if count == 0 || n.rows == nil || n.rows.sameBytes.size == 0 {
+		return d.resize(n, s, count) && d.within(n, count, func() bool { return d.elements(n, s.Data, 0, count) })
 	}
-	d.Align(dense.align)
-	in := d.Bytes(count * dense.size)
+	d.Align(n.rows.sameBytes.align)
+	in := d.Bytes(count * n.rows.sameBytes.size)
 	if in != nil {
-		d.setDense(n, s, unsafe.Base(in), count)
+		d.setSameBytes(n, s, unsafe.Base(in), count, d.Pos-len(in))
 	}
 	return in != nil
 }
 
-// elements reads count elements of the collection n, the first of them into p.
-func (d *decoder) elements(n *node, p unsafe.Pointer, count int) bool {
-	if count == 0 {
+// elements reads count elements of the collection n into p. Paths number them from first.
+func (d *decoder) elements(n *node, p unsafe.Pointer, first, count int) bool {
+	switch {
+	case count == 0 || n.elem.isNothing():
 		return true
-	}
-	if dense := n.elem.dense; dense.size > 0 {
-		d.Align(dense.align)
-		in := d.Bytes(count * dense.size)
+	case n.rows == nil:
+		for i := range count {
+			d.tracer.pushIndex(first + i)
+			if !d.value(n.elem, unsafe.Add(p, uintptr(i)*n.stride), false) {
+				return d.path.addIndex(first + i)
+			}
+			d.tracer.pop()
+		}
+		return true
+	case n.rows.sameBytes.size > 0:
+		same := n.rows.sameBytes
+		d.Align(same.align)
+		in := d.Bytes(count * same.size)
 		if in != nil {
-			dense.copy(p, unsafe.Base(in), len(in))
+			same.copy(p, unsafe.Base(in), len(in))
 		}
 		return in != nil
 	}
-	steady := n.elem.steady
-	lead := steady.leadIn(d.Pos-d.Origin, count)
-	if lead > 0 && !d.eachFrom(n, p, 0, lead) {
-		return false
+	c, left := unsafe.HideOf(d).rows(n.rows, d.cursor(p), count)
+	if left > 0 {
+		return d.path.addIndex(first + count - left)
 	}
-	if lead == count {
-		return true
-	}
-	rest, shift := unsafe.Add(p, uintptr(lead)*n.stride), wire.Padding(d.Pos-d.Origin, steady.first)-steady.lead
-	size := uint64(steady.sizeOf(count-lead)) + uint64(shift)
-	if d.Has(size) && steady.Decode.Move(rest, std.Add(unsafe.Base(d.Buf), d.Pos+shift), count-lead) {
-		d.Pos += int(size)
-		return true
-	}
-	// Something is wrong, and going one by one finds what.
-	return d.Err == nil && d.eachFrom(n, rest, lead, count)
+	d.moveTo(c)
+	return true
 }
 
-// eachFrom reads the elements from first up to count, the first of them into p.
-func (d *decoder) eachFrom(n *node, p unsafe.Pointer, first, count int) bool {
-	if d.tracer != nil {
-		return d.traceElements(n, p, count)
-	}
-	if first == count || len(n.elem.ops) == 0 {
-		return true
-	}
-	left := d.run(&n.elem.ops[0], p, count-first, n.stride)
-	return left == 0 || d.path.at(count-left)
-}
-
-// rest reads a flexible array member.
-func (d *decoder) rest(n *node, p unsafe.Pointer) bool {
+func (d *decoder) flexibleArray(n *node, p unsafe.Pointer) bool {
 	if n.elem == nil {
 		start := d.Pos
 		text, _, _ := bytes.Cut(d.Bytes(d.Left()), []byte{0})
-		d.setInputText((*string)(p), text)
+		d.setInputText(n.account, (*string)(p), text, start)
 		return d.Within(start, "string", len(text), n.bound)
 	}
 	count := d.Left() / n.elem.minSize
 	return d.Within(d.Pos, "sequence", count, n.bound) && d.slice(n, (*unsafe.Slice)(p), count)
-}
-
-func (d *decoder) goMap(n *node, m *unsafe.Pointer) bool {
-	count, ok := d.count(n, saturate(int64(n.key.minSize)+int64(n.elem.minSize)))
-	if !ok || count > 0 && !d.charge(count, 2*(n.key.layout.Size+n.stride)) { // maps keep spare slots
-		return false
-	}
-	if *m = n.mapType.Emptied(*m, count); count == 0 {
-		return true
-	}
-	entry := n.mapType.Scratch(1)
-	defer n.mapType.Release(entry)
-	key, value := entry.Key(0), entry.Value(0)
-	for i := range count {
-		start := d.Pos
-		if !d.part(n.key, key) || !d.part(n.elem, value) {
-			return d.path.at(i)
-		}
-		if n.mapType.Set(*m, key, value); n.mapType.Len(*m) != i+1 {
-			d.Fail(start, wire.Errorf(wire.ErrInvalid, "map has the same key twice"))
-			return d.path.at(i)
-		}
-		entry.Clear() // the map now holds what the entry pointed to
-	}
-	return true
 }

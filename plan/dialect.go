@@ -1,83 +1,227 @@
 package plan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
-// Difference is a point on which Cyclone DDS and Fast-CDR write bytes that the other
-// cannot read.
-type Difference string
+// No header tells which vendor wrote a payload. With no dialect named, a payload is read as
+// the standard has it, and where another vendor's could pass for that, it is read as that
+// vendor's too. If the two readings differ, the payload is refused, unless it is byte for byte
+// what the standard writes. Types for which that would often be a guess are found in
+// dialect_ties.go. Their default encoding is refused until a dialect is named. In the other one,
+// which a program has asked for, each payload is read back before it is handed out.
 
-// The differences. Package cdr documents them.
-const (
-	EnumDHeader     Difference = "enum-no-dheader"
-	EnumWidth       Difference = "enum-32bit"
-	WStringLength   Difference = "wstring-units"
-	MapDHeader      Difference = "map-no-dheader"
-	ParameterOrigin Difference = "origin-kept"
-)
-
-// Differences lists the differences that touch the valid type t, in the encoding that o
-// chooses, or in either if it chooses none.
-func Differences(t *xtypes.Type, o *Options) []Difference {
-	encoding := Option(o.variant & encodingBits)
-	return differences(t, encoding == 0 || encoding == XCDR1, encoding == 0 || encoding == XCDR2)
+// withDefaults returns id with the dialect and the encoding that the type implies, where the
+// options chose none.
+func (p *Plan) withDefaults(id flags) (flags, error) {
+	dialect, err := id.dialect().For(p.typ)
+	if err != nil {
+		return 0, wire.Errorf(wire.ErrType, "%v", err)
+	}
+	id |= dialectFlags(dialect)
+	switch {
+	case id&encodingBits != 0:
+		return id, nil
+	case dialect.Writes(p.typ) == xtypes.XCDR2:
+		return id | xcdr2, nil
+	}
+	return id | xcdr1, nil
 }
 
-func differences(root *xtypes.Type, xcdr1, xcdr2 bool) []Difference {
-	var found []Difference
-	add := func(d Difference, touched bool) {
+func isRecordType(t *xtypes.Type) bool { return t.Kind == xtypes.Struct || t.Kind == xtypes.Union }
+
+func hasOptional(t *xtypes.Type) bool {
+	return slices.ContainsFunc(t.Members, func(m xtypes.Member) bool { return m.Optional })
+}
+
+// Differences lists those between the standard and a dialect, Fast DDS unless o names Connext,
+// that touch the valid type t, in the encoding that o chooses or else in either.
+func Differences(t *xtypes.Type, o *Options) []xtypes.Difference {
+	dialect := xtypes.FastDDS
+	if o.flags.dialect() == xtypes.Connext {
+		dialect = xtypes.Connext
+	}
+	return departing(dialect, differences(t, o.flags&encodingBits))
+}
+
+func departing(d xtypes.Dialect, all []xtypes.Difference) (found []xtypes.Difference) {
+	for _, difference := range all {
+		if d.Has(difference) {
+			found = append(found, difference)
+		}
+	}
+	return found
+}
+
+func differences(root *xtypes.Type, encoding flags) (found []xtypes.Difference) {
+	if encoding&cLayout != 0 {
+		return nil
+	}
+	add := func(d xtypes.Difference, touched bool) {
 		if touched && !slices.Contains(found, d) {
 			found = append(found, d)
 		}
 	}
 	var parameters, wide bool
 	for _, t := range root.Reachable() {
-		if t.Kind == xtypes.Array || t.Kind == xtypes.Sequence || t.Kind == xtypes.Map {
-			elem := t.Elem.Resolve().Kind
-			enumerated := elem == xtypes.Enum || elem == xtypes.Bitmask
-			add(EnumDHeader, xcdr2 && enumerated)
-			add(MapDHeader, xcdr2 && t.Key != nil && !t.Key.Resolve().Kind.IsPrimitive() && (enumerated || elem.IsPrimitive()))
+		if encoding != xcdr1 && t.Elem != nil && t.Kind != xtypes.Alias {
+			elem, primitiveKey := t.Elem.Resolve().Kind, t.Key == nil || t.Key.Resolve().Kind.IsPrimitive()
+			add(xtypes.EnumDHeader, isEnumerated(elem))
+			add(xtypes.MapDHeader, !primitiveKey && (isEnumerated(elem) || elem.IsPrimitive()))
+			add(xtypes.CollectionDHeader, !primitiveKey || !elem.IsPrimitive())
 		}
-		add(EnumWidth, (xcdr1 || xcdr2) && t.Kind == xtypes.Enum && t.ScalarSize() < 4)
-		add(WStringLength, (xcdr1 || xcdr2) && t.Kind == xtypes.WString && !t.ROSForm)
-		wide = wide || t.ScalarSize() >= 8
+		add(xtypes.EnumWidth, t.Kind == xtypes.Enum && t.ScalarSize() < 4)
+		add(xtypes.WStringLength, t.Kind == xtypes.WString && !t.ROSForm)
+		wide = wide || t.ScalarSize() >= 8 || t.Kind == xtypes.Opaque
 		// The origin matters where a value without a header of its own follows a parameter.
-		if t.Kind != xtypes.Alias && (t.Kind < xtypes.Struct || t.Extensibility != xtypes.Mutable) {
-			parameters = parameters || slices.ContainsFunc(t.Members, func(m xtypes.Member) bool { return m.Optional })
+		if t.Kind != xtypes.Alias && (!isRecordType(t) || t.Extensibility != xtypes.Mutable) {
+			parameters = parameters || hasOptional(t)
 			for child := range t.Children() {
-				child = child.Resolve()
-				parameters = parameters || child.Kind >= xtypes.Struct && child.Extensibility == xtypes.Mutable
+				parameters = parameters || isRecordType(child.Resolve()) && child.Resolve().Extensibility == xtypes.Mutable
 			}
 		}
 	}
-	add(ParameterOrigin, xcdr1 && parameters && wide)
+	add(xtypes.ParameterOrigin, encoding != xcdr2 && parameters && wide)
 	slices.Sort(found)
 	return found
 }
 
-// withDialectHint adds to a decoding error that the other dialect may be its cause.
-func (p *Plan) withDialectHint(err error, f wire.Format) error {
-	if !f.IsCDR() || !slices.ContainsFunc(dialectSymptoms, func(kind error) bool { return errors.Is(err, kind) }) {
-		return err
-	}
-	found := p.differences[f.Encoding]()
-	if len(found) == 0 {
-		return err
-	}
-	advice := "if Fast DDS wrote the payload, use the option cdr.FastDDS"
-	if f.FastDDS {
-		advice = "if Fast DDS did not write the payload, drop the option cdr.FastDDS"
-	}
-	return fmt.Errorf("%w (vendors differ on this type: %s; %s)", err, strings.Trim(fmt.Sprint(found), "[]"), advice)
+// vendors is what a format knows of other vendors' payloads.
+type vendors struct {
+	// alwaysAsk is set if one could pass for the standard's even with no slack.
+	alwaysAsk   bool
+	dialect     xtypes.Dialect
+	differences []xtypes.Difference
+	// rivals are the dialects that read the type otherwise, if none was named.
+	rivals []xtypes.Dialect
+	// tie is a difference for which one payload may be two values, each exactly as its vendor
+	// writes it. streamTie is the same where nothing says where the payload ends.
+	tie, streamTie xtypes.Difference
 }
 
-var dialectSymptoms = []error{
-	wire.ErrTruncated, wire.ErrInvalid, wire.ErrBound, wire.ErrTrailing, wire.ErrMustUnderstand,
+func (c *compiler) vendors(root *node) vendors {
+	v := vendors{dialect: c.dialect, differences: c.differences}
+	if c.dialect != xtypes.NoDialect || c.id&keyBits != 0 && c.id&keyBits != keyPayload {
+		return v
+	}
+	for _, d := range []xtypes.Dialect{xtypes.FastDDS, xtypes.Connext} {
+		if len(departing(d, c.differences)) > 0 {
+			v.rivals = append(v.rivals, d)
+		}
+	}
+	if len(departing(xtypes.FastDDS, c.differences)) > 0 {
+		c.findTies(root, &v)
+	}
+	return v
+}
+
+const nameADialect = "name the peer's dialect with cdr.Cyclone, cdr.FastDDS or cdr.Connext, the type word dialect=, or --dialect"
+
+var errNeedsDialect = errors.Join(wire.ErrType, wire.ErrAmbiguous)
+
+func needsDialect(tie xtypes.Difference) error {
+	return wire.Errorf(errNeedsDialect, "vendors differ on this type (%s), and its bytes may not show whose they are; %s", tie, nameADialect)
+}
+
+func (c *compiler) isDefaultEncoding() bool {
+	usual, _ := c.plan.withDefaults(c.id &^ encodingBits)
+	return usual == c.id
+}
+
+// readsBack reports whether a payload is not refused for being another vendor's too.
+func (r *compiled) readsBack(payload []byte, o *Options) bool {
+	return !errors.Is(r.plan.decodeAny(payload, r.plan.newValue(), o.with(zeroCopy, 0), nil), wire.ErrAmbiguous)
+}
+
+// readAs reads a payload into a new value as a vendor would. It returns that, and whether the
+// reading found no slack.
+func (d *decoder) readAs(dialect xtypes.Dialect, payload []byte) (v unsafe.Pointer, exact bool, err error) {
+	var other decoder
+	v, o := d.root.plan.newValue(), d.options.with(zeroCopy|encodingBits|bigEndian, dialectFlags(dialect)|idOf(d.Format))
+	if err := other.read(d.root.plan, payload, v, o); err != nil {
+		return nil, false, err
+	}
+	if other.Err == nil && other.Pos < other.End {
+		other.checkTrailing()
+	}
+	return v, !other.inexact, other.Err
+}
+
+// askVendors fails if the payload, which d has read into v, may as well be another vendor's other value.
+// It reports whether one would have it end elsewhere.
+func (d *decoder) askVendors(payload []byte, v unsafe.Pointer) (endsElsewhere bool) {
+	r := d.root
+	body := func(v unsafe.Pointer) []byte {
+		written, _, _ := r.encodeAny(nil, v, d.options.with(rtpsPadding, 0), wire.Grow)
+		return written[min(r.headerSize, len(written)):]
+	}
+	for _, rival := range r.rivals {
+		other, exact, err := d.readAs(rival, payload)
+		if err != nil {
+			endsElsewhere = endsElsewhere || rival.Has(r.streamTie) && (errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrTrailing))
+			continue
+		}
+		found, own := departing(rival, r.differences), body(v)
+		if len(own) > 0 && bytes.Equal(own, body(other)) {
+			continue
+		}
+		end := len(payload)
+		if r.headerSize > 0 {
+			end -= wire.AnnouncedPadding(payload)
+		}
+		// A DHEADER repeats what its count says. If that held, and the rival finds slack too,
+		// the slack is another version's.
+		onlyDHeaders := !slices.ContainsFunc(found, func(d xtypes.Difference) bool {
+			return d != xtypes.CollectionDHeader && d != xtypes.MapDHeader && d != xtypes.EnumDHeader
+		})
+		mayTie := r.tie != "" && rival.Has(r.tie)
+		if onlyDHeaders && !exact || !mayTie && bytes.Equal(own, payload[r.headerSize:end]) {
+			continue
+		}
+		d.Fail(r.headerSize, wire.Errorf(wire.ErrAmbiguous,
+			"these bytes are one value to Cyclone DDS and another under the dialect %v (%s); %s", rival, joined(found), nameADialect))
+		return false
+	}
+	return endsElsewhere
+}
+
+func joined(differences []xtypes.Difference) string {
+	return strings.Trim(fmt.Sprint(differences), "[]")
+}
+
+var dialectSymptoms = []error{wire.ErrTruncated, wire.ErrInvalid, wire.ErrBound, wire.ErrTrailing, wire.ErrMustUnderstand}
+
+// withVendorHint returns d's error, saying so if another dialect may be its cause.
+func (d *decoder) withVendorHint() error {
+	r := d.root
+	if !slices.ContainsFunc(dialectSymptoms, func(kind error) bool { return errors.Is(d.Err, kind) }) {
+		return d.Err
+	}
+	dialect := r.dialect
+	found, advice := departing(xtypes.FastDDS, r.differences), "if Fast DDS wrote the payload, use the option cdr.FastDDS"
+	switch {
+	case dialect == xtypes.FastDDS:
+		advice = "if Fast DDS did not write the payload, drop the option cdr.FastDDS"
+	case dialect == xtypes.Connext:
+		found, advice = departing(dialect, r.differences), "if Connext did not write the payload, drop the option cdr.Connext"
+	case slices.Contains(r.differences, xtypes.CollectionDHeader) && dialect == xtypes.NoDialect && d.Stream == nil:
+		// Most XCDR2 types have this difference, so it is named only if it explains the bytes.
+		if _, _, err := d.readAs(xtypes.Connext, d.Buf); err == nil && len(found) == 0 {
+			found, advice = departing(xtypes.Connext, r.differences), "if Connext wrote the payload, use the option cdr.Connext"
+		} else if err == nil {
+			advice += ", and if Connext did, cdr.Connext"
+		}
+	}
+	if len(found) == 0 {
+		return d.Err
+	}
+	return fmt.Errorf("%w (vendors differ on this type: %s; %s)", d.Err, joined(found), advice)
 }

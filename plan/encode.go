@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"crypto/md5"
 	"sync"
 
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 )
@@ -11,15 +11,15 @@ import (
 // encoder is the state of one call.
 type encoder struct {
 	wire.Output
-	maxDepth int32
-	path     trail
+	options *Options
+	path    errorPath
 	ancestry
 }
 
 // Append appends v's payload to dst. On an error it returns dst as given.
-func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) (payload []byte, err error) {
-	payload, _, err = p.encode(dst, v, o, wire.Grow)
-	return
+func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
+	payload, _, err := p.encode(dst, v, o, wire.Grow)
+	return payload, err
 }
 
 // MarshalTo writes v's payload at the start of buf and returns its length.
@@ -28,129 +28,147 @@ func (p *Plan) MarshalTo(buf []byte, v unsafe.Pointer, o *Options) (int, error) 
 	return len(written), err
 }
 
-// scratch is where a value is encoded to learn its size. What does not fit is only
-// counted, so measuring takes the same checks as encoding and none of its bulk copies.
-type scratch [128 << 10]byte
+// scratch is where a value is encoded to learn its size. It grows with the payloads, up to
+// wire.MaxScratch. What does not fit is only counted, and so is bulk data, so measuring takes
+// the same checks as encoding and none of its long copies.
+type scratch struct{ bytes []byte }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+var scratches = sync.Pool{New: func() any { return &scratch{make([]byte, 0, wire.MinScratch)} }}
+
+// release gives s back, with the buffer that it has grown into.
+func (s *scratch) release(written []byte) {
+	if cap(written) > cap(s.bytes) && cap(written) <= 2*wire.MaxScratch {
+		s.bytes = written[:0]
+	}
+	scratches.Put(s)
+}
 
 // Size returns the length of v's payload.
 func (p *Plan) Size(v unsafe.Pointer, o *Options) (int, error) {
-	if s := p.shortcuts[o.shortcut%shortcuts].Load(); s != nil && s.flat > 0 {
-		return wire.HeaderSize + s.flat, nil
+	if r := p.in(o.flags); r.copySize > 0 && r.encodeErr == nil && v != nil && o.flags&rtpsPadding == 0 {
+		return r.exactSize, nil
 	}
 	space := scratches.Get().(*scratch)
-	written, dropped, err := p.encode(space[:0], v, o, wire.Drop)
-	scratches.Put(space)
+	written, dropped, err := p.encode(space.bytes, v, o, wire.Drop)
+	space.release(written)
 	return dropped + len(written), err
 }
 
 // Marshal returns v's payload in one new allocation.
-func (p *Plan) Marshal(v unsafe.Pointer, o *Options) (payload []byte, err error) {
-	space := scratches.Get().(*scratch)
-	written, dropped, err := p.encode(space[:0], v, o, wire.Drop)
-	switch {
-	case err != nil:
-	case dropped == 0:
-		payload = make([]byte, len(written)) // with the copy, the compiler skips the zeroing
-		copy(payload, written)
-	default:
-		if payload, err = p.Append(make([]byte, 0, dropped+len(written)), v, o); err != nil {
-			payload = nil
-		}
+func (p *Plan) Marshal(v unsafe.Pointer, o *Options) ([]byte, error) {
+	r := p.loaded(o.flags & formatBits)
+	if r == nil {
+		r = p.in(o.flags)
 	}
-	scratches.Put(space)
-	return payload, err
+	size := r.exactSize
+	if size == 0 || o.flags&rtpsPadding != 0 {
+		space, whenFull := scratches.Get().(*scratch), wire.Drop
+		if r.encodesOnce {
+			whenFull = wire.Grow
+		}
+		written, dropped, err := r.encode(space.bytes, v, o, whenFull)
+		var payload []byte
+		if err == nil && dropped == 0 {
+			payload = make([]byte, len(written)) // with the copy, the compiler skips the zeroing
+			copy(payload, written)
+		}
+		space.release(written)
+		if dropped == 0 {
+			return payload, err
+		}
+		size = dropped + len(written)
+	}
+	payload, err := p.Append(unsafe.Bytes(unsafe.Unzeroed(size), size)[:0], v, o)
+	if err != nil {
+		return nil, err
+	}
+	return payload[:len(payload):len(payload)], nil
 }
 
 // encode appends v's payload to dst, and also returns how many bytes it only counted. On an
 // error it returns dst as given.
-func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
-	s := p.shortcuts[o.shortcut%shortcuts].Load()
-	if s == nil || !s.Fits(dst) {
-		return p.encodeAny(dst, v, o, full)
-	}
-	if s.IsFlat() {
-		return s.AppendFlat(dst, v), 0, nil
-	}
-	var e encoder
-	if payload := s.Encode(&e, dst, v, o, full); e.Err == nil {
-		return payload, e.Dropped, nil
-	}
-	return dst, 0, e.failure(p, len(dst))
+func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
+	inline.Entry(func() {
+		r := p.loaded(o.flags & formatBits)
+		if r == nil {
+			r = p.in(o.flags)
+		}
+		payload, dropped, err = r.encode(dst, v, o, whenFull)
+	})
+	return payload, dropped, err
 }
 
-func (p *Plan) encodeAny(dst []byte, v unsafe.Pointer, o *Options, full wire.Overflow) (_ []byte, dropped int, _ error) {
-	r := p.root(o.variant)
-	if r.err != nil {
-		return dst, 0, r.err
-	}
-	var e encoder
-	unsafe.ContentEscapes(v) // see Pointers, in the package's doc
-	unsafe.ContentEscapes(unsafe.Of(&e))
-	start, headerSize := len(dst), o.headerSize()
-	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+headerSize
-	e.Format, e.Overflow, e.maxDepth = r.format, full, o.maxDepth
-	if header := e.Reserve(headerSize); len(header) == wire.HeaderSize {
-		*(*[wire.HeaderSize]byte)(header) = r.header
-	}
-	switch {
-	case e.Err != nil:
-	case r.fixed != nil:
-		if body := e.Reserve(r.fixed.Size); body != nil {
-			r.fixed.Encode.Move(unsafe.Base(body), v, 1)
+// encode takes the usual call straight to its first op. A small message spends much of its
+// time getting there, so this inlines into each entry point.
+func (r *compiled) encode(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
+	inline.Frame(func() {
+		if cap(dst)-len(dst) < r.minRoom || v == nil || o.flags&rtpsPadding != 0 {
+			payload, dropped, err = r.encodeChecked(dst, v, o, whenFull)
+			return
 		}
-	default:
-		e.run(r.start, v, 1, 0)
+		// minRoom leaves a byte after the header, so both addresses are inside dst's memory.
+		start, origin := unsafe.Base(dst), len(dst)+r.headerSize
+		if r.headerSize > 0 {
+			unsafe.Store32(unsafe.Shift(start, len(dst)), r.header)
+		}
+		if r.copySize > 0 {
+			unsafe.CopyShort(unsafe.Shift(start, origin), v, uintptr(r.copySize))
+			payload = unsafe.Extend(dst, r.exactSize)
+			return
+		}
+		var e encoder
+		e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
+		e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(o)
+		c := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
+		c = unsafe.HideOf(&e).execute(r.start, c)
+		if e.Err != nil {
+			payload, err = dst, r.plan.fault("encode", e.path, e.Offset()-len(dst), e.Err)
+			return
+		}
+		payload, dropped = unsafe.Extend(e.Buf, int(c.pos-c.end)), e.Dropped
+	})
+	return payload, dropped, err
+}
+
+// encodeChecked is encode for any call.
+func (r *compiled) encodeChecked(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) ([]byte, int, error) {
+	if r.encodeErr != nil {
+		return dst, 0, r.encodeErr
 	}
-	if o.Has(RTPSPadding) {
-		e.pad(start, headerSize)
+	if v == nil {
+		return dst, 0, r.plan.nilPointer("encode")
+	}
+	payload, dropped, err := r.encodeAny(dst, v, o, whenFull)
+	if r.tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], o) {
+		return dst, 0, r.plan.fault("encode", errorPath{}, -1, needsDialect(r.tie))
+	}
+	return payload, dropped, err
+}
+
+// encodeAny is encodeChecked once the call is accepted.
+func (r *compiled) encodeAny(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) ([]byte, int, error) {
+	var e encoder
+	unsafe.MayStayOnStack(v) // see Pointers, in the package's doc
+	unsafe.ContentEscapes(unsafe.Of(&e))
+	start := len(dst)
+	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+r.headerSize
+	e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(o)
+	if header := e.Reserve(r.headerSize); len(header) == wire.HeaderSize {
+		unsafe.Store32(unsafe.Base(header), r.header)
+	}
+	if e.Err == nil && e.run(r.start, v) && o.flags&rtpsPadding != 0 {
+		padding := wire.Padding(e.Offset()-start, 4)
+		e.Zeros(padding)
+		if r.headerSize > 0 && e.Err == nil && e.Dropped == 0 {
+			wire.AnnouncePadding(e.Buf[start:], padding)
+		}
 	}
 	if e.Err != nil {
-		return dst, 0, e.failure(p, start)
+		return dst, 0, r.plan.fault("encode", e.path, e.Offset()-start, e.Err)
 	}
 	return e.Written(), e.Dropped, nil
 }
 
-// failure returns the error of the payload at start.
-func (e *encoder) failure(p *Plan, start int) error {
-	return &Error{Op: "encode", Path: e.path.under(p.Name), Offset: e.Offset() - start, Err: e.Err}
-}
-
-// pad fills the payload at start up to a multiple of 4 bytes, and says so in its header.
-func (e *encoder) pad(start, headerSize int) {
-	size := wire.Padding(e.Offset()-start, 4)
-	if e.Zeros(size); headerSize > 0 && e.Err == nil && e.Dropped == 0 {
-		wire.AnnouncePadding(e.Buf[start:], size)
-	}
-}
-
-// keyOptions returns the options that serialize a key: big-endian XCDR2 and no header.
-func keyOptions(o *Options) Options {
-	key := *o
-	key.variant, key.shortcut, key.flags = o.variant&fastDDSBit|keyEncoding|bigEndianBit, noShortcut, 1<<NoHeader
-	return key
-}
-
-// Key returns v's serialized key (DDS-XTypes 1.3, 7.6.8).
-func (p *Plan) Key(v unsafe.Pointer, o *Options) ([]byte, error) {
-	key := keyOptions(o)
-	return p.Marshal(v, &key)
-}
-
-// KeyHash returns v's key, zero-filled if every key of the type fits 16 bytes, or else
-// its MD5 sum.
-func (p *Plan) KeyHash(v unsafe.Pointer, o *Options) (hash [16]byte, err error) {
-	key := keyOptions(o)
-	space := scratches.Get().(*scratch)
-	serialized, err := p.Append(space[:0], v, &key)
-	switch {
-	case err != nil:
-	case p.root(key.variant).shortKey:
-		copy(hash[:], serialized)
-	default:
-		hash = md5.Sum(serialized)
-	}
-	scratches.Put(space)
-	return hash, err
+func (p *Plan) nilPointer(op string) error {
+	return p.fault(op, errorPath{}, -1, wire.Errorf(wire.ErrInvalid, "pointer is nil"))
 }

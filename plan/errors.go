@@ -6,51 +6,44 @@ import (
 	"strings"
 )
 
-// Error tells where in a value, and where in its bytes, a call failed.
-type Error struct {
-	// Op is "encode", "decode", "view", or "compile" for a fault of the type itself.
-	Op string
-	// Path leads to the field, as in "Path.Poses[3].Header.FrameID".
-	Path string
-	// Offset counts from the payload's first byte, header included. It is -1 where no byte is at fault.
-	Offset int
-	Err    error
+// fault returns the error of a call. An offset of -1 blames no byte.
+func (p *Plan) fault(op string, path errorPath, offset int, cause error) error {
+	return p.Hooks.Error(op, path.under(p.Name), offset, cause)
 }
 
-func (e *Error) Error() string {
-	if e.Offset < 0 {
-		return fmt.Sprintf("cdr: %s %s: %v", e.Op, e.Path, e.Err)
-	}
-	return fmt.Sprintf("cdr: %s %s at byte %d: %v", e.Op, e.Path, e.Offset, e.Err)
-}
-
-// Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Err }
-
-// trail collects an error's path, innermost step first, as the calls return. It is one
+// errorPath collects the path to a fault, innermost step first, as the calls return. It is one
 // word, since every call has to clear one.
-type trail struct{ outermost *step }
+type errorPath struct{ outermost *step }
 
+// step is a link of a path. An errorPath leads inward, and the path of a leaf outward.
 type step struct {
-	name  string
-	inner *step
+	name string
+	next *step
 }
 
-// in adds a member and returns false, for the failing caller to return.
-func (t *trail) in(name string) bool {
-	t.outermost = &step{name, t.outermost}
+// addField adds a member and returns false, for the failing caller to return.
+func (p *errorPath) addField(name string) bool {
+	p.outermost = &step{name, p.outermost}
 	return false
 }
 
-// at is like in, for an element.
-func (t *trail) at(index int) bool { return t.in(indexStep(index)) }
+// addIndex is addField for an element.
+func (p *errorPath) addIndex(index int) bool { return p.addField(indexStep(index)) }
+
+// addLeaf is addField for all the members on the way to a leaf.
+func (p *errorPath) addLeaf(innermost *step) bool {
+	for s := innermost; s != nil; s = s.next {
+		p.addField(s.name)
+	}
+	return false
+}
 
 func indexStep(index int) string { return "[" + strconv.Itoa(index) + "]" }
 
 // under returns the path from the root.
-func (t trail) under(root string) string {
+func (p errorPath) under(root string) string {
 	var names []string
-	for s := t.outermost; s != nil; s = s.inner {
+	for s := p.outermost; s != nil; s = s.next {
 		names = append(names, s.name)
 	}
 	return joinPath(root, shortPath(names))

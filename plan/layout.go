@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // Layout says how values of an XTypes type lie in memory. Layouts form a graph
@@ -27,8 +28,19 @@ type Layout struct {
 	// Partial marks a Record with state that Fields leaves out and decoding must
 	// keep. Otherwise, the gaps of a pointer-free element may be overwritten.
 	Partial bool
+	// Reader is the type that the memory has, if that is not the wire's. Its bound and its
+	// enumerators hold too.
+	Reader *xtypes.Type
+	// Absent holds the members of a Record that its type lacks, and that get their defaults.
+	Absent []Absent
 	// Conversion leads from a Converted layout to its Elem and back.
 	Conversion *Conversion
+}
+
+// Absent is a member that only memory has.
+type Absent struct {
+	Field
+	Member xtypes.Member
 }
 
 // Conversion is a pair of functions between a Go type and the one that it travels as.
@@ -56,7 +68,8 @@ type Repr uint8
 const (
 	// Scalar is a primitive, enum, bitmask or bitset in host byte order. An
 	// integer whose Size or sign differs from the wire's is range-checked. A long
-	// double is the 16 bytes of an IEEE binary128, least significant first.
+	// double is the 16 bytes of an IEEE binary128, least significant first. A Go float
+	// may hold any other number, when decoding.
 	Scalar Repr = iota + 1
 	// LooseBool is a bool that reads any byte but 0 as true, as encoding/binary does.
 	LooseBool
@@ -94,6 +107,8 @@ const (
 	Blank
 	// Padding is Blank, but an error outside the Packed and Native layouts.
 	Padding
+	// Skipped takes no memory either: any type, passed over when read.
+	Skipped
 )
 
 // Field places a member in its record.
@@ -105,6 +120,8 @@ type Field struct {
 	Presence Presence
 	// FlagOffset locates the bool of ByFlag, counted like Offset.
 	FlagOffset uintptr
+	// Reader is the member that the memory has, if that is not the wire's.
+	Reader *xtypes.Member
 }
 
 // Presence is how memory tells an absent optional member from a present one.

@@ -10,28 +10,29 @@ import (
 // MaxSize returns the length of the longest payload of the type, or an error that names
 // a field without a bound.
 func (p *Plan) MaxSize(o *Options) (int, error) {
-	r := p.root(o.variant)
+	r := p.in(o.flags)
 	if r.err != nil {
 		return 0, r.err
 	}
-	size, err := r.maxSize(p.Name)
+	size, err := r.maxSize()
 	if err != nil {
 		return 0, err
 	}
-	if size += o.headerSize(); o.Has(RTPSPadding) {
+	size += r.headerSize
+	if o.flags&rtpsPadding != 0 {
 		size += wire.Padding(size, 4)
 	}
 	return size, nil
 }
 
-func (r *root) maxSize(name string) (int, error) {
+func (r *compiled) maxSize() (int, error) {
 	s := sizer{format: r.format, known: map[sized]int64{}, open: map[*node]bool{}}
 	size := s.end(r.node, 0)
 	if s.err == nil && size > min(math.MaxInt, tooLarge)-8 {
 		s.unbounded("the greatest size is too large for this platform")
 	}
 	if s.err != nil {
-		return 0, &Error{Op: "compile", Path: s.path.under(name), Offset: -1, Err: s.err}
+		return 0, r.plan.fault("compile", s.path, -1, s.err)
 	}
 	return int(size), nil
 }
@@ -43,7 +44,7 @@ type sizer struct {
 	known  map[sized]int64 // bytes taken
 	open   map[*node]bool
 	err    error
-	path   trail
+	path   errorPath
 }
 
 type sized struct {
@@ -86,7 +87,7 @@ func (s *sizer) measure(n *node, pos int64) int64 {
 		pos = s.after(pos, 4, 4)
 	}
 	switch n.kind {
-	case kindNumber, kindRanged, kindEnum, kindBool, kindQuad:
+	case kindNumber, kindRanged, kindFloat, kindEnum, kindBool, kindQuad:
 		return s.after(pos, n.size, int64(n.size))
 	case kindChars, kindBlank:
 		return pos + int64(n.size)
@@ -94,7 +95,7 @@ func (s *sizer) measure(n *node, pos int64) int64 {
 		return s.after(pos, max(4, n.typ.ScalarSize()), 8)
 	case kindCustom:
 		return s.unbounded("the type writes its own bytes")
-	case kindPointer:
+	case kindPointer, kindConverted, kindLenient:
 		return s.end(n.elem, pos)
 	case kindOptional:
 		if s.format.Encoding == wire.XCDR1 {
@@ -110,14 +111,16 @@ func (s *sizer) measure(n *node, pos int64) int64 {
 	switch {
 	case bound == 0:
 		return s.unbounded("the " + n.noun() + " needs bound=N")
-	case n.kind == kindString:
+	case n.kind == kindMarshaledBytes:
+		return s.after(pos, 4, 4+bound)
+	case n.kind == kindString, n.kind == kindMarshaledText:
 		return s.after(pos, 4, 4+bound+1)
 	case n.kind == kindWString:
 		unit, _ := s.format.WideForm(n.typ.ROSForm)
 		return s.after(pos, 4, 4+bound*int64(unit))
-	case n.kind == kindRest && n.elem == nil:
+	case n.kind == kindFlexibleArray && n.elem == nil:
 		return pos + bound
-	case n.kind == kindRest:
+	case n.kind == kindFlexibleArray:
 		return s.repeat(n, pos, bound)
 	}
 	return s.repeat(n, s.after(pos, 4, 4), bound)
@@ -137,9 +140,6 @@ func (s *sizer) repeat(n *node, pos, count int64) int64 {
 			}
 		}
 		seen[pos&7] = &mark{pos, count}
-		if n.key != nil {
-			pos = s.end(n.key, pos)
-		}
 		pos = s.end(n.elem, pos)
 	}
 	return pos
@@ -155,10 +155,11 @@ func (s *sizer) record(n *node, pos int64) int64 {
 			end = s.end(m.inline, pos)
 		}
 		if s.err != nil {
-			s.path.in(m.Name)
+			s.path.addField(m.Name)
 			return 0
 		}
-		if longest = max(longest, end); n.kind == kindStruct || i == 0 {
+		longest = max(longest, end)
+		if n.kind == kindStruct || i == 0 {
 			pos = end
 		}
 	}
@@ -171,7 +172,7 @@ func (s *sizer) record(n *node, pos int64) int64 {
 // member returns the end of a member with its header.
 func (s *sizer) member(m *member, pos int64) int64 {
 	length := s.end(m.node, 0)
-	if s.format.FastDDS && s.format.Encoding == wire.XCDR1 {
+	if s.format.KeepsOrigin {
 		pos += 8 // the origin that Fast-CDR keeps may add padding later
 	}
 	return min(s.after(pos, 4, int64(s.format.MemberHeaderSize(m.header, m.scalarSize, length))+length), tooLarge)

@@ -1,7 +1,11 @@
 package plan
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -11,6 +15,7 @@ type kind uint8
 const (
 	kindNumber kind = iota // the same bits in memory and on the wire
 	kindRanged             // an integer with another size or sign in memory
+	kindFloat              // a number that is another kind of float in memory
 	kindEnum
 	kindBool
 	kindQuad // long double
@@ -20,15 +25,22 @@ const (
 	kindBlank
 	kindTime // also Duration
 	kindCustom
+	kindMarshaledText  // a string, through MarshalText
+	kindMarshaledBytes // a sequence of octets, through MarshalBinary
+
 	kindPointer
-	kindOptional // members[0], at the address of the record that holds it
-	kindTail     // elem, as the open-ended last member of a bounded struct
+	kindConverted // elem, through a Conversion
+	kindLenient   // elem, or its default if the input does not fit it
+	kindOptional  // members[0], at the address of the record that holds it
+	kindTail      // elem, which is open-ended, where its scope ends
+	kindAbsent    // the members of elem that the writer's type lacks
+
 	kindArray
 	kindSequence // also a map that is held as a slice
 	kindMap
 	kindStruct
 	kindUnion
-	kindRest // a C flexible array member
+	kindFlexibleArray // the last member of a C struct, which takes the rest of the input
 )
 
 // node is a type in one layout and one format.
@@ -36,58 +48,72 @@ type node struct {
 	kind          kind
 	extensibility xtypes.Extensibility
 	delimited     bool // starts with a DHEADER
-	outermost     bool
 	signed        bool // a scalar's wire form
-	// recursive marks a node that leads to a cycle of nodes, so that only a limit
-	// bounds its values' depth. Such a node is never flattened into another.
-	recursive bool
-	// openEnded marks an XCDR1 appendable type, and one that may end in such a type.
-	// Only the end of the enclosing scope tells where the writer's version ends.
-	openEnded bool
-	// refers marks a node whose values lead to memory that decoding writes into.
-	refers bool
-	// partial marks a node whose values hold, or lead to, state that is not serialized.
-	// Every recursive node has it, since its cycle is not all known when it is built.
-	partial bool
-	// void marks a node that has no memory to set.
-	void bool
-	// opaque marks a node whose minSize is too low because of a Custom value.
-	opaque bool
-
+	skipped       bool // is passed over, having no place in memory
+	hasAbsent     bool // has something for decoder.defaultAbsent to do
+	trims         bool // keeps as much of a longer input as its bound allows
+	// surplus is 1 if ROS 2 may append 4 bytes to a payload for this wstring, or for this
+	// sequence when it is empty.
+	surplus int32
 	bound   uint32
 	size    int // a scalar's or blank's wire size, or an array's length
-	minSize int // the fewest wire bytes; saturates at math.MaxInt32
 	cAlign  int // of a struct in a C layout
+	facts
 
 	typ    *xtypes.Type
 	layout *Layout
 
-	elem *node // also a pointer's target and a map's value
-	key  *node
-	// bare is this sequence of arrays as Fast-CDR writes it, with no DHEADER before each.
-	bare     *node
-	stride   uintptr     // of elem
-	alloc    unsafe.Type // of elem, or of a Custom value
-	elemMask uintptr     // alignment of elem in memory, less 1
-	mapType  *unsafe.MapType
+	// elem is also a pointer's target, and a map's entry of key and value.
+	elem   *node
+	stride uintptr     // of elem
+	goType unsafe.Type // of elem behind a slice or pointer, and else of a type with user code
+	// account tells whether a string or slice may point into a packet.
+	account *alloc.Account
+	mapType *unsafe.MapType
+	user    *userCode
+	// alternative is a sequence of arrays as Fast-CDR writes it, with no DHEADER before each.
+	// For a node that trims or is lenient, it passes over what does not fit.
+	alternative *node
 
 	// members holds a struct's members, or a union's discriminator and cases.
 	members []member
+	absent  []member // those that only the reader has
 	byID    map[uint32]int
-	// byValue holds an enum's values, or the index in members of each case label.
+	// byValue holds the index in members of each case label.
 	byValue     map[int64]int
-	defaultCase int // 0 if there is none
+	defaultCase int     // 0 if there is none
+	literals    []int64 // an enum's values, sorted
 
-	leaves []leaf  // what a value amounts to, with nested structs flattened
-	ops    program // a whole value
-	body   program // what lies between a struct's, union's or sequence's framing
-	// evolving is body for a struct whose input may end early.
-	evolving program
-	dense    block  // set when values in a row are the same bytes in memory and on the wire
-	steady   *Fixed // set when values in a row convert in bulk; see leadIn
+	program *op   // of a whole value, if anything needs one
+	rows    *rows // of a collection
+}
 
-	// How far the compiler's passes have come.
-	building, summarized, surveyed, endKnown, compiled, collected bool
+// facts is what a node inherits from its parts.
+type facts struct {
+	// reachesCycle marks a node whose values only a limit keeps from nesting without end.
+	reachesCycle bool
+	// hasUnserialized marks values that hold, or lead to, state that decoding must keep. Any
+	// node that reaches a cycle has it, since the cycle is not all known when it is built.
+	hasUnserialized bool
+	// openEnded marks an XCDR1 appendable type, and one that may end in such a type. Only
+	// the end of the enclosing scope tells where the writer's version ends.
+	openEnded bool
+	// hasReusableMemory marks values that lead to memory that decoding writes into.
+	hasReusableMemory bool
+	noMemory          bool
+	// hasMarshaler marks a node whose minSize is too low because of a Custom value.
+	hasMarshaler bool
+	// isFixed marks values that are only scalars and headers, at offsets known in advance.
+	isFixed bool
+
+	minSize int // the fewest wire bytes; saturates at math.MaxInt32
+	nesting int // of records and arrays in place that reach a cycle
+	levels  int // that following a pointer or collection adds to the depth
+	pieces  int // strings, slices and pointers in a value: 0, 1, or 2 for more
+	weight  int // about the leaves that flattening it yields
+	parts   parts
+
+	building, sizeKnown, memoryKnown, endKnown bool
 }
 
 // member is a member of a struct or union.
@@ -95,68 +121,218 @@ type member struct {
 	Field
 	node   *node
 	header wire.Member
-	// position is what Fast-CDR puts in an XCDR1 optional's header in place of the id.
-	position   uint32
-	optional   bool
-	scalarSize int // as wire.Member.EMHeader takes it
-	declared   *xtypes.Value
+	// optionalHeader is what an optional member has in XCDR1, outside a mutable type. There
+	// Fast-CDR puts the position in place of the id.
+	optionalHeader wire.Member
+	position       uint32
+	optional       bool
+	scalarSize     int // as wire.Member.EMHeader takes it
+	declared       *xtypes.Value
 	// inline is node, or a kindOptional around it, for a type that is not mutable.
 	inline *node
 }
 
-// target returns the node behind any pointers.
+// isScalar reports whether n is one number of up to 8 bytes on the wire and in memory.
+func (n *node) isScalar() bool {
+	return n.kind == kindNumber || n.kind == kindRanged || n.kind == kindFloat || n.kind == kindEnum || n.kind == kindBool
+}
+
+func (n *node) isRecord() bool { return n.kind == kindStruct || n.kind == kindUnion }
+
+// wraps reports whether n is its elem on the wire.
+func (n *node) wraps() bool {
+	return n.kind == kindPointer || n.kind == kindConverted || n.kind == kindLenient
+}
+
+// isNothing reports whether n takes neither bytes nor memory.
+func (n *node) isNothing() bool { return n.noMemory && n.minSize == 0 }
+
+// target returns the node behind any that wrap it. One still being built may have none yet.
 func (n *node) target() *node {
-	for n.kind == kindPointer {
+	for n.wraps() && n.elem != nil {
 		n = n.elem
 	}
 	return n
 }
 
-// isPlain reports whether an element of a collection is all numbers and bools.
-func (n *node) isPlain() bool { return (n.dense.size > 0 || n.steady != nil) && !n.partial }
+// heldType returns the type that n's memory has.
+func (n *node) heldType() *xtypes.Type { return cmp.Or(n.layout.Reader, n.typ) }
 
 // noun names a collection in errors.
 func (n *node) noun() string { return n.typ.Kind.String() }
 
 // selected returns the index in members of a union's case, or 0 for none.
-func (n *node) selected(discriminator int64) int {
-	if i, ok := n.byValue[discriminator]; ok {
+func (n *node) selected(label int64) int {
+	if i, ok := n.byValue[label]; ok {
 		return i
 	}
 	return n.defaultCase
 }
 
-// isValue reports whether v is a value of an enum.
-func (n *node) isValue(v int64) bool {
-	if uint64(v) < uint64(n.bound) { // the values that count up from 0
-		return true
-	}
-	_, ok := n.byValue[v]
-	return ok
-}
-
 // in returns the address of the member in the record at p.
-func (m *member) in(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, m.Offset) }
-
-// flag returns the presence flag of a ByFlag member of the record at p.
-func (m *member) flag(p unsafe.Pointer) *bool { return (*bool)(unsafe.Add(p, m.FlagOffset)) }
+func (f *Field) in(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, f.Offset) }
 
 // present reports whether the record at p has a value for the member.
-func (m *member) present(p unsafe.Pointer) bool { return m.Presence.of(p, m.Offset, m.FlagOffset) }
+func (f *Field) present(p unsafe.Pointer) bool {
+	switch f.Presence {
+	case ByNil:
+		return *(*unsafe.Pointer)(f.in(p)) != nil
+	case ByFlag:
+		return *(*bool)(unsafe.Add(p, f.FlagOffset))
+	}
+	return true
+}
+
+// mark sets the member's flag in the record at p, if it has one.
+func (f *Field) mark(p unsafe.Pointer, present bool) {
+	if f.Presence == ByFlag {
+		*(*bool)(unsafe.Add(p, f.FlagOffset)) = present
+	}
+}
+
+// inlineOffset returns where m.inline lies in its record.
+func (m *member) inlineOffset() uintptr {
+	if m.optional {
+		return 0
+	}
+	return m.Offset
+}
 
 // clearsEarly reports whether a mutable struct's member may be made absent as soon as it
 // misses its turn. It may yet come later, so that must lose nothing that it cannot restore.
 func (m *member) clearsEarly() bool {
-	return m.Presence != Always && (!m.node.refers || !m.node.partial)
+	return m.optional && m.Presence != Always && (!m.node.hasReusableMemory || !m.node.hasUnserialized)
 }
 
-// of reports whether a member with this presence, at these offsets from p, is present.
-func (presence Presence) of(p unsafe.Pointer, value, flag uintptr) bool {
-	switch presence {
-	case ByNil:
-		return *(*unsafe.Pointer)(unsafe.Add(p, value)) != nil
-	case ByFlag:
-		return *(*bool)(unsafe.Add(p, flag))
+// findFacts works out what each node inherits. That must wait for the whole graph, since in a
+// recursive type a part may still be unfinished while its node is built.
+func (c *compiler) findFacts() {
+	for _, n := range c.all {
+		c.findMinSize(n)
+		c.findMemoryUse(n)
+		findOpenEnd(n)
 	}
-	return true
+	for _, n := range c.all {
+		if n.skipsCycle() && n.isRecord() {
+			n.levels = 1
+		} else if n.reachesCycle && n.elem != nil && n.layout.Repr != Array && n.kind != kindLenient {
+			n.levels = n.elem.nesting + 1
+			if n.wraps() {
+				n.levels = max(n.elem.nesting, 1)
+			}
+		}
+	}
+}
+
+// findMinSize follows only the parts that every value has, among which a valid type has no cycle.
+func (c *compiler) findMinSize(n *node) {
+	if n.sizeKnown {
+		return
+	}
+	n.sizeKnown = true
+	include := func(part *node, times int) {
+		c.findMinSize(part)
+		n.minSize = saturate(int64(n.minSize) + int64(min(times, math.MaxInt32))*int64(part.minSize))
+		n.hasMarshaler = n.hasMarshaler || part.hasMarshaler
+	}
+	switch {
+	case n.wraps():
+		include(n.elem, 1)
+	case n.kind == kindArray:
+		include(n.elem, n.size)
+		if n.delimited {
+			n.minSize = max(n.minSize, 4)
+		}
+	case !n.isRecord():
+	case n.delimited || n.extensibility == xtypes.Mutable:
+		n.minSize = 4
+	case n.kind == kindUnion:
+		include(n.members[0].node, 1)
+	default:
+		for i := range n.members {
+			include(n.members[i].inline, 1)
+		}
+	}
+}
+
+func saturate(size int64) int { return int(min(size, math.MaxInt32)) }
+
+// findMemoryUse follows only what lies in place in memory, which has no cycle either.
+func (c *compiler) findMemoryUse(n *node) {
+	if n.memoryKnown {
+		return
+	}
+	n.memoryKnown, n.weight = true, 1
+	include := func(part *node) {
+		c.findMemoryUse(part)
+		n.noMemory, n.isFixed = n.noMemory && part.noMemory, n.isFixed && part.isFixed
+		n.hasReusableMemory = n.hasReusableMemory || part.hasReusableMemory
+		n.pieces, n.nesting = min(n.pieces+part.pieces, 2), max(n.nesting, part.nesting)
+		if part.isHeavy() {
+			n.weight++
+		} else {
+			n.weight += part.weight
+		}
+	}
+	switch repr := n.layout.Repr; {
+	case n.skipsCycle():
+		n.noMemory = true
+	case n.kind == kindOptional:
+		include(n.members[0].node)
+	case n.kind == kindLenient:
+		include(n.elem)
+	case n.kind == kindArray && (repr == Array || n.skipped):
+		n.noMemory, n.isFixed = true, true
+		include(n.elem)
+		n.noMemory, n.pieces, n.weight = n.noMemory || n.size == 0, 2*n.pieces, 1
+	case n.isRecord():
+		n.noMemory = !n.hasAbsent
+		n.isFixed = n.noMemory && n.kind == kindStruct
+		for i := range n.members {
+			include(n.members[i].inline)
+		}
+		for i := range n.absent {
+			include(n.absent[i].node)
+		}
+		n.isFixed = n.isFixed && c.hasFixedHeaders(n)
+		n.weight += len(n.byValue) / 8
+	default:
+		n.noMemory, n.isFixed = n.kind == kindBlank, n.kind == kindBlank || n.isScalar() && n.kind != kindFloat
+		n.hasReusableMemory = repr == Slice || repr == Pointer || repr == GoMap || n.user != nil
+		if repr == Text || n.hasReusableMemory {
+			n.pieces = 1
+		}
+		if n.elem != nil && !n.elem.isScalar() || n.kind == kindMap {
+			n.pieces = 2
+		}
+	}
+	if n.skipped {
+		n.noMemory, n.isFixed = true, n.isFixed && !n.delimited
+	}
+	if n.reachesCycle && (n.isRecord() || n.layout.Repr == Array) {
+		n.nesting++
+	}
+	n.parts = partsOf(n)
+}
+
+// findOpenEnd sets n.openEnded. A way back to n itself adds nothing.
+func findOpenEnd(n *node) bool {
+	if n.endKnown {
+		return n.openEnded
+	}
+	n.endKnown = true
+	switch {
+	case n.wraps():
+		n.openEnded = findOpenEnd(n.elem)
+	case !n.isRecord():
+	case n.extensibility != xtypes.Final:
+		n.openEnded = n.extensibility == xtypes.Appendable && !n.delimited
+	default:
+		for i := range n.members {
+			if n.kind == kindUnion || i == len(n.members)-1 {
+				n.openEnded = findOpenEnd(n.members[i].inline) || n.openEnded
+			}
+		}
+	}
+	return n.openEnded
 }

@@ -1,72 +1,186 @@
 package plan
 
 import (
-	std "unsafe"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
 
+	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// This file holds the ops that choose what comes next.
+// The ops here choose what comes next. Each choice is ops on the same value, which go on
+// with the op's next.
+
+// optionalOp takes XCDR2's presence flag, and its offset is the record's.
+type optionalOp struct {
+	op
+	field   Field
+	content *op
+	parts   parts
+}
+
+func matchOptional(c *compiler, leaves []leaf, at phase) match {
+	l := &leaves[0]
+	if !l.isPlain() || l.node.kind != kindOptional || c.format.Encoding != wire.XCDR2 {
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op {
+		m := &l.node.members[0]
+		content := c.link(flatten(nil, leaf{node: m.node, offset: l.offset + m.Offset, path: l.path}), at.after(1, 1), o.next)
+		return &(&optionalOp{o.running(writeOptional, readOptional), m.Field, content, m.node.parts}).op
+	}}
+}
 
 func writeOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
+	a, c := o.as[optionalOp](), cursor{value, base, pos, end}
 	if pos >= end {
-		return o.slow, c
+		return o.fallback, c
 	}
-	present := o.present(value)
-	if *(*bool)(c.wire(pos)) = present; present {
-		return o.content, c.movedTo(pos + 1)
+	present := a.field.present(c.field(o))
+	*(*bool)(c.wire(pos)) = present
+	if present {
+		return a.content, c.movedTo(pos + 1)
 	}
 	return o.next, c.movedTo(pos + 1)
 }
 
 func readOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	if pos < end {
-		switch *(*byte)(c.wire(pos)) {
-		case 1:
-			o.mark(value, true)
-			return o.content, c.movedTo(pos + 1)
-		case 0:
-			if o.clears != nil {
-				o.mark(value, false)
-				o.clears.apply(c.field(o), 0)
-				return o.next, c.movedTo(pos + 1)
-			}
+	a, c := o.as[optionalOp](), cursor{value, base, pos, end}
+	if pos >= end || *(*byte)(c.wire(pos)) > 1 {
+		return o.fallback, c
+	}
+	present := *(*bool)(c.wire(pos))
+	a.field.mark(c.field(o), present)
+	if present {
+		return a.content, c.movedTo(pos + 1)
+	}
+	a.parts.clear(a.field.in(c.field(o)))
+	return o.next, c.movedTo(pos + 1)
+}
+
+// unionOp takes the discriminator of a union that has no headers.
+type unionOp struct {
+	op
+	placement
+	discriminator    uintptr // its offset in the union
+	toWire, toMemory scalarMove
+	labelSign        uint64 // the sign bit of the discriminator in memory, if it has one
+	// indexes gives the case for the labels from firstLabel on, and the node for any other.
+	firstLabel uint64
+	indexes    []uint8
+	cases      []unionCase
+	parts      parts // of all the cases, in order
+	node       *node
+}
+
+type unionCase struct {
+	content *op
+	// Its own parts are those from firstPart up to afterParts.
+	firstPart, afterParts int
+	// witness is the offset of a number in it that is seldom zero if the case is set.
+	witness, witnessSize uintptr
+}
+
+func matchUnion(c *compiler, leaves []leaf, at phase) match {
+	l := &leaves[0]
+	if !l.is(kindUnion) || l.node.delimited || l.node.extensibility == xtypes.Mutable || l.node.hasAbsent {
+		return match{}
+	}
+	n, discriminator := l.node, l.node.members[0].node
+	toWire, toMemory, ok := c.scalarMoves(discriminator)
+	if !ok {
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op {
+		align := c.format.Alignment(discriminator.size)
+		a := &unionOp{
+			op: o.running(writeUnion, readUnion), placement: placed(discriminator.size, align), discriminator: n.members[0].Offset,
+			toWire: toWire, toMemory: toMemory, cases: []unionCase{{content: o.next}}, node: n,
+		}
+		if discriminator.isSignedInMemory() {
+			a.labelSign = 1 << (8*discriminator.layout.Size - 1)
+		}
+		for i := 1; i < len(n.members); i++ {
+			m := &n.members[i]
+			a.addCase(m, c.link(flatten(nil, l.within(m)), at.after(discriminator.size, align), o.next))
+		}
+		a.indexLabels()
+		return &a.op
+	}}
+}
+
+func (a *unionOp) addCase(m *member, content *op) {
+	added := unionCase{content: content, firstPart: len(a.parts)}
+	for _, p := range m.node.parts {
+		p.offset += m.Offset
+		a.parts = append(a.parts, p)
+	}
+	added.afterParts = len(a.parts)
+	if added.afterParts > added.firstPart {
+		const wordSize = bits.UintSize / 8
+		switch first := a.parts[added.firstPart]; first.repr {
+		case Scalar:
+			added.witness, added.witnessSize = first.offset, 1<<(bits.Len(uint(min(first.size, 8)))-1)
+		case Text, Slice:
+			added.witness, added.witnessSize = first.offset+wordSize, wordSize // the length
+		case Pointer:
+			added.witness, added.witnessSize = first.offset, wordSize
 		}
 	}
-	return o.slow, c
+	a.cases = append(a.cases, added)
 }
 
-// mark sets the flag of the op's member in the value at p, if it has one.
-func (o *op) mark(p unsafe.Pointer, present bool) {
-	if o.presence == ByFlag {
-		*(*bool)(std.Add(p, o.flag)) = present
+func (a *unionOp) indexLabels() {
+	labels := slices.Collect(maps.Keys(a.node.byValue))
+	if len(labels) == 0 || len(a.cases) > math.MaxUint8 {
+		return
+	}
+	a.firstLabel = uint64(slices.Min(labels))
+	for i := range min(uint64(slices.Max(labels))-a.firstLabel, math.MaxUint8) + 2 { // the one after the last is often the default's
+		a.indexes = append(a.indexes, uint8(a.node.selected(int64(a.firstLabel+i))))
 	}
 }
 
-func writeSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	at, next := o.place(pos)
-	discriminator := std.Add(value, o.flag)
-	if label := o.label(discriminator); next <= end && label < uint(len(o.branches)) && o.branches[label].member >= 0 {
-		zeroNumber(c.wire(pos), o.width)
-		copyNumber(c.wire(at), discriminator, o.width)
-		return o.branches[label].first, c.movedTo(next)
-	}
-	return o.slow, c
-}
-
-func readSwitch(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	at, next := o.place(pos)
-	if next <= end {
-		if label := o.label(c.wire(at)); label < uint(len(o.branches)) && o.branches[label].member >= 0 {
-			b := o.branches[label]
-			copyNumber(std.Add(value, o.flag), c.wire(at), o.width)
-			o.clears.apply(c.field(o), b.member)
-			return b.first, c.movedTo(next)
+// selected returns the index of the case that the union at p has.
+func (a *unionOp) selected(p unsafe.Pointer) int {
+	return inline.Value(func() int {
+		label := unsafe.LoadBits(unsafe.Add(p, a.discriminator), a.toWire.fromSize) ^ a.labelSign - a.labelSign
+		if i := label - a.firstLabel; i < uint64(len(a.indexes)) {
+			return int(a.indexes[i])
 		}
+		return a.node.selected(int64(label))
+	})
+}
+
+func writeUnion(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[unionOp](), cursor{value, base, pos, end}
+	union := c.field(o)
+	at, next := a.place(pos)
+	if next > end || !a.toWire.run(c.wire(pos), c.wire(at), unsafe.Add(union, a.discriminator)) {
+		return o.fallback, c
 	}
-	return o.slow, c
+	i := a.selected(union)
+	chosen := &a.cases[i]
+	plainlySet := chosen.witnessSize > 0 && unsafe.LoadBits(unsafe.Add(union, chosen.witness), chosen.witnessSize) != 0
+	if !plainlySet && a.node.lostCase(union, i) != nil {
+		return o.fallback, c
+	}
+	return chosen.content, c.movedTo(next)
+}
+
+func readUnion(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	a, c := o.as[unionOp](), cursor{value, base, pos, end}
+	union := c.field(o)
+	at, next := a.place(pos)
+	if discriminator := unsafe.Add(union, a.discriminator); next > end || !a.toMemory.run(discriminator, discriminator, c.wire(at)) {
+		return o.fallback, c
+	}
+	chosen := &a.cases[a.selected(union)]
+	a.parts[:chosen.firstPart].clear(union)
+	a.parts[chosen.afterParts:].clear(union)
+	return chosen.content, c.movedTo(next)
 }

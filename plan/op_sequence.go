@@ -1,150 +1,423 @@
 package plan
 
 import (
+	"math"
+
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// putCount writes a sequence's length, and returns the position after it, or else 0.
-func (o *op) putCount(c cursor, n int) uintptr {
-	return inlineValue(func() uintptr {
-		if at := c.word(); at+4 <= c.end && uint(n) <= uint(o.maxLen) {
-			*(*bytes4)(c.wire(c.pos)) = bytes4{}
-			o.putWord(c.wire(at), uint32(n))
-			return at + 4
+// rows is how a collection's elements are taken: the first of these forms that it has, and
+// their program for any that such a form leaves.
+type rows struct {
+	sameBytes block
+	fixed     *Fixed
+	strings   stringRun
+	program   *op
+	stride    uintptr
+}
+
+// findRows returns, and sets, those of the collection n.
+func (c *compiler) findRows(n *node) *rows {
+	if n.rows != nil {
+		return n.rows
+	}
+	r := &rows{stride: n.stride}
+	n.rows = r
+	m, isFixed := c.mapRow(n.elem, 0)
+	if b := m.onlyCopy(); isFixed && b.size > 0 && b.size == int(n.stride) && b.align == m.align && b.size%b.align == 0 {
+		r.sameBytes = b
+		return r
+	}
+	if isFixed {
+		// A value's most aligned part fixes the phase at which it ends, so all values after
+		// the first start at that phase.
+		m, isFixed = c.mapRow(n.elem, m.pos%m.align)
+	}
+	if isFixed {
+		r.fixed = m.fixed(0, n.stride, n.elem.hasUnserialized)
+	} else if !n.elem.isHeavy() {
+		leaves := flatten(nil, leaf{node: n.elem})
+		if run := c.stringsAt(leaves); run.count == len(leaves) && uintptr(run.count)*stringSize == n.stride {
+			r.strings = run
 		}
-		return 0
+	}
+	c.need(n.elem, &r.program)
+	return r
+}
+
+// maxStringRows bounds the work that is repeated when a run of strings is left to their program.
+const maxStringRows = 64
+
+// rows writes count elements, at least 1, from c.value on. It returns how many it did not
+// complete, which is 0 unless there was an error.
+func (e *encoder) rows(r *rows, c cursor, count int) (cursor, int) {
+	if r.fixed != nil || r.strings.count > 0 {
+		c, count = e.bulkRows(r, c, count)
+		if count == 0 || e.Err != nil {
+			return c, count
+		}
+	}
+	for {
+		c = e.execute(r.program, c)
+		if e.Err != nil {
+			return c, count
+		}
+		count--
+		if count == 0 {
+			return c, 0
+		}
+		c.value = unsafe.Add(c.value, r.stride)
+	}
+}
+
+// bulkRows is rows for those with a bulk form. It stops before a batch that may have a fault.
+func (e *encoder) bulkRows(r *rows, c cursor, count int) (cursor, int) {
+	for {
+		batch := 0
+		switch f := r.fixed; {
+		case f == nil:
+			if next := r.strings.write(c, min(count, maxStringRows)*r.strings.count); next > 0 {
+				batch, c.pos = min(count, maxStringRows), next
+			}
+		case !f.startsAt(c.pos):
+		case !f.hasChecks && e.OnlyCounts(f.sizeOf(count), int(c.pos)):
+			e.moveTo(c)
+			if e.ReserveBulk(f.sizeOf(count)) == nil && e.Err == nil {
+				return e.cursor(c.value), 0
+			}
+		default:
+			batch = f.fitting(count, c)
+			if batch > 0 && !f.write(c.wire(c.pos), c.value, batch) {
+				return c, count
+			}
+			c.pos += uintptr(batch * f.Size)
+		}
+		if batch == 0 && e.Err == nil { // the program finds the phase, makes room, or words the error
+			batch, c = 1, e.execute(r.program, c)
+		}
+		if e.Err != nil {
+			return c, count
+		}
+		count -= batch
+		if count == 0 {
+			return c, 0
+		}
+		c.value = unsafe.Add(c.value, uintptr(batch)*r.stride)
+	}
+}
+
+// rows reads count elements, as the encoder's writes them.
+func (d *decoder) rows(r *rows, c cursor, count int) (cursor, int) {
+	if r.fixed != nil || r.strings.count > 0 {
+		c, count = d.bulkRows(r, c, count)
+		if count == 0 || d.Err != nil {
+			return c, count
+		}
+	}
+	for {
+		c = d.execute(r.program, c)
+		if d.Err != nil {
+			return c, count
+		}
+		count--
+		if count == 0 {
+			return c, 0
+		}
+		c.value = unsafe.Add(c.value, r.stride)
+	}
+}
+
+func (d *decoder) bulkRows(r *rows, c cursor, count int) (cursor, int) {
+	for {
+		batch := 0
+		switch f := r.fixed; {
+		case f == nil:
+			if next := r.strings.read(c, min(count, maxStringRows)*r.strings.count, d); next > 0 {
+				batch, c.pos = min(count, maxStringRows), next
+			}
+		case f.startsAt(c.pos):
+			batch = f.fitting(count, c)
+			if batch > 0 && !f.read(c.value, c.wire(c.pos), batch) {
+				return c, count
+			}
+			c.pos += uintptr(batch * f.Size)
+		}
+		if batch == 0 {
+			batch, c = 1, d.execute(r.program, c)
+		}
+		if d.Err != nil {
+			return c, count
+		}
+		count -= batch
+		if count == 0 {
+			return c, 0
+		}
+		c.value = unsafe.Add(c.value, uintptr(batch)*r.stride)
+	}
+}
+
+func (f *Fixed) startsAt(pos uintptr) bool { return int(pos)&f.at.mask == f.at.remainder }
+
+// sizeOf returns the wire size of count values, or math.MaxInt if it is larger.
+func (f *Fixed) sizeOf(count int) int { return int(min(uint64(count)*uint64(f.Size), math.MaxInt)) }
+
+// fitting returns how many of count values fit before the cursor's end.
+func (f *Fixed) fitting(count int, c cursor) int {
+	if room := int(c.end - c.pos); f.sizeOf(count) > room {
+		return room / f.Size
+	}
+	return count
+}
+
+// sequenceOp takes a sequence with no DHEADER.
+type sequenceOp struct {
+	op
+	byteOrder
+	bound   uint32
+	minSize uint32 // of an element on the wire
+	node    *node
+	path    *step
+}
+
+func (c *compiler) isSequence(l *leaf) bool {
+	return l.is(kindSequence) && !l.node.delimited && l.node.alternative == nil && l.node.elem.minSize > 0 && l.node.typ.Kind != xtypes.Map
+}
+
+func (c *compiler) newSequenceOp(o op, l *leaf) sequenceOp {
+	return sequenceOp{o, byteOrder{c.swaps()}, wire.Limit(l.node.bound), uint32(l.node.elem.minSize), l.node, l.path}
+}
+
+func matchSequence(c *compiler, leaves []leaf, _ phase) match {
+	if !c.isSequence(&leaves[0]) {
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op { return &new(c.newSequenceOp(o.running(writeSequence, readSequence), &leaves[0])).op }}
+}
+
+// putCount writes a sequence's length, and returns the position after it, or else 0.
+func (a *sequenceOp) putCount(c cursor, count int) uintptr {
+	return inline.Value(func() uintptr {
+		at := c.nextWord()
+		if at+4 > c.end || uint(count) > uint(a.bound) {
+			return 0
+		}
+		c.padWord()
+		a.putWord(c.wire(at), uint32(count))
+		return at + 4
 	})
 }
 
 // takeCount reads a sequence's length, and returns it if the input may hold that many, or else -1.
-func (o *op) takeCount(c cursor) int {
-	return inlineValue(func() int {
-		if at := c.word() + 4; at <= c.end {
-			if n := o.word(c.wire(at - 4)); n <= o.maxLen && uint64(n)*uint64(o.size) <= uint64(c.end-at) {
-				return int(n)
-			}
+func (a *sequenceOp) takeCount(c cursor) int {
+	return inline.Value(func() int {
+		start := c.nextWord() + 4
+		if start > c.end {
+			return -1
 		}
-		return -1
+		count := a.word(c.wire(start - 4))
+		if count > a.bound || uint64(count)*uint64(a.minSize) > uint64(c.end-start) {
+			return -1
+		}
+		return int(count)
 	})
 }
 
 func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
+	a, c := o.as[sequenceOp](), cursor{value, base, pos, end}
 	s := (*unsafe.Slice)(c.field(o))
-	if c.pos = o.putCount(c, s.Len); c.pos == 0 {
-		return writeLeaves(o, value, base, pos, end, e)
+	start := a.putCount(c, s.Len)
+	if start == 0 {
+		return o.fallback, c
 	}
 	if s.Len == 0 {
-		return o.next, c
+		return o.next, c.movedTo(start)
 	}
-	c, left := e.each(o.content, c.on(s.Data), s.Len, o.stride)
+	var outer ancestry
+	if a.node.levels > 0 && !e.tryDescend(a.node, s.Data, s.Len, &outer) {
+		return o.fallback, c
+	}
+	c, left := e.rows(a.node.rows, cursor{s.Data, base, start, end}, s.Len)
 	if left > 0 {
-		e.path.at(s.Len - left)
-		return e.failedIn(o)
+		e.path.addIndex(s.Len - left)
+		return e.path.failedIn(a.path)
+	}
+	if a.node.levels > 0 {
+		e.ancestry = outer
 	}
 	return o.next, c.on(value)
-}
-
-// prepare gives o's slice n elements to overwrite, and returns the cursor after their count.
-func (d *decoder) prepare(o *op, c cursor, n int) cursor {
-	inlineLoop(func() {
-		s := (*unsafe.Slice)(c.field(o))
-		if c.pos = c.word() + 4; n == 0 {
-			empty(o.node, s)
-		} else if d.canReuse(o.node, s, n) {
-			reslice(o.node, s, n)
-		} else {
-			d.moveTo(c)
-			d.resize(o.node, s, n)
-			c = d.cursor(c.value) // since checking the limit may read a stream
-		}
-	})
-	return c
 }
 
 func readSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	n := o.takeCount(c)
-	if n < 0 {
-		return readLeaves(o, value, base, pos, end, d)
+	a, c := o.as[sequenceOp](), cursor{value, base, pos, end}
+	n, s, count, start := a.node, (*unsafe.Slice)(c.field(o)), a.takeCount(c), c.nextWord()+4
+	if count < 0 || count > 0 && !d.mayDescend(n) {
+		return o.fallback, c
 	}
-	if c = d.prepare(o, c, n); d.Err != nil {
-		return d.failedIn(o)
+	if !d.reuse(n, s, count) {
+		if !d.tryCharge(n.sliceCost(count)) {
+			return o.fallback, c
+		}
+		d.renew(n, s, count, d.offset(start))
 	}
-	if n == 0 {
-		return o.next, c
+	if count == 0 {
+		d.surplus += n.surplus
+		return o.next, c.movedTo(start)
 	}
-	c, left := d.each(o.content, c.on((*unsafe.Slice)(c.field(o)).Data), n, o.stride)
+	d.depth += int32(n.levels)
+	c, left := d.rows(n.rows, cursor{s.Data, base, start, end}, count)
+	d.depth -= int32(n.levels)
 	if left > 0 {
-		d.path.at(n - left)
-		return d.failedIn(o)
+		d.path.addIndex(count - left)
+		return d.path.failedIn(a.path)
 	}
 	return o.next, c.on(value)
 }
 
-// readNewRows lets the quick function try again, if what it lacked was capacity.
-func readNewRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c := cursor{value, base, pos, end}
-	n := o.takeCount(c)
-	if n <= (*unsafe.Slice)(c.field(o)).Cap || n > int(o.shortLen) {
+// copyRowsOp takes a sequence whose elements are the same bytes in memory and on the wire.
+type copyRowsOp struct {
+	sequenceOp
+	elem placement
+	// shortCount is the most elements that are moved in place, in the host's order.
+	shortCount uintptr
+	account    *alloc.Account
+	surplus    int32
+}
+
+func matchCopyRows(c *compiler, leaves []leaf, _ phase) match {
+	l := &leaves[0]
+	if !c.isSequence(l) || l.node.rows.sameBytes.size == 0 {
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op {
+		same := l.node.rows.sameBytes
+		general := &copyRowsOp{sequenceOp: c.newSequenceOp(o.running(writeCopyRows, readCopyRows), l), elem: placed(same.size, same.align)}
+		if c.swaps() {
+			return &general.op
+		}
+		fast := *general
+		fast.op, fast.account, fast.surplus = o.running(writeShortRows, readShortRows), l.node.account, l.node.surplus
+		fast.fallback, fast.shortCount = &general.op, min(uintptr(fast.bound), unsafe.MaxShort/fast.elem.size)
+		return &fast.op
+	}}
+}
+
+func writeShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
+	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
+	count := uintptr(s.Len)
+	if count == 0 && at+4 <= end {
+		c.padWord()
+		unsafe.Store32(c.wire(at), 0)
+		return o.next, c.movedTo(at + 4)
+	}
+	start, _ := a.elem.place(at + 4)
+	size := count * a.elem.size
+	if count-1 >= a.shortCount || start+size > end {
+		return o.fallback, c
+	}
+	c.padWord()
+	unsafe.Store32(c.wire(start-4), 0) // the padding, or else the length's place
+	unsafe.Store32(c.wire(at), uint32(count))
+	unsafe.CopyShort(c.wire(start), s.Data, size)
+	return o.next, c.movedTo(start + size)
+}
+
+// readShortRows only fills memory that a slice already has.
+func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
+	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
+	if at+4 > end || a.account.MayHoldPacket() {
+		return o.fallback, c
+	}
+	count := uintptr(unsafe.Load32(c.wire(at)))
+	if count == 0 {
+		s.Len = 0
+		d.surplus += a.surplus
+		return o.next, c.movedTo(at + 4)
+	}
+	start, _ := a.elem.place(at + 4)
+	size := count * a.elem.size
+	if count > uintptr(s.Cap) || count > a.shortCount || start+size > end ||
+		uintptr(s.Data)-d.guardStart <= d.guardSize || !d.claims.TryAdd(s.Data, size) {
+		return o.fallback, c
+	}
+	s.Len = int(count)
+	unsafe.CopyShort(s.Data, c.wire(start), size)
+	return o.next, c.movedTo(start + size)
+}
+
+func writeCopyRows(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
+	s := (*unsafe.Slice)(c.field(o))
+	next := a.putCount(c, s.Len)
+	if next > 0 && s.Len == 0 {
+		return o.next, c.movedTo(next)
+	}
+	start, _ := a.elem.place(next)
+	size := uintptr(s.Len) * a.elem.size
+	if next == 0 || start > end || size > end-start || e.OnlyCounts(int(size), int(pos)) {
+		return o.fallback, c
+	}
+	if start > next {
+		unsafe.Store32(c.wire(next), 0)
+	}
+	a.node.rows.sameBytes.copy(c.wire(start), s.Data, int(size))
+	return o.next, c.movedTo(start + size)
+}
+
+func readCopyRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
+	count := a.takeCount(c)
+	if count <= 0 {
 		return readSequence(o, value, base, pos, end, d)
 	}
-	if c = d.prepare(o, c, n); d.Err != nil {
-		return d.failedIn(o)
+	start, _ := a.elem.place(c.nextWord() + 4)
+	next := start + uintptr(count)*a.elem.size
+	if next > end {
+		return o.fallback, c
 	}
-	return o.slow, c.movedTo(pos)
+	d.setSameBytes(a.node, (*unsafe.Slice)(c.field(o)), c.wire(start), count, d.offset(start))
+	return o.next, c.movedTo(next)
 }
 
-// writeSteady goes on only if there is room for the most that its elements can take.
-func writeSteady(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
-	c, f := cursor{value, base, pos, end}, o.node.elem.steady
-	s := (*unsafe.Slice)(c.field(o))
-	from, n := s.Data, s.Len
-	if c.pos = o.putCount(c, n); c.pos == 0 || n > 0 && uint64(n)*uint64(f.Size)+8 > uint64(end-c.pos) {
-		return writeLeaves(o, value, base, pos, end, e)
-	}
-	if f.leadIn(int(c.pos), n) > 0 {
-		c = e.execute(o.content, c.on(from)).on(value) // which cannot fail
-		if n--; n > 0 {
-			from = unsafe.Add(from, o.stride)
-		}
-	}
-	if n > 0 {
-		padding := wire.Padding(int(c.pos), f.first)
-		f.put(c.wire(c.pos), padding, from, n)
-		c.pos += uintptr(padding - f.lead + n*f.Size)
-	}
-	return o.next, c
+// arrayOp takes an array in place with no DHEADER, whose elements are not one block.
+type arrayOp struct {
+	op
+	rows  *rows
+	count int
+	path  *step
 }
 
-// readSteady has the walker find any fault, from the start.
-func readSteady(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	c, f := cursor{value, base, pos, end}, o.node.elem.steady
-	n := o.takeCount(c)
-	if n < 0 {
-		return readLeaves(o, value, base, pos, end, d)
+func matchArray(_ *compiler, leaves []leaf, _ phase) match {
+	l := &leaves[0]
+	if !l.is(kindArray) || l.node.delimited || l.node.layout.Repr != Array || l.node.size == 0 || l.node.rows.sameBytes.size > 0 {
+		return match{}
 	}
-	if c = d.prepare(o, c, n); d.Err != nil {
-		return d.failedIn(o)
+	return match{1, anywhere, func(o op) *op {
+		return &(&arrayOp{o.running(writeArray, readArray), l.node.rows, l.node.size, l.path}).op
+	}}
+}
+
+func writeArray(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	a := o.as[arrayOp]()
+	c, left := e.rows(a.rows, cursor{unsafe.Add(value, o.offset), base, pos, end}, a.count)
+	if left > 0 {
+		e.path.addIndex(a.count - left)
+		return e.path.failedIn(a.path)
 	}
-	if n == 0 {
-		return o.next, c
+	return o.next, c.on(value)
+}
+
+func readArray(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a := o.as[arrayOp]()
+	c, left := d.rows(a.rows, cursor{unsafe.Add(value, o.offset), base, pos, end}, a.count)
+	if left > 0 {
+		d.path.addIndex(a.count - left)
+		return d.path.failedIn(a.path)
 	}
-	to := (*unsafe.Slice)(c.field(o)).Data
-	if f.leadIn(int(c.pos), n) > 0 {
-		if c = d.execute(o.content, c.on(to)).on(value); d.Err != nil {
-			d.path.at(0)
-			return d.failedIn(o)
-		}
-		if n--; n == 0 {
-			return o.next, c
-		}
-		to = unsafe.Add(to, o.stride)
-	}
-	start := c.pos + uintptr(wire.Padding(int(c.pos), f.first)-f.lead)
-	if next := uint64(start) + uint64(n)*uint64(f.Size); next <= uint64(c.end) && f.Decode.Move(to, c.wire(start), n) {
-		return o.next, c.movedTo(uintptr(next))
-	}
-	return readLeaves(o, value, c.base, pos, c.end, d)
+	return o.next, c.on(value)
 }

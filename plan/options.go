@@ -1,178 +1,160 @@
 package plan
 
 import (
-	"encoding/binary"
 	"math"
+	"slices"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/xtypes"
 )
 
-// Option changes how one call encodes or decodes. Package cdr documents them.
-type Option uint64
+// Option changes how one call encodes or decodes. Package cdr documents them. It is a
+// struct, so that two cannot be joined with |.
+type Option struct {
+	clear, set flags
+	limit      int
+}
 
-// An Option is its kind in the low byte, and a limit above that.
+// flags is what options choose. Its formatBits are the formatID: all that a plan is compiled for.
+type flags uint32
+
 const (
-	XCDR1 Option = iota + 1
-	XCDR2
-	Packed
-	Native
-	LittleEndian
-	BigEndian
-	FastDDS
-	Cyclone
-	Cyclone010
-	Connext
-	NoHeader
-	ZeroCopy
-	RTPSPadding
-	AllowTrailing
-	ExactStream
-	Int32
-	Int64
-	MaxDepth
-	MaxMessageSize
-	MaxExpansion
-	MaxEmptyElements
+	xcdr1        flags = 1
+	xcdr2        flags = 2
+	cLayout      flags = 4
+	packed             = cLayout
+	native             = cLayout | 1
+	encodingBits flags = 7 // none is the type's default
+
+	bigEndian    flags = 1 << 3
+	noHeader     flags = 1 << 4
+	dialectShift       = 5
+	dialectBits  flags = 7 << dialectShift
+
+	keyPayload  flags = 1 << 8 // of a dispose or an unregister
+	standardKey flags = 2 << 8 // to hash
+	rosKey      flags = 3 << 8 // likewise
+	keyBits     flags = 3 << 8 // none is a whole sample
+
+	walkerOnly flags = 1 << 10
+	formatBits flags = 1<<11 - 1
 )
 
-// With returns the limit o set to n.
-func (o Option) With(n int) Option { return o | Option(min(max(int64(n), 0), 1<<55))<<8 }
+const (
+	orderGiven flags = (formatBits + 1) << iota
+	zeroCopy
+	noReuse
+	rtpsPadding
+	allowTrailing
+	exactStream
+	hashesROSKey
+	int32Width
+	int64Width
+	limitsDepth
+	limitsMessageSize
+	limitsExpansion
+	limitsMemory
+	limitsEmptyElements
+)
 
-// Options is a list of options, resolved.
+// The options that take no argument.
+var (
+	XCDR1         = Option{clear: encodingBits, set: xcdr1}
+	XCDR2         = Option{clear: encodingBits, set: xcdr2}
+	Packed        = Option{clear: encodingBits, set: packed}
+	Native        = Option{clear: encodingBits, set: native}
+	LittleEndian  = Option{clear: bigEndian, set: orderGiven}
+	BigEndian     = Option{set: bigEndian | orderGiven}
+	NoHeader      = Option{set: noHeader}
+	KeyOnly       = Option{set: keyPayload}
+	ROS2Key       = Option{set: hashesROSKey}
+	ZeroCopy      = Option{set: zeroCopy}
+	RTPSPadding   = Option{set: rtpsPadding}
+	AllowTrailing = Option{set: allowTrailing}
+	ExactStream   = Option{set: exactStream}
+	Int32         = Option{clear: int64Width, set: int32Width}
+	Int64         = Option{clear: int32Width, set: int64Width}
+
+	// WalkerOnly turns off the ops and kernels, so that tests can hold them to the walker.
+	WalkerOnly = Option{set: walkerOnly}
+)
+
+// Dialect returns the option that names d.
+func Dialect(d xtypes.Dialect) Option { return Option{clear: dialectBits, set: dialectFlags(d)} }
+
+func dialectFlags(d xtypes.Dialect) flags { return flags(d) << dialectShift & dialectBits }
+
+func (f flags) dialect() xtypes.Dialect { return xtypes.Dialect(f & dialectBits >> dialectShift) }
+
+func (f flags) hasHeader() bool { return f&(noHeader|cLayout) == 0 }
+
+// intSize returns the wire size of Go's int and uint, or 0 if none was chosen.
+func (f flags) intSize() uintptr { return uintptr(f&(int32Width|int64Width)/int32Width) * 4 }
+
+var encodings = [...]wire.Encoding{xcdr1: wire.XCDR1, xcdr2: wire.XCDR2, packed: wire.Packed, native: wire.Native}
+
+// idOf returns the encoding and byte order of f.
+func idOf(f wire.Format) flags {
+	id := [...]flags{wire.XCDR1: xcdr1, wire.XCDR2: xcdr2, wire.Packed: packed, wire.Native: native}[f.Encoding]
+	if f.BigEndian {
+		id |= bigEndian
+	}
+	return id
+}
+
+// Limit is one of the limits on a call, with its default.
+type Limit struct {
+	flag           flags
+	usual, ceiling int
+}
+
+// The limits.
+var (
+	MaxDepth         = Limit{limitsDepth, 10_000, 100_000} // well below the runtime's limit on a stack
+	MaxMessageSize   = Limit{limitsMessageSize, 1 << 30, math.MaxInt}
+	MaxExpansion     = Limit{limitsExpansion, 64, math.MaxInt32}
+	MaxMemory        = Limit{limitsMemory, 1 << 30, math.MaxInt}
+	MaxEmptyElements = Limit{limitsEmptyElements, 1 << 20, math.MaxInt32}
+)
+
+// With returns the option that sets l to n.
+func (l Limit) With(n int) Option { return Option{set: l.flag, limit: min(max(n, 0), l.ceiling)} }
+
+// Options is a list of options, resolved. The zero Options is the defaults.
 type Options struct {
-	// IntSize is the wire size of Go's int and uint, or 0 if none was chosen.
-	IntSize uint8
-
-	variant variant
-	// shortcut is variant, with noShortcut set unless a payload is just a header and a body.
-	shortcut variant
-	flags    uint32 // bit n is set for Option n
-	limits
+	flags flags
+	given []Option // for the limits, which few calls need
 }
-
-type limits struct {
-	maxDepth, maxExpansion, maxEmptyElements int32
-	maxMessageSize                           int
-}
-
-// Defaults is what no options resolve to. It must not be changed.
-var Defaults = Options{limits: limits{
-	maxDepth:         10_000,
-	maxMessageSize:   1 << 30,
-	maxExpansion:     64,
-	maxEmptyElements: 1 << 20,
-}}
-
-const (
-	// freeAllocation is what decoding may allocate on top of MaxExpansion.
-	freeAllocation = 16 << 20
-	// depthCeiling caps MaxDepth well below the runtime's limit on a stack's size.
-	depthCeiling = 100_000
-)
-
-var hostBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 
 // Resolve applies opts to the defaults; later ones win.
-func Resolve(opts []Option) Options {
-	o := Defaults
-	o.Apply(opts)
-	return o
-}
+func Resolve(opts []Option) Options { return resolve(slices.Clone(opts)) }
 
-// Apply applies opts to o.
-func (o *Options) Apply(opts []Option) {
-	if len(opts) > 0 {
-		o.apply(opts)
+// resolve is Resolve for one call, during which opts cannot change.
+func resolve(opts []Option) Options {
+	var f flags
+	for i := range opts {
+		f = f&^opts[i].clear | opts[i].set
 	}
+	if cpu.IsBigEndian && f&(cLayout|orderGiven) == cLayout { // a C struct is shared with this machine
+		f |= bigEndian
+	}
+	return Options{f, opts}
 }
 
-func (o *Options) apply(opts []Option) {
-	for _, opt := range opts {
-		kind := opt & 0x1f
-		o.flags |= 1 << kind
-		o.variant = o.variant&^variantEffects[kind].clear | variantEffects[kind].set
-		if kind >= Int32 {
-			o.applyNumber(kind, int(min(opt>>8, math.MaxInt)))
+// Has reports whether an option that nothing undoes, such as ZeroCopy, was given.
+func (o *Options) Has(opt Option) bool { return o.flags&opt.set == opt.set }
+
+// with returns o with some flags replaced.
+func (o *Options) with(clear, set flags) *Options { return &Options{o.flags&^clear | set, o.given} }
+
+func (o *Options) limit(l *Limit) int {
+	value := l.usual
+	for i := 0; o.flags&l.flag != 0 && i < len(o.given); i++ {
+		if o.given[i].set == l.flag {
+			value = o.given[i].limit
 		}
 	}
-	if hostBigEndian && !o.Has(LittleEndian) && !o.Has(BigEndian) {
-		// A C struct is shared with this machine, so it has this machine's order.
-		if o.variant &^= bigEndianBit; o.isC() {
-			o.variant |= bigEndianBit
-		}
-	}
-	if o.shortcut = o.variant; o.flags&(1<<NoHeader|1<<RTPSPadding) != 0 || o.isC() {
-		o.shortcut |= noShortcut
-	}
-}
-
-var variantEffects = [32]struct{ clear, set variant }{
-	XCDR1: {encodingBits, variant(XCDR1)}, XCDR2: {encodingBits, variant(XCDR2)},
-	Packed: {encodingBits, variant(Packed)}, Native: {encodingBits, variant(Native)},
-	LittleEndian: {clear: bigEndianBit}, BigEndian: {set: bigEndianBit}, FastDDS: {set: fastDDSBit},
-}
-
-func (o *Options) applyNumber(kind Option, limit int) {
-	switch kind {
-	case Int32:
-		o.IntSize = 4
-	case Int64:
-		o.IntSize = 8
-	case MaxDepth:
-		o.maxDepth = int32(min(limit, depthCeiling))
-	case MaxMessageSize:
-		o.maxMessageSize = limit
-	case MaxExpansion:
-		o.maxExpansion = int32(min(limit, math.MaxInt32))
-	case MaxEmptyElements:
-		o.maxEmptyElements = int32(min(limit, math.MaxInt32))
-	}
-}
-
-// Has reports whether a flag such as ZeroCopy was given.
-func (o *Options) Has(flag Option) bool { return o.flags&(1<<flag) != 0 }
-
-// isC reports whether a C layout was chosen.
-func (o *Options) isC() bool { return o.variant&encodingBits >= variant(Packed) }
-
-// headerSize returns the size of the encapsulation header, if there is one.
-func (o *Options) headerSize() int {
-	if o.Has(NoHeader) || o.isC() {
-		return 0
-	}
-	return wire.HeaderSize
-}
-
-// variant numbers the ways to compile one type.
-type variant uint8
-
-const (
-	encodingBits variant = 7 // an Option from XCDR1 to Native, or 0 for the type's default
-	keyEncoding  variant = 7
-	bigEndianBit variant = 8
-	fastDDSBit   variant = 16
-	variants             = 32
-	noShortcut   variant = 32
-	shortcuts            = 64
-)
-
-// variantByID gives the variant for the low byte of a representation identifier. An
-// unknown one gets a variant whose header will not match.
-var variantByID = func() (table [16]variant) {
-	for id := range table {
-		f, _, _ := wire.ParseHeader([]byte{0, byte(id)})
-		table[id] = variantOf(f)
-	}
-	return table
-}()
-
-func variantOf(f wire.Format) variant {
-	v := variant(XCDR1) + variant(f.Encoding)
-	if f.BigEndian {
-		v |= bigEndianBit
-	}
-	if f.FastDDS {
-		v |= fastDDSBit
-	}
-	return v
+	return value
 }

@@ -1,48 +1,70 @@
 package plan
 
 import (
+	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
-// Plan encodes and decodes one type in one memory layout. It compiles each format at
-// its first use, and is safe for concurrent use.
-//
-// The v of its methods must point to a value in the plan's layout.
+// Plan encodes and decodes one type in one memory layout. It compiles each format at its
+// first use, and is safe for concurrent use. The v of its methods must point to a value in
+// the plan's layout.
 type Plan struct {
-	// Name starts the paths in errors. Set it, if at all, before the first use.
-	Name string
+	// Name starts the paths in errors. Set it and Hooks, if at all, before the first use.
+	Name  string
+	Hooks Hooks
 
-	typ       *xtypes.Type
-	layout    *Layout
-	roots     [variants]atomic.Pointer[root]
-	shortcuts [shortcuts]atomic.Pointer[Shortcut] // by Options.shortcut
-	traced    [variants]atomic.Pointer[root]
-	// differences gives those of XCDR1 and of XCDR2, so that bad input is quick to refuse.
-	differences [2]func() []Difference
+	typ     *xtypes.Type
+	layout  *Layout
+	ledger  *alloc.Ledger
+	formats [32]atomic.Pointer[compiled] // chains, by the low bits of the formatID
+	// readOnly marks a plan that reads another type's payloads, and may leave parts out.
+	readOnly bool
 }
 
-// root is a plan compiled for one format.
-type root struct {
-	format    wire.Format
-	header    [wire.HeaderSize]byte
-	framing   wire.Framing
-	openEnded bool // as the node is
+// Hooks make and call the public types, which package cdr declares.
+type Hooks struct {
+	Error func(op, path string, offset int, cause error) error
+	// Marshal and Unmarshal run the method of the pointer v, and return the state that it left.
+	Marshal   func(v any, out wire.Output) wire.Output
+	Unmarshal func(v any, in wire.Input) wire.Input
+}
+
+// compiled is a plan in one format. What every call needs comes first.
+type compiled struct {
+	id   flags
+	next *compiled
+
+	start      *op
+	format     wire.Format
+	header     uint32 // as it lies in memory
+	headerSize int
+	// copySize is the size of a body that is a short copy of the value's first bytes, or else 0.
+	copySize int
+	// minRoom is the capacity that encoding needs to set out. None suffices if it is refused.
+	minRoom int
+	// err refuses the type, and encodeErr also what can be decoded but not encoded.
+	err, encodeErr error
+
+	plan    *Plan
+	node    *node
+	framing wire.Framing
+	// exactSize is the size of every payload, if all have one.
+	exactSize int
+	verbatim  bool // the body is the value's memory
 	shortKey  bool // every key fits a key hash
-	// start is the first op of the node's program, knowing that it starts aligned.
-	start *op
-	// flat is the size of a body that is a copy of the value's first bytes, or else 0.
-	flat  int
-	node  *node
-	fixed *Fixed // set when one bulk move is faster than ops
-	err   error
+	// encodesOnce keeps Marshal from measuring first, as for a type with user code.
+	encodesOnce bool
+	// onePiece is set if a value has no more than one string, slice or pointer.
+	onePiece bool
+	vendors
+	views views
 }
 
 // New returns the plan for t in the layout l, or why t is not a valid type.
@@ -54,95 +76,122 @@ func New(t *xtypes.Type, l *Layout) (*Plan, error) {
 	if t.Name != "" {
 		name = name[strings.LastIndexByte(name, ':')+1:]
 	}
-	return &Plan{Name: name, typ: t, layout: l, differences: [...]func() []Difference{
-		wire.XCDR1: sync.OnceValue(func() []Difference { return differences(t, true, false) }),
-		wire.XCDR2: sync.OnceValue(func() []Difference { return differences(t, false, true) }),
-	}}, nil
+	plainError := func(op, path string, _ int, cause error) error { return fmt.Errorf("%s %s: %w", op, path, cause) }
+	return &Plan{Name: name, Hooks: Hooks{Error: plainError}, typ: t, layout: l, ledger: new(alloc.Ledger)}, nil
 }
 
-// Type returns the plan's type.
+// Reading returns a plan that only decodes, from payloads of t, into the same Go type as p.
+func (p *Plan) Reading(t *xtypes.Type, l *Layout) *Plan {
+	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, readOnly: true}
+}
+
+// Type returns the plan's type, which must not be changed.
 func (p *Plan) Type() *xtypes.Type { return p.typ }
 
-// Check returns why the type cannot be encoded with these options, or nil.
-func (p *Plan) Check(o *Options) error { return p.root(o.variant).err }
+// Layout returns the plan's layout, which must not be changed.
+func (p *Plan) Layout() *Layout { return p.layout }
 
-func (p *Plan) root(v variant) *root {
-	if r := p.roots[v%variants].Load(); r != nil {
-		return r
-	}
-	return p.firstUse(v)
+// CheckType returns why the type has no form under these options, or nil.
+func (p *Plan) CheckType(o *Options) error { return p.in(o.flags).err }
+
+// Check also returns why it cannot be encoded.
+func (p *Plan) Check(o *Options) error { return p.in(o.flags).encodeErr }
+
+// Verbatim reports whether a payload is exactly a value's memory, with nothing to check.
+func (p *Plan) Verbatim(o *Options) bool {
+	return o.flags&rtpsPadding == 0 && !o.flags.hasHeader() && p.in(o.flags).verbatim
 }
 
-// firstUse compiles a variant. Racing callers may each compile it, but share one result.
-func (p *Plan) firstUse(v variant) *root {
-	var r *root
-	if v&encodingBits == 0 {
-		r = p.root(v | p.defaultEncoding(v))
-	} else {
-		r = p.compile(v, false)
-	}
-	p.roots[v].CompareAndSwap(nil, r)
-	if r = p.roots[v].Load(); r.err == nil && r.format.IsCDR() && r.fixed == nil {
-		s := &Shortcut{
-			start: r.start, flat: r.flat, isFlat: fitsCopyFlat(uintptr(r.flat)),
-			header: r.header, headerWord: math.MaxUint64, format: r.format, plan: p, root: r,
-		}
-		if !r.openEnded {
-			s.headerWord = uint64(unsafe.Load32(unsafe.Base(r.header[:])))
-		}
-		p.shortcuts[v].Store(s)
+// loaded returns the plan in a format, if that is compiled already.
+func (p *Plan) loaded(id flags) *compiled {
+	r := p.formats[id%flags(len(p.formats))].Load()
+	for r != nil && r.id != id {
+		r = r.next
 	}
 	return r
 }
 
-// defaultEncoding is XCDR1 for Fast DDS and for the types that ROS 2 can have.
-func (p *Plan) defaultEncoding(v variant) variant {
-	needsXCDR2 := func(t *xtypes.Type) bool {
-		return t.Kind >= xtypes.Struct && t.Extensibility != xtypes.Final ||
-			slices.ContainsFunc(t.Members, func(m xtypes.Member) bool { return m.Optional })
-	}
-	if v&fastDDSBit == 0 && slices.ContainsFunc(p.typ.Reachable(), needsXCDR2) {
-		return variant(XCDR2)
-	}
-	return variant(XCDR1)
-}
-
-func (p *Plan) compile(v variant, traced bool) *root {
-	c := compiler{traced: traced, nodes: map[site]*node{}}
-	c.format = wire.Format{
-		Encoding:  wire.Encoding(v&encodingBits - variant(XCDR1)),
-		BigEndian: v&bigEndianBit != 0,
-		FastDDS:   v&fastDDSBit != 0,
-	}
-	top := site{typ: p.typ, layout: p.layout, outermost: true}
-	if v&encodingBits == keyEncoding {
-		c.format.Encoding, top.keyed = wire.XCDR2, true
-	}
-	r := &root{format: c.format, node: c.node(top)}
-	if c.err != nil {
-		r.err = &Error{Op: "compile", Path: c.path.under(p.Name), Offset: -1, Err: c.err}
+// in returns the plan in the format that f chooses.
+func (p *Plan) in(f flags) *compiled {
+	id := f & formatBits
+	if r := p.loaded(id); r != nil {
 		return r
 	}
-	c.complete()
-	outer := r.node.target()
-	if outer.kind == kindStruct || outer.kind == kindUnion {
-		if outer.extensibility == xtypes.Mutable {
-			r.framing = wire.ParameterList
-		} else if outer.delimited {
-			r.framing = wire.Delimited
+	var r compiled
+	if full, err := p.withDefaults(id); err != nil {
+		r = p.refusal(errorPath{}, err)
+	} else if full != id {
+		r = *p.in(full)
+	} else {
+		r = p.compile(id)
+	}
+	// Racing callers may each add one, and those are alike.
+	for chain := &p.formats[id%flags(len(p.formats))]; ; {
+		r.id, r.next = id, chain.Load()
+		if chain.CompareAndSwap(r.next, &r) {
+			return &r
 		}
 	}
-	r.header, r.openEnded = c.format.Header(r.framing), r.node.openEnded
-	ops := c.ops(r.node.leaves, atOrigin)
-	if r.start = ops.first(); len(ops) > 4 && !traced && !r.openEnded {
-		r.fixed = c.fixed(r.node, 0)
+}
+
+func (p *Plan) refusal(path errorPath, cause error) compiled {
+	err := p.fault("compile", path, -1, cause)
+	return compiled{plan: p, minRoom: math.MaxInt, err: err, encodeErr: err}
+}
+
+func (p *Plan) compile(id flags) compiled {
+	c := newCompiler(p, id)
+	root := c.node(nodeKey{typ: p.typ, layout: p.layout, outermost: true, keyed: id&keyBits != 0})
+	if c.err != nil {
+		return p.refusal(c.path, c.err)
 	}
-	if top.keyed {
-		size, err := r.maxSize(p.Name)
+	c.findFacts()
+	r := compiled{
+		plan: p, node: root, format: c.format, framing: c.framing(root), start: c.programs(root),
+		encodesOnce: c.runsUserCode, onePiece: root.pieces <= 1, vendors: c.vendors(root), views: c.views(root),
+	}
+	if id.hasHeader() {
+		header := c.format.Header(r.framing)
+		r.header, r.headerSize = unsafe.Load32(unsafe.Base(header[:])), wire.HeaderSize
+	}
+	if m, ok := c.mapRow(root, 0); ok {
+		r.exactSize = r.headerSize + m.pos
+		if b := m.onlyCopy(); b.swapWidth == 0 && !root.openEnded && !r.alwaysAsk {
+			r.verbatim = b.size == int(p.layout.Size)
+			if b.size <= unsafe.MaxShort {
+				r.copySize = b.size
+			}
+		}
+	}
+	if id&keyBits != 0 {
+		size, err := r.maxSize()
 		r.shortKey = err == nil && size <= 16
 	}
-	if o := ops.only(); o != nil && o.code <= opCopy && !o.hasBools && o.off == 0 && !r.openEnded {
-		r.flat = int(o.size)
+	r.minRoom = r.headerSize + max(r.copySize, 1)
+	switch {
+	case p.readOnly:
+		r.refuseEncoding(wire.Errorf(wire.ErrType, "a Codec from ForWriter only decodes; encode with one from For"))
+	case r.tie != "" && c.isDefaultEncoding():
+		r.refuseEncoding(needsDialect(r.tie))
+	case r.tie != "": // which encodeChecked looks for, given the whole payload
+		r.minRoom, r.encodesOnce, r.copySize = math.MaxInt, true, 0
 	}
 	return r
+}
+
+func (r *compiled) refuseEncoding(cause error) {
+	r.minRoom, r.encodeErr = math.MaxInt, r.plan.fault("compile", errorPath{}, -1, cause)
+}
+
+// framing returns what the header says of the outermost type. It goes by the type, since a
+// key may leave out the framing itself.
+func (c *compiler) framing(root *node) wire.Framing {
+	switch t := root.target().typ; {
+	case t.Kind != xtypes.Struct && t.Kind != xtypes.Union:
+	case t.Extensibility == xtypes.Mutable:
+		return wire.ParameterList
+	case t.Extensibility == xtypes.Appendable && c.format.Encoding == wire.XCDR2:
+		return wire.Delimited
+	}
+	return wire.Plain
 }

@@ -1,393 +1,302 @@
 package plan
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
-// program is a list of ops. Once linked, they lead from the first to the last.
-type program []op
+// This file turns nodes into programs. It flattens a value into leaves, has the kinds of op
+// match runs of those, and links the ops that they build.
+
+// opKind is one way to speed up the walker.
+type opKind struct {
+	name string
+	// match says whether the kind takes the first of some leaves, and how many with it.
+	match func(c *compiler, leaves []leaf, at phase) match
+}
+
+// opKinds lists them all. The first that matches is taken, and the walker takes the rest.
+func opKinds() []opKind {
+	return []opKind{
+		{"guard", matchGuard},
+		{"scalar members", matchScalarMembers},
+		{"member", matchMember},
+		{"end of members", matchMembersEnd},
+		{"skip", matchSkip},
+		{"skip string", matchSkipString},
+		{"fixed", matchFixed},
+		{"call", matchCall},
+		{"copy", matchCopy},
+		{"scalar", matchScalar},
+		{"time", matchTime},
+		{"string", matchString},
+		{"delimited", matchDelimited},
+		{"copy rows", matchCopyRows},
+		{"sequence", matchSequence},
+		{"array", matchArray},
+		{"pointer", matchPointer},
+		{"optional", matchOptional},
+		{"union", matchUnion},
+	}
+}
+
+// match is an opKind's answer. The zero match is a no.
+type match struct {
+	leaves int
+	after  phase
+	// build completes o, which has its offset, its next op, and the walker as its fallback.
+	build func(o op) *op
+}
 
 // leaf is a value that a program does not look into.
 type leaf struct {
-	node *node
-	off  uintptr
-	path string // from the program's node
-	// owner is set on the first leaf of each member of an appendable struct's evolving
-	// program. For a mutable struct, owner and member stand in for node and off.
-	owner  *node
+	node   *node
+	offset uintptr
+	path   *step // outward, up to the program's node
+	// record and member are set on the first leaf of each member of an appendable struct,
+	// before which the input may end. For a mutable struct they stand in for node and offset,
+	// and one past the last member stands for the end of the list.
+	record *node
 	member int
+
+	shared    bool // too heavy to flatten, so it runs its node's program
+	guarded   bool // a whole member, whose ops could not tell that the input has ended
+	unmatched bool // the input's headers were not those of its fixed form
 }
 
-// block is a run of bytes that memory and wire share, but for a swap of each width bytes.
-type block struct{ size, align, width int }
+// phase is what is known of a position at compile time: its remainder by mask+1.
+type phase struct{ remainder, mask int }
 
-// maxFlattened is the most leaves that a nested value may bring into its parent's
-// program. It keeps programs linear in the size of the type graph.
-const maxFlattened = 64
+var (
+	anywhere  = phase{}
+	afterWord = phase{0, 3}
+	atOrigin  = phase{0, 7}
+)
 
-// maxFlattenedPath does the same for the bytes of a leaf's path, which each parent copies.
-const maxFlattenedPath = 256
+// after returns the phase that follows size bytes with an alignment.
+func (p phase) after(size, align int) phase {
+	if align-1 > p.mask {
+		return phase{size & (align - 1), align - 1}
+	}
+	return phase{(p.remainder + wire.Padding(p.remainder, align) + size&7) & p.mask, p.mask}
+}
 
-// flattens reports whether ops, or their leaves, may join their parent's.
-func (ops program) flattens() bool { return ops.weight(maxFlattened) <= maxFlattened }
+// isAligned reports whether no padding is needed, whatever the position.
+func (p phase) isAligned(align int) bool { return align-1 <= p.mask && p.remainder%align == 0 }
 
-// weight counts the leaves of ops and of their inner programs, stopping once past a limit.
-// A long path alone is past it.
-func (ops program) weight(limit int) (weight int) {
-	for i := 0; i < len(ops) && weight <= limit; i++ {
-		o := &ops[i]
-		if weight += len(o.leaves); weight > limit || slices.ContainsFunc(o.leaves, func(l leaf) bool { return len(l.path) > maxFlattenedPath }) {
-			return limit + 1
-		}
-		for _, inner := range o.inner {
-			weight += inner.weight(limit - weight)
+// isHeavy reports whether a value has too many leaves to bring into its parent's program.
+// That keeps programs linear in the size of the type graph.
+func (n *node) isHeavy() bool { return n.weight > 96 }
+
+// linker is the compiler's state for programs. They are built from a list of requests, since a
+// recursive type's lead to each other.
+type linker struct {
+	kinds    []opKind
+	built    map[programKey]*op
+	requests []request
+}
+
+// programKey names the program of a whole value, or of its body: what lies in the scope that
+// it fills, after any DHEADER.
+type programKey struct {
+	node *node
+	body bool
+}
+
+type request struct {
+	programKey
+	first **op
+}
+
+// onOp lets tests watch the ops that are built.
+var onOp = func(kind string, o *op) {}
+
+// programs builds those of all nodes, and returns the root's first op.
+func (c *compiler) programs(root *node) *op {
+	if c.id&walkerOnly != 0 {
+		return newWalkOp([]leaf{{node: tailOf(root)}}, nil)
+	}
+	c.kinds, c.built = opKinds(), map[programKey]*op{}
+	for _, n := range c.all {
+		switch {
+		case n.kind == kindConverted || n.kind == kindLenient:
+			c.need(n.elem, &n.elem.program)
+		case n.elem != nil && n.kind != kindPointer:
+			c.findRows(n)
+		case n.kind == kindUnion && n.extensibility == xtypes.Mutable:
+			for _, m := range n.members[1:] {
+				c.need(m.node, &m.node.program)
+			}
 		}
 	}
-	return weight
-}
-
-// program compiles n's ops, and first those of the nodes that they depend on.
-func (c *compiler) program(n *node) {
-	if n.compiled {
-		return
-	}
-	n.compiled, n.leaves = true, []leaf{{node: n}}
-	switch {
-	case n.kind == kindArray && n.void && n.minSize == 0:
-		n.leaves = nil
-		c.collect(n.elem)
-	case n.kind == kindStruct && n.extensibility != xtypes.Mutable:
-		c.structProgram(n)
-	case n.kind == kindStruct && !c.traced && !n.recursive && (n.delimited || c.hasParameterOps(n)):
-		n.body = c.mutableProgram(n)
-	case n.kind == kindUnion && n.delimited && !c.traced && !n.recursive:
-		if o, ok := c.unionOp(n.undelimited()); ok {
-			n.body = c.linked(program{o}, nil)
+	start := c.program(c.ownLeaves(tailOf(root)), atOrigin)
+	for len(c.requests) > 0 {
+		r := c.requests[0]
+		c.requests = c.requests[1:]
+		if c.built[r.programKey] == nil {
+			c.built[r.programKey] = c.buildProgram(r.programKey)
 		}
-	case n.elem != nil && n.kind != kindPointer && !n.elem.recursive:
-		if c.collect(n.elem); n.kind == kindSequence && n.delimited && n.bare == nil {
-			n.body = c.ops(n.undelimited(), anywhere)
-		}
+		*r.first = c.built[r.programKey]
 	}
-	n.ops = c.ops(n.leaves, anywhere)
+	return start
 }
 
-// undelimited returns the leaf for what follows n's DHEADER.
-func (n *node) undelimited() []leaf {
-	content := *n
-	content.delimited = false
-	return []leaf{{node: &content}}
+// need sets *first to the program of a whole n, before the compiler is done.
+func (c *compiler) need(n *node, first **op) {
+	c.requests = append(c.requests, request{programKey{n, false}, first})
 }
 
-func (c *compiler) structProgram(n *node) {
+// needBody is need for n's body.
+func (c *compiler) needBody(n *node, first **op) {
+	c.requests = append(c.requests, request{programKey{n, true}, first})
+}
+
+func (c *compiler) buildProgram(key programKey) *op {
+	n, at := key.node, anywhere
+	if !key.body {
+		n.program = c.program(c.ownLeaves(n), at)
+		return n.program
+	}
 	if n.delimited {
-		n.evolving = c.ops(c.memberLeaves(n, true), afterWord)
-		n.body = n.evolving
-		return
+		at = afterWord
 	}
-	if n.openEnded {
-		n.evolving = c.ops(c.memberLeaves(n, true), anywhere)
-	}
-	leaves := c.memberLeaves(n, false)
-	if n.body = c.ops(leaves, anywhere); !n.recursive && !c.traced {
-		n.leaves = leaves
-	}
+	return c.program(c.bodyLeaves(n), at)
 }
 
-func (c *compiler) memberLeaves(n *node, evolving bool) []leaf {
-	var leaves []leaf
-	for i := range n.members {
-		m := &n.members[i]
-		parts := []leaf{{node: m.inline}}
-		// An XCDR1 member is missing if it does not fit whole in the final padding,
-		// which the op for a first part could not tell.
-		if !m.inline.recursive && (!evolving || n.delimited) {
-			if c.program(m.inline); m.inline.ops.flattens() {
-				parts = m.inline.leaves
-			}
-		}
-		if evolving && i == len(n.members)-1 && m.inline.openEnded {
-			parts = []leaf{{node: &node{kind: kindTail, elem: m.node}}}
-		}
-		for j, part := range parts {
-			if !m.optional {
-				part.off += m.Offset
-			}
-			if part.path = joinPath(m.Name, part.path); evolving && j == 0 && n.extensibility == xtypes.Appendable {
-				part.owner, part.member = n, i
-			}
-			leaves = append(leaves, part)
-		}
+// tailOf returns n as it is read where its scope ends.
+func tailOf(n *node) *node {
+	if !n.openEnded {
+		return n
+	}
+	return &node{kind: kindTail, elem: n}
+}
+
+// isFlat reports whether a value is just its members, one after the other.
+func (n *node) isFlat() bool {
+	return n.kind == kindStruct && !n.delimited && n.extensibility != xtypes.Mutable && !n.skipsCycle()
+}
+
+// skipsCycle reports whether n passes over a recursive type. No pointer stands between its
+// levels then, so only the walker can count them.
+func (n *node) skipsCycle() bool { return n.skipped && n.reachesCycle }
+
+// ownLeaves returns the leaves of n's own program.
+func (c *compiler) ownLeaves(n *node) []leaf {
+	if !n.isFlat() {
+		return []leaf{{node: n}}
+	}
+	return flattenMembers(nil, leaf{node: n})
+}
+
+// flatten appends what a leaf amounts to within another's program.
+func flatten(leaves []leaf, l leaf) []leaf {
+	switch {
+	case l.node.isNothing():
+		return leaves
+	case l.node.isHeavy():
+		l.shared = true
+	case l.node.isFlat():
+		return flattenMembers(leaves, l)
+	}
+	return append(leaves, l)
+}
+
+func flattenMembers(leaves []leaf, record leaf) []leaf {
+	leaves = record.appendAbsent(leaves)
+	for i := range record.node.members {
+		leaves = flatten(leaves, record.within(&record.node.members[i]))
 	}
 	return leaves
 }
 
-// collect finds the bulk form, if any, of n as the element of a collection.
-func (c *compiler) collect(n *node) {
-	if c.program(n); n.collected || c.traced {
-		return
-	}
-	n.collected = true
-	if o := n.ops.only(); o != nil && o.code <= opSwap && !o.hasBools && o.off == 0 && o.size == n.layout.Size && o.size&o.mask == 0 {
-		n.dense = block{int(o.size), int(o.mask) + 1, int(o.width)}
-	} else {
-		n.steady = c.steady(n)
-	}
+// within returns the leaf for a member of the record l.
+func (l leaf) within(m *member) leaf {
+	return leaf{node: m.inline, offset: l.offset + m.inlineOffset(), path: &step{m.Name, l.path}}
 }
 
-// block returns the run of bytes that n is, if it is one.
-func (c *compiler) block(n *node) (b block, ok bool) {
-	switch {
-	case c.traced || n.recursive:
-	case n.kind == kindNumber:
-		b = block{size: n.size, align: c.format.Alignment(n.size)}
-		if n.size > 1 && c.swaps() {
-			b.width = n.size
-		}
-	case n.kind == kindArray && n.layout.Repr == Array && !n.delimited:
-		c.program(n)
-		if b = n.elem.dense; int64(b.size)*int64(n.size) > math.MaxInt32 {
-			return b, false
-		}
-		b.size *= n.size
+func (l leaf) appendAbsent(leaves []leaf) []leaf {
+	if !l.node.hasAbsent {
+		return leaves
 	}
-	return b, b.size > 0
+	return append(leaves, leaf{node: &node{kind: kindAbsent, elem: l.node}, offset: l.offset, path: l.path})
 }
 
-// phase is what is known of a position at compile time: its remainder by modulus.
-type phase struct{ remainder, modulus int }
-
-var (
-	anywhere  = phase{0, 1}
-	afterWord = phase{0, 4}
-	atOrigin  = phase{0, 8}
-)
-
-// ops makes a linked program of leaves, merging those that one op can take.
-func (c *compiler) ops(leaves []leaf, at phase) program {
-	var ops program
-	for i := range leaves {
-		o, aligned := c.leafOp(leaves[i:i+1:len(leaves)]), false
-		switch align := int(o.mask) + 1; {
-		case o.code > opSwap:
-			at = anywhere
-		case align > at.modulus:
-			at = phase{int(o.size) % align, align}
-		default:
-			aligned = at.remainder%align == 0
-			at.remainder = (at.remainder + wire.Padding(at.remainder, align) + int(o.size%8)) % at.modulus
-		}
-		if len(ops) == 0 || !ops[len(ops)-1].absorb(&o, aligned) {
-			ops = append(ops, o)
-		}
+// bodyLeaves returns the leaves of n's body.
+func (c *compiler) bodyLeaves(n *node) []leaf {
+	if n.kind != kindStruct {
+		content := *n
+		content.delimited = false
+		return []leaf{{node: &content}}
 	}
-	return c.linked(ops, nil)
+	whole := leaf{node: n}
+	leaves := whole.appendAbsent(nil)
+	for i := range n.members {
+		if n.extensibility == xtypes.Mutable {
+			leaves = append(leaves, leaf{record: n, member: i})
+			continue
+		}
+		l, first := whole.within(&n.members[i]), len(leaves)
+		if i == len(n.members)-1 {
+			l.node = tailOf(l.node)
+		}
+		leaves = flatten(leaves, l)
+		if n.extensibility == xtypes.Final || len(leaves) == first {
+			continue
+		}
+		if c.needsGuard(leaves[first:]) {
+			l.guarded = true
+			leaves = append(leaves[:first], l)
+		}
+		leaves[first].record, leaves[first].member = n, i
+	}
+	if n.extensibility == xtypes.Mutable {
+		leaves = append(leaves, leaf{record: n, member: len(n.members)})
+	}
+	return leaves
 }
 
-// absorb makes o do the work of the next op too, if it can. Aligned tells that next is a
-// block that follows without padding, whatever the position.
-func (o *op) absorb(next *op, aligned bool) bool {
-	switch {
-	case o.code <= opSwap && aligned && o.off+o.size == next.off && o.width == next.width:
-		limit := uintptr(math.MaxInt32)
-		if o.hasBools || next.hasBools {
-			limit = longBlock
-		}
-		if next.size > limit || o.size > limit-next.size || o.hasBools && next.hasBools && o.lastBool != o.size-1 {
-			return false
-		}
-		if next.hasBools {
-			if o.lastBool = o.size; !o.hasBools {
-				o.hasBools, o.firstBool = true, o.size
+// program returns the first op of a program of its own, which is never nil.
+func (c *compiler) program(leaves []leaf, at phase) *op {
+	if len(leaves) == 0 {
+		return newWalkOp(nil, nil)
+	}
+	return c.link(leaves, at, nil)
+}
+
+// link returns ops that do leaves and then go on with next.
+func (c *compiler) link(leaves []leaf, at phase, next *op) *op {
+	type choice struct {
+		match
+		kind  string
+		taken []leaf
+	}
+	var choices []choice
+	for len(leaves) > 0 {
+		chosen := choice{match: match{leaves: 1}}
+		for _, kind := range c.kinds {
+			if m := kind.match(c, leaves, at); m.leaves > 0 {
+				chosen = choice{match: m, kind: kind.name}
+				break
 			}
 		}
-		o.size += next.size
-		o.setBlockCode()
-	case next.code != opString:
-		return false
-	case o.code == opCopy16 && o.size == 8 && o.mask >= 3 && !o.hasBools:
-		o.code, o.flag, o.off, o.tail, o.bound = opStamped, o.off, next.off, 0, next.bound
-	case o.isText() && o.bound == next.bound && o.off+o.tail+stringSize == next.off:
-		o.tail += stringSize
-	default:
-		return false
+		chosen.taken, leaves, at = leaves[:chosen.leaves], leaves[chosen.leaves:], chosen.after
+		choices = append(choices, chosen)
 	}
-	o.leaves = o.leaves[:len(o.leaves)+1] // next's leaf lies right after them
-	return true
-}
-
-// linked completes ops, so that they run in order and go on with next.
-func (c *compiler) linked(ops program, next *op) program {
-	twins := make([]op, len(ops))
-	for i := len(ops) - 1; i >= 0; i-- {
-		o := &ops[i]
-		if o.next, o.keep, o.one = next, ^o.mask, 1; o.swap {
-			o.turn, o.one = 8, 1<<24
+	for _, chosen := range slices.Backward(choices) {
+		o := newWalkOp(chosen.taken, next)
+		if chosen.build != nil {
+			o = chosen.build(op{next: next, fallback: o, offset: chosen.taken[0].offset})
+			onOp(chosen.kind, o)
 		}
-		o.beforeSequence = next != nil && next.code >= opBulk && next.code <= opSequence
-		if o.isText() || o.code == opStringRows {
-			o.names = c.newNames()
-		}
-		starts := make([]*op, len(o.inner))
-		for j, inner := range o.inner {
-			if starts[j] = next; len(inner) > 0 {
-				starts[j] = c.linked(inner, next).first()
-			}
-			o.content = starts[j]
-		}
-		for j := range o.branches {
-			o.branches[j].first = starts[max(o.branches[j].member, 0)]
-		}
-		quick, general := o.functions()
-		twins[i] = *o
-		twins[i].write, twins[i].read, twins[i].slow = general.write, general.read, o
-		o.write, o.read, o.slow = quick.write, quick.read, &twins[i]
 		next = o
 	}
-	return ops
+	return next
 }
 
-// nothing stands for an empty program.
-var nothing = &op{
-	write: func(_ *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-		return nil, cursor{value, base, pos, end}
-	},
-	read: func(_ *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
-		return nil, cursor{value, base, pos, end}
-	},
-}
+// is reports whether l is a value of this kind, with a place in memory, that an op may take.
+func (l *leaf) is(k kind) bool { return l.isPlain() && l.node.kind == k && !l.node.skipped }
 
-// first returns the op to start with.
-func (ops program) first() *op {
-	if len(ops) == 0 {
-		return nothing
-	}
-	return &ops[0]
-}
-
-// only returns the op of a program that has just one, or nil.
-func (ops program) only() *op {
-	if len(ops) != 1 {
-		return nil
-	}
-	return &ops[0]
-}
-
-// placed returns a copy of ops, to be linked, for a value at an offset and a path.
-func (ops program) placed(off uintptr, path string) program {
-	ops = slices.Clone(ops)
-	for i := range ops {
-		o := &ops[i]
-		o.off, o.flag = o.off+off, o.flag+off
-		o.leaves, o.inner, o.branches = slices.Clone(o.leaves), slices.Clone(o.inner), slices.Clone(o.branches)
-		for j, l := range o.leaves {
-			o.leaves[j] = leaf{node: l.node, off: l.off + off, path: joinPath(path, l.path)}
-		}
-		for j, inner := range o.inner {
-			o.inner[j] = inner.placed(off, path)
-		}
-	}
-	return ops
-}
-
-// contentOf returns the ops for a value of n at an offset and a path, to be linked.
-func (c *compiler) contentOf(n *node, off uintptr, path string) program {
-	if !n.recursive {
-		if c.program(n); n.ops.flattens() {
-			return n.ops.placed(off, path)
-		}
-	}
-	return program{{code: opWalk, leaves: []leaf{{node: n, off: off, path: path}}}}
-}
-
-// setBlockCode picks the op for a block of o.size bytes.
-func (o *op) setBlockCode() {
-	switch size := o.size; {
-	case o.width >= 4 && size > uintptr(o.width) && size <= shortSwap:
-		o.code = opSwapRun
-	case o.width > 0 && size > uintptr(o.width):
-		o.code = opSwap
-	case o.width > 0:
-		o.code = opSwap2 + opcode(o.width/4)
-	case size == 1:
-		o.code = opCopy1
-	case size <= 3:
-		o.code, o.tail = opCopy3, size-2
-	case size <= 7:
-		o.code, o.tail = opCopy7, size-4
-	case size <= 16:
-		o.code, o.tail = opCopy16, size-8
-	case size <= 32:
-		o.code, o.tail = opCopy32, size-16
-	case size <= 64:
-		o.code, o.tail = opCopy64, size-32
-	case size <= longBlock/2:
-		o.code, o.tail = opCopyLoop, size-64
-	default:
-		o.code = opCopy
-	}
-}
-
-// leafOp returns the op for one leaf.
-func (c *compiler) leafOp(leaves []leaf) op {
-	n := leaves[0].node
-	o := op{code: opWalk, off: leaves[0].off, node: n, leaves: leaves, swap: c.swaps()}
-	if c.traced || n.recursive {
-		return o
-	}
-	if b, ok := c.block(n); ok {
-		o.size, o.mask, o.width = uintptr(b.size), uintptr(b.align-1), uint8(b.width)
-		o.setBlockCode()
-		return o
-	}
-	switch wordMask := uintptr(c.format.Alignment(4) - 1); {
-	case n.kind == kindBool:
-		o.code, o.size, o.hasBools = opCopy1, 1, true
-	case n.isEnum32():
-		o.code, o.size, o.mask, o.bound = opEnum32, 4, wordMask, uintptr(n.greatest())
-	case n.kind == kindTime && n.layout.Repr == Time && n.typ.Kind == xtypes.Struct:
-		o.code, o.size, o.mask = opTime, 8, wordMask
-	case n.kind == kindString:
-		o.code, o.bound = opString, uintptr(min(wire.Limit(n.bound), longText))
-	case n.kind == kindPointer:
-		c.program(n.elem)
-		o.code, o.content = opPointer, n.elem.ops.first()
-	case n.delimited:
-		c.delimit(&o)
-	case n.kind == kindUnion:
-		if choice, ok := c.unionOp(leaves); ok {
-			return choice
-		}
-	case n.kind == kindSequence && n.bare == nil && n.elem.minSize > 0:
-		c.sequenceOp(&o)
-	case n.kind == kindOptional && c.format.Encoding == wire.XCDR2:
-		m := &n.members[0]
-		o = c.memberOp(opOptional, m, o.off, leaves)
-		o.inner = []program{c.contentOf(m.node, o.off, leaves[0].path)}
-	}
-	return o
-}
-
-// sequenceOp makes o the op that suits its sequence.
-func (c *compiler) sequenceOp(o *op) {
-	const shortRow = 64 // strings, which bounds the work that a failure repeats
-	n := o.node
-	c.program(n)
-	o.code, o.maxLen, o.stride, o.size = opSequence, wire.Limit(n.bound), n.stride, uintptr(n.elem.minSize)
-	o.content = n.elem.ops.first()
-	if dense := n.elem.dense; dense.size > 0 {
-		if o.code, o.mask, o.width = opBulk, uintptr(dense.align-1), uint8(dense.width); !o.swap {
-			o.shortLen = min(uintptr(o.maxLen), longBlock/o.stride, math.MaxUint8)
-		}
-	} else if n.elem.steady != nil {
-		o.code = opSteady
-	} else if row := n.elem.ops.only(); row != nil && row.code == opString && row.off == 0 && row.tail+stringSize == o.stride {
-		o.code, o.bound = opStringRows, row.bound
-		o.shortLen = min(uintptr(o.maxLen), shortRow*stringSize/o.stride)
-	}
-}
+// isPlain reports whether l is a value that needs no treatment of its own.
+func (l *leaf) isPlain() bool { return l.node != nil && !l.guarded && !l.shared }

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -11,42 +12,6 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// loadBits reads a number of 1, 2, 4 or 8 bytes from memory.
-func loadBits(p unsafe.Pointer, size uintptr) uint64 {
-	switch size {
-	case 1:
-		return uint64(*(*uint8)(p))
-	case 2:
-		return uint64(unsafe.Load16(p))
-	case 4:
-		return uint64(unsafe.Load32(p))
-	}
-	return unsafe.Load64(p)
-}
-
-// storeBits writes the low size bytes of v to memory.
-func storeBits(p unsafe.Pointer, size uintptr, v uint64) {
-	switch size {
-	case 1:
-		*(*uint8)(p) = uint8(v)
-	case 2:
-		unsafe.Store16(p, uint16(v))
-	case 4:
-		unsafe.Store32(p, uint32(v))
-	default:
-		unsafe.Store64(p, v)
-	}
-}
-
-// extend widens the low size bytes of v to 64 bits.
-func extend(v uint64, size int, signed bool) uint64 {
-	spare := uint(64-8*size) & 63
-	if signed {
-		return uint64(int64(v<<spare) >> spare)
-	}
-	return v << spare >> spare
-}
-
 // integer is any 64-bit number, signed or not.
 type integer struct {
 	bits   uint64
@@ -54,7 +19,7 @@ type integer struct {
 }
 
 func (v integer) fits(size int, signed bool) bool {
-	return extend(v.bits, size, signed) == v.bits && (v.signed == signed || int64(v.bits) >= 0)
+	return unsafe.Extend64(v.bits, size, signed) == v.bits && (v.signed == signed || int64(v.bits) >= 0)
 }
 
 func (v integer) String() string {
@@ -66,18 +31,95 @@ func (v integer) String() string {
 
 // load returns the value of the scalar n in memory.
 func (n *node) load(p unsafe.Pointer) integer {
-	signed := n.layout.Signed
-	if n.kind == kindNumber {
-		signed = n.signed // a char or a bitmask is its bits, whatever holds them
-	}
-	return integer{extend(loadBits(p, n.layout.Size), int(n.layout.Size), signed), signed}
+	signed := n.isSignedInMemory()
+	return integer{unsafe.Extend64(unsafe.LoadBits(p, n.layout.Size), int(n.layout.Size), signed), signed}
 }
+
+func (n *node) isSignedInMemory() bool {
+	if n.kind == kindNumber {
+		return n.signed // a char or a bitmask is its bits, whatever holds them
+	}
+	return n.layout.Signed
+}
+
+func (n *node) isLiteral(v int64) bool {
+	_, found := slices.BinarySearch(n.literals, v)
+	return found
+}
+
+// fromWire returns the value that the bits of the scalar n have on the wire.
+func (n *node) fromWire(bits uint64) integer {
+	v := integer{unsafe.Extend64(bits, n.size, n.signed), n.signed}
+	if n.size < 4 && !n.isLiteral(int64(v.bits)) && n.isLiteral(int64(bits)) {
+		v.bits = bits // a narrow enum with values at both ends
+	}
+	return v
+}
+
+var errNoSuchLiteral = wire.Errorf(wire.ErrInvalid, "unknown enumerator")
 
 // checkEnum returns the error for v if n is an enum that lacks it.
 func (n *node) checkEnum(v integer) error {
-	if n.kind == kindEnum && (!v.fits(8, true) || !n.isValue(int64(v.bits))) {
-		return wire.Errorf(wire.ErrInvalid, "%v is not a value of enum %v", v, n.typ)
+	if n.kind == kindEnum && (!v.fits(8, true) || !n.isLiteral(int64(v.bits))) {
+		return wire.Errorf(errNoSuchLiteral, "%v is not a value of enum %v", v, n.heldType())
 	}
+	return nil
+}
+
+func (e *encoder) integer(n *node, v integer) {
+	if err := n.checkEnum(v); err != nil {
+		e.Fail(err)
+	} else if n.kind == kindRanged && !v.fits(n.size, n.signed) {
+		e.Fail(wire.Errorf(wire.ErrInvalid, "%v is out of range for %v", v, n.typ))
+	}
+	e.Uint(n.size, v.bits)
+}
+
+// number reads a scalar that has to be checked or converted.
+func (d *decoder) number(n *node, p unsafe.Pointer) {
+	v := n.fromWire(d.Uint(n.size))
+	err := n.checkEnum(v)
+	switch {
+	case d.Err != nil || err != nil:
+	case n.kind == kindFloat:
+		err = n.storeFloat(p, v)
+	default:
+		err = n.store(p, v)
+	}
+	if err != nil {
+		d.Fail(d.Pos-n.size, err)
+	}
+}
+
+// storeFloat writes a number of another kind to a Go float. An integer must stay exact, and
+// a double may be rounded but must stay finite.
+func (n *node) storeFloat(p unsafe.Pointer, v integer) error {
+	var f float64
+	switch {
+	case n.typ.Kind == xtypes.Float32:
+		f = float64(math.Float32frombits(uint32(v.bits)))
+	case n.typ.Kind == xtypes.Float64:
+		f = math.Float64frombits(v.bits)
+	case v.signed:
+		f = float64(int64(v.bits))
+	default:
+		f = float64(v.bits)
+	}
+	stored, fractionBits := math.Float64bits(f), 53
+	if n.layout.Size == 4 {
+		stored, fractionBits = uint64(math.Float32bits(float32(f))), 24
+	}
+	if n.typ.Kind == xtypes.Float64 && math.Abs(f) > math.MaxFloat32 && !math.IsInf(f, 0) {
+		return wire.Errorf(wire.ErrInvalid, "%v does not fit Go's %v", f, n.layout.Go)
+	}
+	magnitude := v.bits
+	if f < 0 {
+		magnitude = -magnitude
+	}
+	if !n.typ.Kind.IsFloat() && bits.Len64(magnitude)-bits.TrailingZeros64(magnitude) > fractionBits {
+		return wire.Errorf(wire.ErrInvalid, "%v does not fit Go's %v", v, n.layout.Go)
+	}
+	unsafe.StoreBits(p, n.layout.Size, stored)
 	return nil
 }
 
@@ -86,13 +128,14 @@ func (n *node) store(p unsafe.Pointer, v integer) error {
 	if n.kind != kindNumber && !v.fits(int(n.layout.Size), n.layout.Signed) {
 		return wire.Errorf(wire.ErrInvalid, "%v does not fit Go's %v", v, n.layout.Go)
 	}
-	storeBits(p, n.layout.Size, v.bits)
+	unsafe.StoreBits(p, n.layout.Size, v.bits)
 	return nil
 }
 
 // copyQuad copies a long double between memory and the wire.
 func copyQuad(dst, src []byte, f wire.Format) {
-	if copy(dst, src); f.BigEndian {
+	copy(dst, src)
+	if f.BigEndian {
 		slices.Reverse(dst)
 	}
 }
@@ -122,7 +165,8 @@ func writeTime(out *wire.Output, n *node, p unsafe.Pointer) {
 	var seconds, nanos int64
 	if n.layout.Repr == Duration {
 		d := *(*time.Duration)(p)
-		if seconds, nanos = int64(d/time.Second), int64(d%time.Second); nanos < 0 {
+		seconds, nanos = int64(d/time.Second), int64(d%time.Second)
+		if nanos < 0 {
 			seconds, nanos = seconds-1, nanos+int64(time.Second)
 		}
 	} else if t := *(*time.Time)(p); !t.IsZero() {

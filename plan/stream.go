@@ -17,13 +17,13 @@ type Stream struct {
 	// gap is how far the last payload ended before a multiple of 4 bytes: the padding
 	// that its writer may have added without saying so.
 	gap int
-	// lastID is the last payload's representation identifier.
-	lastID byte
+	// afterZeroID is set if the last payload's representation identifier was 0.
+	afterZeroID bool
 }
 
 // NewStream returns a Stream that reads from r.
 func NewStream(r io.Reader, o Options) *Stream {
-	return &Stream{source: wire.Stream{Reader: r, Limit: o.maxMessageSize}, options: o}
+	return &Stream{source: wire.Stream{Reader: r, Limit: o.limit(&MaxMessageSize)}, options: *o.with(zeroCopy, 0)}
 }
 
 // Buffered returns the bytes that were read and are not part of a decoded payload.
@@ -38,21 +38,83 @@ func (p *Plan) Decode(s *Stream, v unsafe.Pointer) error {
 	if err := s.source.Fill(1); err != nil {
 		return err
 	}
-	d := decoder{options: &s.options, stream: &s.source}
-	s.source.Attach(&d.Input)
-	r, padding := p.readHeader(&d)
-	if r != nil && r.err == nil && r.node.endsFlexible() {
-		d.Fail(0, wire.Errorf(wire.ErrType, "a stream cannot tell where a flexible array member ends; use Unmarshal"))
+	if v == nil {
+		return p.nilPointer("decode")
 	}
-	if d.Err != nil || r.err != nil || !d.payload(r, v) || !d.Need(uint64(padding)) {
-		return p.decodeError(&d, r)
+	return s.decode(p, v, &s.options)
+}
+
+func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
+	unsafe.Escapes(v) // see Pointers, in the package's doc
+	var d decoder
+	d.start(nil, o)
+	s.source.Attach(&d.Input)
+	padding, err := d.readHeader(p)
+	if err != nil {
+		return err
+	}
+	r := d.root
+	switch {
+	case r.node.endsFlexible():
+		d.Fail(0, wire.Errorf(wire.ErrType, "a stream cannot tell where a flexible array member ends; use Unmarshal"))
+	case r.streamTie != "" && r.headerSize == 0:
+		return p.CheckStream(o)
+	case r.node.openEnded:
+		d.unterminated(r.node, v)
+	default:
+		d.run(r.start, v)
+	}
+	if d.sharedMemory(v) {
+		return s.decode(p, v, o.with(0, noReuse))
 	}
 	size := d.Pos + padding
-	if s.gap = 0; padding == 0 && r.format.IsCDR() && !s.options.Has(ExactStream) {
-		s.gap, s.lastID = wire.Padding(size, 4), r.header[1]
+	if d.Err == nil && d.Need(uint64(padding)) && (d.inexact || r.alwaysAsk || r.streamTie != "") {
+		if endsElsewhere := d.askVendors(d.Buf[:size], v); endsElsewhere && r.streamTie != "" {
+			s.confirmEnd(&d, size)
+		}
+	}
+	if d.Err != nil {
+		return d.failure()
+	}
+	s.gap = 0
+	if padding == 0 && r.format.IsCDR() && o.flags&exactStream == 0 {
+		s.gap, s.afterZeroID = wire.Padding(size, 4), r.format.Header(r.framing)[1] == 0
 	}
 	s.source.Consume(size)
 	return nil
+}
+
+// CheckStream returns why a Stream could not read back what these options encode, or nil.
+func (p *Plan) CheckStream(o *Options) error {
+	if o.flags.hasHeader() { // the next of which shows where a payload has ended
+		return nil
+	}
+	if r := p.in(o.flags); r.streamTie != "" {
+		return p.fault("compile", errorPath{}, -1, needsDialect(r.streamTie))
+	}
+	return nil
+}
+
+// confirmEnd fails unless the payload that d has read, of size bytes, is followed by the end
+// of the stream or by a header like its own. It is for one that another vendor would end elsewhere.
+func (s *Stream) confirmEnd(d *decoder, size int) {
+	if d.options.flags&rtpsPadding != 0 {
+		size += wire.Padding(size, 4)
+	}
+	if err := s.source.Fill(size + wire.HeaderSize); err != nil && !errors.Is(err, io.EOF) {
+		d.Fail(d.Pos, err)
+		return
+	}
+	held := s.source.Buffered()
+	next := held[min(size, len(held)):]
+	if len(next) >= wire.HeaderSize {
+		if f, _, err := wire.ParseHeader(next); err == nil && f.BigEndian == d.BigEndian && next[2] == 0 && next[3] <= 3 {
+			return
+		}
+	}
+	if len(next) > 0 {
+		d.Fail(d.Pos, needsDialect(d.root.streamTie))
+	}
 }
 
 // skipGap deals with unannounced padding before the next payload. Zeros before a
@@ -64,9 +126,9 @@ func (s *Stream) skipGap(p *Plan) error {
 	var padded bool
 	var err error
 	switch {
-	case s.options.Has(RTPSPadding):
+	case s.options.flags&rtpsPadding != 0:
 		padded, err = true, s.source.Fill(s.gap)
-	case s.options.headerSize() > 0:
+	case s.options.flags.hasHeader():
 		padded, err = s.looksPadded()
 	}
 	switch held := s.source.Buffered(); {
@@ -75,12 +137,12 @@ func (s *Stream) skipGap(p *Plan) error {
 	case errors.Is(err, io.EOF): // the end of the stream, or a truncated payload
 	case err != nil:
 		return err
-	case padded && s.options.Has(RTPSPadding):
+	case padded && s.options.flags&rtpsPadding != 0:
 		s.source.Consume(s.gap)
 	case padded:
-		return &Error{Op: "decode", Path: p.Name, Err: wire.Errorf(wire.ErrAmbiguous,
+		return p.fault("decode", errorPath{}, 0, wire.Errorf(wire.ErrAmbiguous,
 			"the %d zero bytes here may be unannounced padding or a big-endian header; "+
-				"use cdr.RTPSPadding if payloads are padded to 4 bytes, or cdr.ExactStream if not", s.gap)}
+				"use cdr.RTPSPadding if payloads are padded to 4 bytes, or cdr.ExactStream if not", s.gap))
 	}
 	s.gap = 0
 	return nil
@@ -100,40 +162,42 @@ func (s *Stream) looksPadded() (bool, error) {
 	// Another zero is what big-endian XCDR1 without padding looks like too.
 	header := s.source.Buffered()[s.gap:]
 	_, _, err := wire.ParseHeader(header)
-	return err == nil && header[1] != 0 && s.lastID != 0, nil
+	return err == nil && header[1] != 0 && !s.afterZeroID, nil
 }
 
 // unterminated reads a value at the end of a stream's payload, where nothing marks the end
 // of an XCDR1 appendable type. It reads the members that the reader's type has, and
 // refuses the value if an older writer's payload could have ended before one of them.
 func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
-	if !n.openEnded || d.options.Has(ExactStream) || d.options.headerSize() == 0 {
-		return d.part(n, p)
-	}
-	if n, p = d.follow(n, p); p == nil || n.recursive && !d.descend() {
+	switch {
+	case n.kind == kindPointer && n.openEnded:
+		target := d.target(n, (*unsafe.Pointer)(p))
+		return target != nil && d.within(n, 1, func() bool { return d.unterminated(n.elem, target) })
+	case !n.openEnded || !n.isRecord() || n.skipped || d.options.flags&exactStream != 0 || !d.options.flags.hasHeader():
+		return d.part(n, p, false)
+	case !d.defaultAbsent(n, p):
 		return false
 	}
 	last := len(n.members) - 1
 	for i := 0; i <= last; i++ {
 		if n.kind == kindUnion && i == 1 {
-			if last = d.selectCase(n, p); last == 0 {
+			last = n.clearOtherCases(p)
+			if last == 0 {
 				break
 			}
 			i = last
 		}
-		m, start, at := &n.members[i], d.Pos, p
-		if !m.optional {
-			at = m.in(p)
-		}
-		ok := i < last && d.part(m.inline, at) || i == last && d.unterminated(m.inline, at)
+		m, start := &n.members[i], d.Pos
+		at := unsafe.Add(p, m.inlineOffset())
+		ok := i < last && d.part(m.inline, at, false) || i == last && d.unterminated(m.inline, at)
 		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) && d.couldStartPayload(start) {
-			d.Err, d.path = nil, trail{}
+			d.Err, d.path = nil, errorPath{}
 			ok = d.Fail(start, wire.Errorf(wire.ErrAmbiguous,
 				"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
 					"use cdr.ExactStream if the writer has this same type, or else XCDR2 or your own framing"))
 		}
 		if !ok {
-			return d.path.in(m.Name)
+			return d.path.addField(m.Name)
 		}
 	}
 	return true
@@ -150,5 +214,5 @@ func (d *decoder) couldStartPayload(at int) bool {
 	if announced := wire.AnnouncedPadding(d.Buf); announced > 0 {
 		return announced == padding && matches(at+padding)
 	}
-	return matches(at) || padding > 0 && d.options.Has(RTPSPadding) && matches(at+padding)
+	return matches(at) || padding > 0 && d.options.flags&rtpsPadding != 0 && matches(at+padding)
 }

@@ -19,6 +19,9 @@ type Span struct {
 	Type *xtypes.Type
 	// Value is the value, or in Int what the Role says. A long double has none.
 	Value xtypes.Value
+
+	align   int
+	surplus bool // see decoder.estimatedSurplus
 }
 
 // Role is what a Span is for.
@@ -39,31 +42,39 @@ const (
 type tracer struct {
 	emit func(Span)
 	path []string
+	end  int // of the last span
 }
 
-// Trace is Unmarshal, calling emit for each span that it has read, up to any fault. It
-// takes none of the engine's shortcuts.
+// Trace is Unmarshal by the walker alone, calling emit for each span that it has read, up to
+// any fault. The value must be zero.
 func (p *Plan) Trace(data []byte, v unsafe.Pointer, o *Options, emit func(Span)) error {
-	d := decoder{Input: wire.Input{Buf: data, End: len(data)}, options: unsafe.HideOf(o), tracer: &tracer{emit: emit}}
-	if o.headerSize() > 0 && len(data) >= wire.HeaderSize {
+	if o.flags.hasHeader() && len(data) >= wire.HeaderSize {
 		if _, _, err := wire.ParseHeader(data); err == nil {
 			emit(Span{Role: RoleHeader, Len: wire.HeaderSize, Value: xtypes.Value{Int: int64(data[1])}})
 		}
 	}
-	return p.unmarshal(&d, v)
+	return p.decodeAny(data, v, o.with(0, walkerOnly), &tracer{emit: emit})
 }
 
-// rootFor is Plan.root for a decoder, which may be tracing.
-func (p *Plan) rootFor(d *decoder, v variant) *root {
-	r := p.root(v)
-	if d.tracer == nil {
-		return r
+// The methods that keep the path do nothing on a nil tracer.
+
+func (t *tracer) pushIndex(i int) {
+	if t != nil {
+		t.push(indexStep(i))
 	}
-	v = variantOf(r.format)
-	if p.traced[v].Load() == nil {
-		p.traced[v].Store(p.compile(v, true))
+}
+
+func (t *tracer) depth() int {
+	if t == nil {
+		return 0
 	}
-	return p.traced[v].Load()
+	return len(t.path)
+}
+
+func (t *tracer) unwind(depth int) {
+	if t != nil {
+		t.path = t.path[:depth]
+	}
 }
 
 func (t *tracer) push(step string) {
@@ -72,11 +83,7 @@ func (t *tracer) push(step string) {
 	}
 }
 
-func (t *tracer) pop() {
-	if t != nil {
-		t.path = t.path[:len(t.path)-1]
-	}
-}
+func (t *tracer) pop() { t.unwind(t.depth() - 1) }
 
 func (d *decoder) trace(s Span) {
 	if d.tracer != nil && s.Len > 0 {
@@ -85,14 +92,16 @@ func (d *decoder) trace(s Span) {
 }
 
 func (t *tracer) span(s Span) {
-	s.Path = shortPath(t.path)
-	t.emit(s)
+	if s.Offset >= t.end { // a lenient member may be read twice
+		s.Path, t.end = shortPath(t.path), s.Offset+s.Len
+		t.emit(s)
+	}
 }
 
 // traceWord reports the 4 bytes just read.
-func (d *decoder) traceWord(role Role, v int) {
-	if d.tracer != nil {
-		d.tracer.number(role, d.Pos-4, 4, int64(v))
+func (d *decoder) traceWord(role Role, v int, surplus bool) {
+	if d.tracer != nil && d.Err == nil {
+		d.tracer.span(Span{Role: role, Offset: d.Pos - 4, Len: 4, Value: xtypes.Value{Int: int64(v)}, align: 4, surplus: surplus})
 	}
 }
 
@@ -120,20 +129,18 @@ func (d *decoder) nextMember() (m wire.Member, outer wire.Scope, ok bool) {
 	return m, outer, ok
 }
 
-// traceValue reports the value that simple just read into p, from start on.
+// traceValue reports the value that was just read into p, from start on.
 func (d *decoder) traceValue(n *node, p unsafe.Pointer, start int) {
-	s := Span{Role: RoleValue, Type: n.typ}
-	alignment := 1
-	switch {
-	case n.kind <= kindQuad:
-		alignment = n.size
-	case n.kind == kindString || n.kind == kindWString:
-		alignment = 4
+	s := Span{Role: RoleValue, Type: n.typ, align: 4, surplus: n.surplus > 0}
+	if size := max(n.size, n.typ.ScalarSize()); n.kind == kindChars || n.kind == kindBlank || n.kind == kindCustom {
+		s.align = 1
+	} else if size > 0 {
+		s.align = d.Alignment(size)
 	}
 	switch {
 	case n.layout.Repr == Text:
 		s.Value.Text = *(*string)(p)
-	case n.kind > kindBool:
+	case !n.isScalar() || n.skipped || n.kind == kindFloat:
 	case n.typ.Kind == xtypes.Float32:
 		s.Value.Float = float64(math.Float32frombits(unsafe.Load32(p)))
 	case n.typ.Kind == xtypes.Float64:
@@ -141,21 +148,7 @@ func (d *decoder) traceValue(n *node, p unsafe.Pointer, start int) {
 	default:
 		s.Value.Int = int64(n.load(p).bits)
 	}
-	s.Offset = start + wire.Padding(start-d.Origin, d.Alignment(alignment))
+	s.Offset = start + wire.Padding(start-d.Origin, s.align)
 	s.Len = d.Pos - s.Offset
 	d.trace(s)
-}
-
-// traceElements reads elements one by one, so that each has its own path.
-func (d *decoder) traceElements(n *node, p unsafe.Pointer, count int) bool {
-	if n.elem.void && n.elem.minSize == 0 {
-		return true
-	}
-	for i := range count {
-		if d.tracer.push(indexStep(i)); !d.value(n.elem, unsafe.Add(p, uintptr(i)*n.stride)) {
-			return d.path.at(i)
-		}
-		d.tracer.pop()
-	}
-	return true
 }

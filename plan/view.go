@@ -2,60 +2,60 @@ package plan
 
 import (
 	"errors"
-	"sync/atomic"
+	"sync"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // ErrNoView is wrapped by the error for bytes that cannot be used in place.
 var ErrNoView = errors.New("no view")
 
-// Viewer uses payloads in place as values of T. It is safe for concurrent use.
-type Viewer[T any] struct {
-	plan *Plan
-	// forms holds, by variant, those of one value and of a row of them.
-	forms [2][variants]atomic.Pointer[viewForm]
-}
-
-// NewViewer returns the Viewer for p, whose layout must be that of T.
-func NewViewer[T any](p *Plan) *Viewer[T] { return &Viewer[T]{plan: p} }
-
-// View returns the one value in data or, for a row, all of them. In CDR a row is a
+// View returns the one value in data or, for a row, all of them, in place. In CDR a row is a
 // sequence, and in a C layout values back to back.
-func (v *Viewer[T]) View(data []byte, row bool, o *Options) ([]T, error) {
+func (c *Cache) View[T any](data []byte, row bool, opts []Option) ([]T, error) {
+	o := resolve(opts)
+	p, _, err := c.Target((*T)(nil), &o)
+	if err != nil {
+		return nil, err
+	}
 	var d decoder
-	d.start(data, o)
-	r, padding := v.plan.readHeader(&d)
-	if r == nil || r.err != nil {
-		return nil, v.plan.decodeError(&d, r)
+	d.start(data, &o)
+	padding, err := d.readHeader(p)
+	if err != nil {
+		return nil, err
 	}
-	d.Format, d.End = r.format, max(d.Pos, d.End-padding)
-
-	forms := &v.forms[0]
+	d.End = max(d.Pos, d.End-padding)
+	form := d.root.views.one
 	if row {
-		forms = &v.forms[1]
+		form = d.root.views.row
 	}
-	slot := &forms[variantOf(r.format)]
-	if slot.Load() == nil {
-		slot.Store(v.plan.viewForm(r, row))
+	if err := form().err; err != nil {
+		return nil, err
 	}
-	form := slot.Load()
-	if form.err != nil {
-		return nil, form.err
-	}
-
-	values, count := form.find(&d, r, row)
-	if d.Err != nil || d.Pos < d.End && !d.checkTrailing(r) {
-		return nil, &Error{Op: "view", Path: d.path.under(v.plan.Name), Offset: d.Pos, Err: d.Err}
+	values, count := form().find(&d, row)
+	if d.Err != nil || d.Pos < d.End && !d.checkTrailing() {
+		return nil, p.fault("view", d.path, d.Pos, d.Err)
 	}
 	if count == 0 {
 		return nil, nil
 	}
-	// Decoding into the result later must not write through it.
-	unsafe.Borrow(unsafe.Base(values), uintptr(len(values)))
 	// T has no pointers, and find made sure of its size, alignment and values.
 	return *(*[]T)(unsafe.Pointer(&unsafe.Slice{Data: unsafe.Base(values), Len: count, Cap: count})), nil
+}
+
+// views works out a format's view forms when they are first needed.
+type views struct{ one, row func() *viewForm }
+
+func (c *compiler) views(root *node) views {
+	p, format, delimited := c.plan, c.format, c.needsDHeader(c.plan.typ)
+	return views{
+		sync.OnceValue(func() *viewForm { return p.viewForm(root, format, false, false) }),
+		sync.OnceValue(func() *viewForm { return p.viewForm(root, format, true, delimited) }),
+	}
 }
 
 // viewForm is what is known, before the bytes, of viewing a type in one format.
@@ -69,20 +69,22 @@ type viewForm struct {
 }
 
 // find returns the bytes of the values, and how many there are.
-func (f *viewForm) find(d *decoder, r *root, row bool) (values []byte, count int) {
+func (f *viewForm) find(d *decoder, row bool) (values []byte, count int) {
 	var outer wire.Scope
 	switch {
 	case !row:
 		count = 1
-	case !r.format.IsCDR():
-		if count = d.Left() / f.size; !d.options.Has(AllowTrailing) && d.Left()%f.size != 0 {
+	case !d.IsCDR():
+		count = d.Left() / f.size
+		if d.options.flags&allowTrailing == 0 && d.Left()%f.size != 0 {
 			count++ // which is then reported as truncated
 		}
 	default:
 		if f.delimited {
 			outer = d.BeginLength()
 		}
-		if count = d.Count("sequence", 0, f.size); count > 0 {
+		count = d.Count("sequence", 0, f.size)
+		if count > 0 {
 			d.Bytes(f.lead)
 		}
 	}
@@ -90,7 +92,8 @@ func (f *viewForm) find(d *decoder, r *root, row bool) (values []byte, count int
 	if !d.Need(uint64(count) * uint64(f.size)) {
 		return nil, 0
 	}
-	if values = d.Bytes(count * f.size); f.delimited && !d.LeaveFull(outer) || count == 0 {
+	values = d.Bytes(count * f.size)
+	if f.delimited && (!d.Filled() || !d.Leave(outer)) || count == 0 {
 		return nil, 0
 	}
 	if past := uintptr(unsafe.Base(values)) % f.align; past != 0 {
@@ -101,7 +104,7 @@ func (f *viewForm) find(d *decoder, r *root, row bool) (values []byte, count int
 	for i := 0; f.check != nil && i < count; i++ {
 		if !f.check.run(d, start+i*f.size) {
 			if row {
-				d.path.at(i)
+				d.path.addIndex(i)
 			}
 			return nil, 0
 		}
@@ -109,20 +112,20 @@ func (f *viewForm) find(d *decoder, r *root, row bool) (values []byte, count int
 	return values, count
 }
 
-func (p *Plan) viewForm(r *root, row bool) *viewForm {
+func (p *Plan) viewForm(root *node, format wire.Format, row, delimited bool) *viewForm {
 	f := &viewForm{size: int(p.layout.Size), align: uintptr(p.layout.Go.Align())}
-	m := matcher{format: r.format, leading: true}
+	m := matcher{format: format, leading: true}
 	count := 1
 	if row {
 		count = matchedElements
 	}
-	if row && r.format.IsCDR() {
+	if row && format.IsCDR() {
 		// XCDR2 aligns to at most 4, so a DHEADER before the count changes nothing.
-		f.delimited, m.base = (&compiler{format: r.format}).needsDHeader(p.typ), 4
+		f.delimited, m.base = delimited, 4
 	}
 	start := m.base
 	for i := range int64(count) {
-		if !m.match(r.node, i*int64(f.size)) {
+		if !m.match(root, i*int64(f.size)) {
 			break
 		}
 	}
@@ -132,9 +135,149 @@ func (p *Plan) viewForm(r *root, row bool) *viewForm {
 		m.fail("it takes no memory")
 	}
 	if m.err != nil {
-		f.err = &Error{Op: "view", Path: m.path.under(p.Name), Offset: -1, Err: m.err}
+		f.err = p.fault("view", m.path, -1, m.err)
 		return f
 	}
-	f.lead, f.check = int(m.base-start), checkOf(r.node)
+	f.lead, f.check = int(m.base-start), checkOf(root)
 	return f
+}
+
+// matchedElements is how many elements of an array stand for all. Go aligns
+// anything with 8-byte parts to at least 4, so the third is aligned like the first.
+const matchedElements = 3
+
+// matcher finds out whether a type is the same bytes in memory and on the wire.
+type matcher struct {
+	format wire.Format
+	// The value starts at base, counted from the origin, and pos counts from there.
+	base, pos int64
+	leading   bool // no part has been placed yet, so padding comes before the value
+	err       error
+	path      errorPath
+}
+
+func (m *matcher) fail(format string, args ...any) bool {
+	if m.err == nil {
+		m.err = wire.Errorf(ErrNoView, format, args...)
+	}
+	return false
+}
+
+// match places n, which lies at off in memory.
+func (m *matcher) match(n *node, off int64) bool {
+	switch {
+	case n.kind == kindBlank:
+		m.pos, m.leading = m.pos+int64(n.size), false
+		return true
+	case n.kind == kindNumber, n.kind == kindBool, n.kind == kindEnum && int(n.layout.Size) == n.size:
+		return m.scalar(n.size, off)
+	case n.kind == kindRanged, n.kind == kindEnum:
+		return m.fail("Go's %v is not the wire's %v", n.layout.Go, n.typ)
+	case n.delimited, n.extensibility == xtypes.Mutable:
+		return m.fail("it has a length or member headers in the buffer, which memory lacks")
+	case n.kind == kindArray && n.layout.Repr == Array:
+		return m.array(n, off)
+	case n.kind != kindStruct:
+		return m.fail("only numbers, bools, enums, arrays and structs can be viewed")
+	case n.layout.Partial:
+		return m.fail("it has fields that are not serialized")
+	}
+	for i := range n.members {
+		if member := &n.members[i]; !m.match(member.inline, off+int64(member.Offset)) {
+			return m.path.addField(member.Name)
+		}
+	}
+	return true
+}
+
+func (m *matcher) scalar(size int, off int64) bool {
+	padding := int64(wire.Padding(int((m.base+m.pos)%8), m.format.Alignment(size)))
+	if m.leading {
+		m.base, m.leading = m.base+padding, false
+	} else {
+		m.pos += padding
+	}
+	switch {
+	case m.pos != off:
+		return m.fail("it lies at offset %d in memory but at %d in the buffer", off, m.pos)
+	case size > 1 && m.format.BigEndian != cpu.IsBigEndian:
+		return m.fail("its byte order in the buffer is not this machine's")
+	}
+	m.pos += int64(size)
+	return true
+}
+
+func (m *matcher) array(n *node, off int64) bool {
+	var step int64 // from the end of one element to the end of the next
+	for i := range min(n.size, matchedElements) {
+		before := m.pos
+		if !m.match(n.elem, off+int64(i)*int64(n.stride)) {
+			return m.path.addIndex(i)
+		}
+		step = m.pos - before
+	}
+	if n.size > matchedElements && step != int64(n.stride) { // elements that are only padding
+		return m.fail("its elements take %d bytes in memory but %d in the buffer", n.stride, step)
+	}
+	m.pos += int64(max(n.size-matchedElements, 0)) * step
+	return true
+}
+
+// valueCheck leads to the bools and enums of a matched type, whose bytes may be invalid.
+type valueCheck struct {
+	node  *node
+	field *Field       // within the enclosing struct
+	parts []valueCheck // an array's element, or a struct's members
+}
+
+// checkOf returns nil if any bytes are a valid n.
+func checkOf(n *node) *valueCheck {
+	c := &valueCheck{node: n}
+	switch n.kind {
+	case kindBool, kindEnum:
+		return c
+	case kindArray:
+		if elem := checkOf(n.elem); elem != nil && n.size > 0 {
+			c.parts = append(c.parts, *elem)
+		}
+	case kindStruct:
+		for i := range n.members {
+			if part := checkOf(n.members[i].node); part != nil {
+				part.field = &n.members[i].Field
+				c.parts = append(c.parts, *part)
+			}
+		}
+	}
+	if len(c.parts) == 0 {
+		return nil
+	}
+	return c
+}
+
+// run checks the value at an offset of d's buffer, which holds all of it.
+func (c *valueCheck) run(d *decoder, at int) bool {
+	switch n := c.node; n.kind {
+	case kindBool:
+		if d.Buf[at] > 1 {
+			d.Pos = at
+			return d.Bool() // fails, in the decoder's own words
+		}
+	case kindEnum:
+		if err := n.checkEnum(n.load(unsafe.Base(d.Buf[at:]))); err != nil {
+			return d.Fail(at, err)
+		}
+	case kindArray:
+		for i := range n.size {
+			if !c.parts[0].run(d, at+i*int(n.stride)) {
+				return d.path.addIndex(i)
+			}
+		}
+	default:
+		for i := range c.parts {
+			if part := &c.parts[i]; !part.run(d, at+int(part.field.Offset)) {
+				return d.path.addField(part.field.Name)
+			}
+		}
+	}
+	return true
 }

@@ -8,7 +8,7 @@ type Cache[V any] struct {
 	buckets [cacheBuckets]atomic.Pointer[cacheEntry[V]]
 }
 
-const cacheBuckets = 1 << 12
+const cacheBuckets = 1 << 10
 
 type cacheEntry[V any] struct {
 	value V
@@ -18,7 +18,7 @@ type cacheEntry[V any] struct {
 
 // Load returns the value stored for key, or nil.
 func (c *Cache[V]) Load(key uintptr) *V {
-	// Type descriptors lie at least 32 bytes apart.
+	// Type descriptors lie at least 32 bytes apart, so a key may be a little past one.
 	e := c.buckets[key/32%cacheBuckets].Load()
 	for e != nil && e.key != key {
 		e = e.next

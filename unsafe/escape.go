@@ -2,7 +2,6 @@ package unsafe
 
 import (
 	"reflect"
-	_ "unsafe" // for go:linkname
 
 	"github.com/modern-go/reflect2"
 )
@@ -28,25 +27,11 @@ func PointerShaped(t reflect.Type) bool {
 // the heap, or that the result is only passed down the stack.
 func Hide(p Pointer) Pointer { return reflect2.NoEscape(p) }
 
-// findObject returns a nonzero base if p is in a heap object. The runtime promises to keep
-// its signature (go.dev/issue/67401).
-//
-//go:linkname findObject runtime.findObject
-func findObject(p, refBase, refOff uintptr) (base, span, index uintptr)
-
-// OffStack returns p, unseen by escape analysis, if it is sure that p does not point into
-// this goroutine's stack. It cannot grow the stack, so no address goes stale meanwhile.
-//
-//go:nosplit
-//go:norace
+// OffStack returns p, unseen by escape analysis, unless it points into this goroutine's stack.
+// The address must come from one that [MayStayOnStack] was told of.
 func OffStack(p Pointer) (Pointer, bool) {
-	const largestStack = 1 << 31 // above the runtime's ceiling
-	var here byte
-	// A caller's frame lies above this one. That rules out a global, which findObject does not know.
-	if uintptr(p)-uintptr(Pointer(&here)) < largestStack {
-		if base, _, _ := findObject(uintptr(p), 0, 0); base == 0 {
-			return nil, false
-		}
+	if onStack(p) {
+		return nil, false
 	}
 	return Hide(p), true
 }
@@ -61,6 +46,22 @@ var escaped struct {
 func ContentEscapes(p Pointer) {
 	if escaped.never {
 		escaped.to = *(*Pointer)(p)
+	}
+}
+
+// Escapes makes the compiler put the value at p on the heap.
+func Escapes(p Pointer) {
+	if escaped.never {
+		escaped.to = p
+	}
+}
+
+// MayStayOnStack is ContentEscapes where [OffStack] can tell a stack address, and else Escapes.
+func MayStayOnStack(p Pointer) {
+	if KnowsStack {
+		ContentEscapes(p)
+	} else {
+		Escapes(p)
 	}
 }
 

@@ -28,9 +28,6 @@ type Rows struct {
 	Data Pointer
 	Len  int
 
-	Order []int // of [MapType.Entries]
-	of    *MapType
-
 	used, room int // entries to clear, and entries allocated
 	// What Sorted works in. Outside it, both hold only zeros.
 	unsorted Pointer
@@ -110,7 +107,7 @@ func (t *MapType) Scratch(n int) *Rows {
 		room = 1 << class
 	}
 	if r == nil {
-		r = &Rows{Data: t.access.allocate(room), room: room, of: t}
+		r = &Rows{Data: t.access.allocate(room), room: room}
 	}
 	r.Len, r.used = n, n
 	return r

@@ -23,8 +23,8 @@ type Check struct {
 	Values   []int64 // sorted
 }
 
-// limits returns the least and the greatest int64 that t holds.
-func (t Integer) limits() (low, high int64) {
+// Limits returns the least and the greatest int64 that t holds.
+func (t Integer) Limits() (low, high int64) {
 	unused := 64 - 8*t.Size
 	if t.Signed {
 		return math.MinInt64 >> unused, math.MaxInt64 >> unused
@@ -43,7 +43,7 @@ type domain struct {
 const maxListedSpan = 8192
 
 func newDomain(c *Check) *domain {
-	low, high := c.From.limits()
+	low, high := c.From.Limits()
 	d := &domain{low: max(low, c.Min), high: min(high, c.Max)}
 	if c.Values == nil {
 		return d

@@ -50,8 +50,8 @@ func convertByHand(c *Check, dst, src []byte) bool {
 func randomCheck(r *rand.Rand) *Check {
 	form := func() Integer { return Integer{1 << r.IntN(4), r.IntN(2) == 0, r.IntN(2) == 0} }
 	c := &Check{From: form(), To: form()}
-	c.Min, c.Max = c.To.limits()
-	low, high := c.From.limits()
+	c.Min, c.Max = c.To.Limits()
+	low, high := c.From.Limits()
 	anywhere := func() int64 { return min(max(int64(r.Uint64())>>r.IntN(64), low), high) }
 	switch r.IntN(5) {
 	case 0:
@@ -71,7 +71,7 @@ func randomCheck(r *rand.Rand) *Check {
 }
 
 func validValue(r *rand.Rand, c *Check) int64 {
-	low, high := c.From.limits()
+	low, high := c.From.Limits()
 	low, high = max(low, c.Min), min(high, c.Max)
 	for {
 		v := []int64{low, high, low + int64(r.Uint64N(max(1, uint64(high-low))))}[r.IntN(3)]

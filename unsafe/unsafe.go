@@ -24,6 +24,9 @@ type Slice struct {
 // end is already outside.
 func Add(p Pointer, n uintptr) Pointer { return unsafe.Add(p, n) }
 
+// Shift is Add for an offset that may be negative.
+func Shift(p Pointer, n int) Pointer { return unsafe.Add(p, n) }
+
 // Base returns the address of b's first byte.
 func Base(b []byte) Pointer { return Pointer(unsafe.SliceData(b)) }
 

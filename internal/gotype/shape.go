@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cdr/cdr/internal/spelling"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -96,7 +97,7 @@ func (s *shape) unknownAs(item, value string) error {
 		all = append(all, f.word)
 	}
 	// A width is no matter of spelling: int is as near to int8 as to anything.
-	if near := nearest(value, all); near != "" && !strings.Contains(near, "int") && value != "string" {
+	if near := spelling.Nearest(value, all); near != "" && !strings.Contains(near, "int") && value != "string" {
 		return slip(item, s.prefix+"as="+near, "unknown as=%s; did you mean as=%s?", value, near)
 	}
 	return fmt.Errorf("unknown as=%s; use one of %s", value, strings.Join(all, ", "))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/internal/spelling"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -114,7 +115,7 @@ func unknownWord(item, prefix, word string, allowed vocabulary) error {
 		return fmt.Errorf("%s is about a member; put it on that member's field", word)
 	}
 	words := slices.Sorted(maps.Keys(allowed))
-	if near := nearest(word, words); near != "" && near != word {
+	if near := spelling.Nearest(word, words); near != "" && near != word {
 		return slip(item, prefix+near+item[len(full):], "unknown tag word %q; did you mean %s?", full, prefix+near)
 	}
 	if allowed["name"] != 0 && item == word {

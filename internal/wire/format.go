@@ -23,7 +23,10 @@ const (
 type Format struct {
 	Encoding  Encoding
 	BigEndian bool
-	FastDDS   bool
+	// KeepsOrigin has alignment count on from an XCDR1 parameter after its end, as in Fast-CDR.
+	KeepsOrigin bool
+	// CountsUnits has a wstring's length count units and not bytes, as in Fast-CDR.
+	CountsUnits bool
 }
 
 // IsCDR reports whether f is XCDR1 or XCDR2.
@@ -89,6 +92,20 @@ func (f Format) get(b []byte) uint64 {
 	return 0
 }
 
+func (f Format) half(b []byte) uint16 {
+	if f.BigEndian {
+		return binary.BigEndian.Uint16(b)
+	}
+	return binary.LittleEndian.Uint16(b)
+}
+
+func (f Format) word(b []byte) uint32 {
+	if f.BigEndian {
+		return binary.BigEndian.Uint32(b)
+	}
+	return binary.LittleEndian.Uint32(b)
+}
+
 // HeaderSize is the length of the encapsulation header: a big-endian
 // representation identifier, then two bytes of options.
 const HeaderSize = 4
@@ -134,3 +151,8 @@ func AnnouncedPadding(header []byte) int { return int(header[3] & 3) }
 
 // AnnouncePadding makes a header say that size bytes, at most 3, follow the value.
 func AnnouncePadding(header []byte, size int) { header[3] |= byte(size) }
+
+// WithoutPadding returns a header, loaded as a word in host order, that announces none.
+func WithoutPadding(header uint32) uint32 {
+	return header &^ binary.NativeEndian.Uint32([]byte{0, 0, 0, 3})
+}

@@ -9,9 +9,10 @@ type Input struct {
 	// Origin is where alignment counts from.
 	Origin int
 	Err    error
-	// Stream supplies bytes past End. It is nil inside a scope.
+	// Stream supplies bytes past End, unless Enclosed says that a scope ends there.
 	Stream *Stream
 	Format
+	Enclosed bool
 }
 
 // NewInput returns an Input for a body without a header.
@@ -23,7 +24,7 @@ func (in *Input) Left() int { return in.End - in.Pos }
 // Fail records an error at an offset, unless there is one already, and returns false.
 func (in *Input) Fail(at int, err error) bool {
 	if in.Err == nil {
-		in.Err, in.Pos, in.End, in.Stream = err, at, at, nil
+		in.Err, in.Pos, in.End, in.Enclosed = err, at, at, true
 	}
 	return false
 }
@@ -31,7 +32,7 @@ func (in *Input) Fail(at int, err error) bool {
 // Has reports whether n more bytes are there, reading them from the stream if
 // need be. A stream that merely ends is not an error here.
 func (in *Input) Has(n uint64) bool {
-	return n <= uint64(in.Left()) || in.Stream != nil && in.refill(n)
+	return n <= uint64(in.Left()) || in.Stream != nil && !in.Enclosed && in.refill(n)
 }
 
 // Need is like Has, but fails when the bytes are not there.
@@ -57,6 +58,10 @@ func (in *Input) Align(size int) {
 
 // Uint aligns and reads a number of size bytes: 1, 2, 4 or 8.
 func (in *Input) Uint(size int) uint64 {
+	if at := in.Pos + Padding(in.Pos-in.Origin, in.Alignment(size)); at+size <= in.End {
+		in.Pos = at + size
+		return in.get(in.Buf[at:in.Pos])
+	}
 	in.Align(size)
 	return in.get(in.Bytes(size))
 }
@@ -101,13 +106,13 @@ func (in *Input) checkCount(what string, n uint64, bound uint32, elemSize int) i
 // Scope is what to restore after reading something with a stated length.
 type Scope struct {
 	end, origin int
-	stream      *Stream
+	enclosed    bool
 }
 
 // Enter limits reading to the next n bytes, which must be at hand.
 func (in *Input) Enter(n int) Scope {
-	outer := Scope{in.End, in.Origin, in.Stream}
-	in.End, in.Stream = in.Pos+n, nil
+	outer := Scope{in.End, in.Origin, in.Enclosed}
+	in.End, in.Enclosed = in.Pos+n, true
 	return outer
 }
 
@@ -131,21 +136,14 @@ func (in *Input) Leave(outer Scope) bool {
 	if in.Err != nil {
 		return false
 	}
-	in.Pos, in.End, in.Stream = in.End, outer.end, outer.stream
-	if !in.FastDDS { // Fast-CDR keeps the origin of an XCDR1 parameter
+	in.Pos, in.End, in.Enclosed = in.End, outer.end, outer.enclosed
+	if !in.KeepsOrigin {
 		in.Origin = outer.origin
 	}
 	return true
 }
 
-// LeaveFull is Leave for a scope that its content must fill.
-func (in *Input) LeaveFull(outer Scope) bool {
-	if in.Pos < in.End {
-		return in.notFull()
-	}
-	return in.Leave(outer)
-}
-
-func (in *Input) notFull() bool {
-	return in.Fail(in.Pos, Errorf(ErrInvalid, "value ends %d bytes before its stated length", in.Left()))
+// Filled fails unless a scope's content has reached its end.
+func (in *Input) Filled() bool {
+	return in.Pos == in.End || in.Fail(in.Pos, Errorf(ErrInvalid, "value ends %d bytes before its stated length", in.Left()))
 }

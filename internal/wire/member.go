@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -54,15 +55,12 @@ func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
 	return header, code == lengthFollows
 }
 
-// SameID reports whether two EMHEADERs have one id.
-func SameID(a, b uint32) bool { return (a^b)&idMask == 0 }
+// scalarLength returns the length that an EMHEADER gives, or 0 if the next word does.
+func scalarLength(header uint32) uint64 { return 1 << (header >> lengthCodeShift & 7) & 0xf }
 
-// ScalarLength returns the length that an EMHEADER gives, or 0 if the next word does.
-func ScalarLength(header uint32) uint64 { return 1 << (header >> lengthCodeShift & 7) & 0xf }
-
-// StatedLength returns a member's length from its EMHEADER and the next word, and how far
+// statedLength returns a member's length from its EMHEADER and the next word, and how far
 // past that word's start the member begins: under codes 5 to 7 the word is its own first.
-func StatedLength(header, word uint32) (skip, length uint64) {
+func statedLength(header, word uint32) (skip, length uint64) {
 	code := header >> lengthCodeShift & 7
 	if code == lengthFollows {
 		return 4, uint64(word)
@@ -84,23 +82,26 @@ func (f Format) MemberHeaderSize(m Member, scalarSize int, length int64) int {
 
 // Mark is a member being written.
 type Mark struct {
-	member        Member
-	start, origin int // start is 0 when there is no length to fill in
+	Member Member
+	// Start is the Offset of the value, or 0 when there is no length to fill in.
+	Start  int
+	Origin int // the one to go back to
 }
 
 // BeginMember writes a member's header. Size is as for [Member.EMHeader].
 func (o *Output) BeginMember(m Member, size int) Mark {
-	mark := Mark{member: m, origin: o.Origin}
+	mark := Mark{Member: m, Origin: o.Origin}
 	if o.Encoding == XCDR2 {
 		header, hasLength := m.EMHeader(size)
-		if o.Uint(4, uint64(header)); hasLength {
-			mark.start = o.BeginLength()
+		o.Uint(4, uint64(header))
+		if hasLength {
+			mark.Start = o.BeginLength()
 		}
 		return mark
 	}
 	o.Align(4)
 	o.Zeros(o.MemberHeaderSize(m, size, 0))
-	mark.start, o.Origin = o.Offset(), o.Offset()
+	mark.Start, o.Origin = o.Offset(), o.Offset()
 	return mark
 }
 
@@ -108,23 +109,23 @@ func (o *Output) BeginMember(m Member, size int) Mark {
 func (o *Output) EndMember(mark Mark) {
 	if o.Encoding == XCDR1 {
 		o.endParameter(mark)
-	} else if mark.start > 0 {
-		o.EndLength(mark.start)
+	} else if mark.Start > 0 {
+		o.EndLength(mark.Start)
 	}
 }
 
 func (o *Output) endParameter(mark Mark) {
-	m, length := mark.member, o.Offset()-mark.start
+	m, length := mark.Member, o.Offset()-mark.Start
 	reserved, size := o.MemberHeaderSize(m, 0, 0), o.MemberHeaderSize(m, 0, int64(length))
 	// A header that outgrew its short form moves the value by 8, which keeps alignment.
 	o.Reserve(size - reserved)
-	if !o.FastDDS { // Fast-CDR keeps the parameter's origin
-		o.Origin = mark.origin
+	if !o.KeepsOrigin {
+		o.Origin = mark.Origin
 	}
 	if !o.Within("member", length, 0) || !o.holds() {
 		return
 	}
-	header := o.Buf[mark.start-reserved : o.Pos]
+	header := o.Buf[mark.Start-reserved : o.Pos]
 	pid, pidLength := uint64(m.ID), uint64(length)
 	if size > 4 {
 		if size > reserved {
@@ -161,10 +162,11 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 	}
 	header := uint32(in.Uint(4))
 	m = Member{ID: header & idMask, MustUnderstand: header&emMustUnderstand != 0}
-	length := ScalarLength(header)
+	length := scalarLength(header)
 	if length == 0 {
 		var skip uint64
-		if skip, length = StatedLength(header, uint32(in.Uint(4))); in.Err == nil {
+		skip, length = statedLength(header, uint32(in.Uint(4)))
+		if in.Err == nil {
 			in.Pos += int(skip) - 4
 		}
 	}
@@ -172,16 +174,45 @@ func (in *Input) NextMember() (m Member, outer Scope, ok bool) {
 	return m, outer, in.Err == nil
 }
 
-// IsNext reports whether the next header is m's, in XCDR1 in its short form. It reads nothing.
-func (in *Input) IsNext(m Member) bool {
-	at := in.Pos + Padding(in.Pos-in.Origin, 4)
-	switch {
-	case at+4 > in.End:
-		return false
-	case in.Encoding == XCDR2:
-		return SameID(uint32(in.get(in.Buf[at:at+4])), m.ID)
+// PeekMember returns the id in the header that b starts with, how far into b the member
+// starts, and its length. The id is NoID unless b holds a whole member that a type may know;
+// [Input.NextMember] then tells what it holds.
+func (f Format) PeekMember(b []byte) (id uint32, start, length int) {
+	if len(b) < 4 {
+		return NoID, 0, 0
 	}
-	return m.ID <= pidLastShort && uint32(in.get(in.Buf[at:at+2]))&^pidMustUnderstand == m.ID
+	var stated uint64
+	id, start = NoID, 4
+	if f.Encoding == XCDR2 {
+		header := f.word(b)
+		id, stated = header&idMask, scalarLength(header)
+		if stated == 0 && len(b) < 8 {
+			return NoID, 0, 0
+		}
+		if stated == 0 {
+			skip, length := statedLength(header, f.word(b[4:]))
+			start, stated = start+int(skip), length
+		}
+	} else {
+		pid := uint32(f.half(b)) &^ pidMustUnderstand
+		stated = uint64(f.half(b[2:]))
+		if pid <= pidLastShort {
+			id = pid
+		} else if pid == pidExtended && stated == 8 && len(b) >= 12 && f.word(b[4:])&extendedVendor == 0 {
+			id, start, stated = f.word(b[4:])&idMask, 12, uint64(f.word(b[8:]))
+		}
+	}
+	if stated > uint64(len(b)-start) {
+		return NoID, 0, 0
+	}
+	return id, start, int(stated)
+}
+
+// IsNext reports whether the whole member with this id comes next. It reads nothing.
+func (in *Input) IsNext(id uint32) bool {
+	at := min(in.Pos+Padding(in.Pos-in.Origin, 4), in.End)
+	next, _, _ := in.PeekMember(in.Buf[at:in.End])
+	return next == id
 }
 
 func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
@@ -194,7 +225,8 @@ func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
 	case m.ID == pidExtended && length == 8:
 		id := in.Uint(4)
 		m = Member{ID: uint32(id & idMask), MustUnderstand: id&extendedMustUnderstand != 0, Unsure: m.MustUnderstand}
-		if length = in.Uint(4); id&extendedVendor != 0 {
+		length = in.Uint(4)
+		if id&extendedVendor != 0 {
 			m.ID = NoID
 		}
 	case m.ID == pidSentinel || m.ID == pidExtended:
@@ -209,11 +241,19 @@ func (in *Input) nextParameter() (m Member, outer Scope, ok bool) {
 	return m, outer, in.Err == nil
 }
 
-// LeaveMember ends a member that began at start, and that its value must fill. In
-// XCDR1, Cyclone rounds the length up to a multiple of 4.
-func (in *Input) LeaveMember(outer Scope, start int) bool {
-	if in.Encoding == XCDR1 && in.Left() == Padding(in.Pos-start, 4) {
-		return in.Leave(outer)
+// MemberFilled is Filled for a member that began at start. In XCDR1, Cyclone rounds the
+// length up to a multiple of 4.
+func (in *Input) MemberFilled(start int) bool {
+	return in.Encoding == XCDR1 && in.Left() == Padding(in.Pos-start, 4) || in.Filled()
+}
+
+// IDMask returns the bits that hold the id in a header of one word, loaded in host order.
+func (f Format) IDMask() uint32 {
+	var header [4]byte
+	if f.Encoding == XCDR2 {
+		f.put(header[:], idMask)
+	} else {
+		f.put(header[:2], pidMask)
 	}
-	return in.LeaveFull(outer)
+	return binary.NativeEndian.Uint32(header[:])
 }

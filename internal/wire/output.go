@@ -13,7 +13,15 @@ type Overflow uint8
 const (
 	Grow   Overflow = iota // move to a larger one
 	Refuse                 // fail with io.ErrShortBuffer
-	Drop                   // forget what was written and keep counting
+	Drop                   // grow to MaxScratch, then forget what was written and keep counting
+)
+
+const (
+	// MinScratch and MaxScratch bound the buffer of an Output that drops.
+	MinScratch = 512
+	MaxScratch = 1 << 20
+	// minBulk is where copying a run of bytes twice costs more than a pass to measure it.
+	minBulk = 4096
 )
 
 // Output writes CDR into a buffer. It keeps its first error, after which it writes
@@ -62,20 +70,39 @@ func (o *Output) makeRoom(n int) bool {
 		return o.Fail(Errorf(ErrLimit, "payload is too large for this platform"))
 	case o.Overflow == Refuse:
 		return o.Fail(io.ErrShortBuffer)
-	case o.Overflow == Grow:
+	case o.Overflow == Grow, o.Dropped == 0 && 2*o.Pos+n <= MaxScratch:
 		// The slack keeps a few bytes after a large block from doubling the buffer.
 		o.Buf = slices.Grow(o.Written(), max(n+64, o.Pos))
 		o.Buf = o.Buf[:cap(o.Buf)]
 		return true
 	}
-	offset, fits := o.Offset(), n <= len(o.Buf)/2
-	if !fits {
-		offset += n
+	if n > len(o.Buf)/2 {
+		o.drop(n)
+		return false
 	}
-	// Pos keeps its alignment, and stays beyond Origin's remainder by 8.
-	o.Pos = 8 + offset&7
+	o.drop(0)
+	return true
+}
+
+// drop forgets what was written, and counts n bytes more.
+func (o *Output) drop(n int) {
+	offset := o.Offset() + n
+	o.Pos = 8 + offset&7 // which keeps its alignment, and is beyond Origin's remainder by 8
 	o.Dropped = offset - o.Pos
-	return fits
+}
+
+// OnlyCounts reports whether ReserveBulk would return nil for n bytes, with about so many written.
+func (o *Output) OnlyCounts(n, written int) bool {
+	return n >= minBulk && o.Overflow == Drop && (o.Dropped != 0 || n/4 > written)
+}
+
+// ReserveBulk is Reserve for bytes that are quick to count and may be slow to fill.
+func (o *Output) ReserveBulk(n int) []byte {
+	if o.Err == nil && o.OnlyCounts(n, o.Pos) && n <= math.MaxInt-len(o.Buf)-o.Offset() {
+		o.drop(n)
+		return nil
+	}
+	return o.Reserve(n)
 }
 
 // Zeros writes n zero bytes.

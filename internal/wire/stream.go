@@ -15,6 +15,25 @@ type Stream struct {
 	buf   []byte
 	start int   // of the current payload in buf
 	err   error // came with the last bytes; reported once they are used up
+	slack Slack
+}
+
+// busySize is the buffer of a reader that keeps filling it, since a payload that straddles
+// two reads is slower to decode.
+const busySize = 64 << 10
+
+// Slack tells when a buffer that a big payload left behind is no longer worth its memory.
+type Slack struct{ smallPayloads int }
+
+// Wasteful counts a payload, and reports whether it and many before it left most of the
+// buffer unused. It waits that long since topics of all sizes may share a stream.
+func (s *Slack) Wasteful(size, capacity int) bool {
+	const patience = 256
+	s.smallPayloads++
+	if capacity <= busySize || size > capacity/4 {
+		s.smallPayloads = 0
+	}
+	return s.smallPayloads > patience
 }
 
 // Buffered returns the bytes that were read and not yet consumed.
@@ -22,7 +41,11 @@ func (s *Stream) Buffered() []byte { return s.buf[s.start:] }
 
 // Consume drops n buffered bytes.
 func (s *Stream) Consume(n int) {
-	if s.start += n; s.start == len(s.buf) {
+	s.start += n
+	held := s.Buffered()
+	if s.slack.Wasteful(n, cap(s.buf)) && len(held) <= cap(s.buf)/4 {
+		s.buf, s.start = append(make([]byte, 0, max(len(held), busySize)), held...), 0
+	} else if len(held) == 0 {
 		s.buf, s.start = s.buf[:0], 0
 	}
 }
@@ -30,10 +53,7 @@ func (s *Stream) Consume(n int) {
 // Fill reads until n bytes are buffered.
 func (s *Stream) Fill(n int) error {
 	const (
-		firstSize = 4096
-		// A reader that keeps filling the buffer gets this much, since a payload that
-		// straddles two reads is slower to decode.
-		busySize      = 64 << 10
+		firstSize     = 4096
 		maxEmptyReads = 100 // as bufio
 	)
 	for empty := 0; len(s.Buffered()) < n; {
@@ -50,9 +70,11 @@ func (s *Stream) Fill(n int) error {
 		var got int
 		got, s.err = s.Reader.Read(s.buf[len(s.buf):cap(s.buf)])
 		s.buf = s.buf[:len(s.buf)+got]
+		empty++
 		if got > 0 {
 			empty = 0
-		} else if empty++; empty == maxEmptyReads && s.err == nil {
+		}
+		if empty == maxEmptyReads && s.err == nil {
 			return io.ErrNoProgress
 		}
 	}

@@ -12,7 +12,7 @@ func (f Format) WideForm(ros bool) (unitSize, perUnit int) {
 	switch {
 	case ros:
 		return 4, 1
-	case f.FastDDS:
+	case f.CountsUnits:
 		return 2, 1
 	}
 	return 2, 2

@@ -71,7 +71,7 @@ func wideForms(f func(format Format, ros bool)) {
 	for _, bigEndian := range []bool{false, true} {
 		f(Format{BigEndian: bigEndian}, false)
 		f(Format{BigEndian: bigEndian}, true)
-		f(Format{BigEndian: bigEndian, FastDDS: true, Encoding: Packed}, false)
+		f(Format{BigEndian: bigEndian, CountsUnits: true, Encoding: Packed}, false)
 	}
 }
 

@@ -1,0 +1,396 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// Fixed converts values that are only scalars and headers, at offsets known in advance, with
+// the vector kernels.
+type Fixed struct {
+	// Size is a value's wire size, with any padding before it.
+	Size           int
+	Encode, Decode *unsafe.Mover // nil if no memory is touched
+
+	headers   []headerWord
+	hasChecks bool // so encoding may fail
+	at        phase
+}
+
+// headerWord is a word of a DHEADER or a member's header, as it lies on the wire.
+type headerWord struct {
+	at         uintptr
+	word, mask uint32 // the bits outside mask are the writer's choice
+}
+
+// Fixed returns the form of a value in a C layout, which also holds for values in a row, if
+// it has one.
+func (p *Plan) Fixed(o *Options) (*Fixed, bool) {
+	r := p.in(o.flags)
+	if r.err != nil {
+		return nil, false
+	}
+	m, ok := newCompiler(p, o.flags&formatBits).mapRow(r.node, 0)
+	if !ok || p.layout.Size == 0 {
+		return nil, false
+	}
+	return m.fixed(0, p.layout.Size, r.node.hasUnserialized), true
+}
+
+// write converts count values, and reports whether they were valid.
+func (f *Fixed) write(dst, src unsafe.Pointer, count int) bool {
+	if f.Encode == nil {
+		clear(unsafe.Bytes(dst, count*f.Size))
+	} else if !f.Encode.Move(dst, src, count) {
+		return false
+	}
+	for _, h := range f.headers {
+		for i, at := 0, h.at; i < count; i, at = i+1, at+uintptr(f.Size) {
+			unsafe.Store32(unsafe.Add(dst, at), h.word)
+		}
+	}
+	return true
+}
+
+// read converts count values, and reports whether they were valid and had the reader's headers.
+func (f *Fixed) read(dst, src unsafe.Pointer, count int) bool {
+	for _, h := range f.headers {
+		var differ uint32
+		for i, at := 0, h.at; i < count; i, at = i+1, at+uintptr(f.Size) {
+			differ |= unsafe.Load32(unsafe.Add(src, at)) ^ h.word
+		}
+		if differ&h.mask != 0 {
+			return false
+		}
+	}
+	return f.Decode == nil || f.Decode.Move(dst, src, count)
+}
+
+// hasFixedHeaders reports whether the record n has the same headers, whoever wrote it.
+// Vendors choose other length codes for a member that starts with a DHEADER.
+func (c *compiler) hasFixedHeaders(n *node) bool {
+	return n.extensibility != xtypes.Mutable ||
+		!c.format.KeepsOrigin && !slices.ContainsFunc(n.members, func(m member) bool { return m.node.delimited })
+}
+
+// mapper lists the moves from memory to the wire of fixed values.
+type mapper struct {
+	*compiler
+	moves   []unsafe.Move
+	headers []headerWord
+	// The bytes lie from start up to pos, both counted from a position that is aligned to mask+1.
+	start, pos, mask int
+	// origin is where alignment counts from within an XCDR1 parameter, and else -1.
+	origin int
+	// first and align are the alignment of the first part and the greatest. lead is the first
+	// part's too if the mask had to grow for it, and else 1.
+	first, align, lead int
+	stepsLeft          int // which bounds the work, since arrays multiply it
+	keepGaps           bool
+}
+
+func (c *compiler) newMapper(at phase, steps int) *mapper {
+	return &mapper{compiler: c, start: at.remainder, pos: at.remainder, mask: at.mask, origin: -1, align: 1, lead: 1, stepsLeft: steps}
+}
+
+// mapRow maps a whole value that starts so many bytes after the origin.
+func (c *compiler) mapRow(n *node, remainder int) (*mapper, bool) {
+	m := c.newMapper(phase{remainder, 7}, 4096)
+	return m, c.id&walkerOnly == 0 && m.add(n, 0) && m.pos > m.start && n.layout.Size <= math.MaxInt32
+}
+
+// place pads for an alignment, if the position is known well enough.
+func (m *mapper) place(align int) bool {
+	if m.origin >= 0 {
+		m.pos += wire.Padding(m.pos-m.origin, align)
+		return true
+	}
+	if align-1 > m.mask {
+		if m.pos > m.start {
+			return false
+		}
+		m.start, m.pos, m.mask, m.lead = 0, 0, align-1, align
+	}
+	if m.pos == m.start {
+		m.first = align
+	}
+	m.pos, m.align = m.pos+wire.Padding(m.pos, align), max(m.align, align)
+	return true
+}
+
+// advance moves on, unless the value is too large for its size to be safe in an int.
+func (m *mapper) advance(size int) bool {
+	fits := size <= math.MaxInt32/2-m.pos
+	m.pos += size
+	return fits
+}
+
+// move adds one, whose Dst it sets, joining it to the last if it can.
+func (m *mapper) move(next unsafe.Move, align int) bool {
+	if !m.place(align) {
+		return false
+	}
+	next.Dst = m.pos - m.start
+	if last := len(m.moves) - 1; last >= 0 && next.Check == nil && next == (unsafe.Move{
+		Dst: m.moves[last].Dst + m.moves[last].Size, Src: m.moves[last].Src + m.moves[last].Size,
+		Size: next.Size, Swap: m.moves[last].Swap, Bool: m.moves[last].Bool, Check: m.moves[last].Check,
+	}) {
+		m.moves[last].Size += next.Size
+	} else {
+		m.moves = append(m.moves, next)
+	}
+	return m.advance(next.Size)
+}
+
+// add maps a value of n at an offset in memory, if it is fixed.
+func (m *mapper) add(n *node, offset uintptr) bool {
+	m.stepsLeft--
+	if m.stepsLeft < 0 || !n.isFixed {
+		return false
+	}
+	if !n.delimited {
+		return m.content(n, offset)
+	}
+	if !m.place(4) {
+		return false
+	}
+	at := m.pos
+	ok := m.advance(4) && m.content(n, offset)
+	out := wire.Output{Format: m.format}
+	out.Uint(4, uint64(m.pos-at-4))
+	m.addHeader(at, out.Written(), out.Written())
+	return ok
+}
+
+// content is add for what follows any DHEADER.
+func (m *mapper) content(n *node, offset uintptr) bool {
+	if b := m.blockOf(n); b.size > 0 {
+		return m.move(unsafe.Move{Src: int(offset), Size: b.size, Swap: b.swapWidth}, b.align)
+	}
+	m.keepGaps = m.keepGaps || n.kind == kindBlank && n.layout.Size > 0
+	scalar, count := n, 1
+	if n.kind == kindArray && n.elem.isScalar() && n.size <= math.MaxInt32/16 {
+		scalar, count = n.elem, n.size
+	}
+	switch size, align := scalar.size*count, m.format.Alignment(max(scalar.size, 1)); {
+	case n.kind == kindBlank:
+		return m.advance(n.size)
+	case count == 0:
+		return true
+	case scalar.isScalar() && scalar.skipped:
+		return m.place(align) && m.advance(size)
+	case scalar.kind == kindBool && scalar.layout.Repr == LooseBool:
+		return m.move(unsafe.Move{Src: int(offset), Size: size, Bool: unsafe.LooseBool}, 1)
+	case scalar.kind == kindBool:
+		return m.move(unsafe.Move{Src: int(offset), Size: size, Bool: unsafe.StrictBool}, 1)
+	case scalar.kind == kindEnum || scalar.kind == kindRanged:
+		check := m.check(scalar)
+		return check.Min <= check.Max && m.move(unsafe.Move{Src: int(offset), Size: size, Check: check}, align)
+	case n.kind == kindArray:
+		for i := range n.size {
+			if !m.add(n.elem, offset+uintptr(i)*n.stride) {
+				return false
+			}
+		}
+		return true
+	}
+	return m.members(n, offset)
+}
+
+func (m *mapper) members(n *node, offset uintptr) bool {
+	add := func(member *member) bool { return m.add(member.node, offset+member.Offset) }
+	for i := range n.members {
+		if n.extensibility == xtypes.Mutable && !m.headed(&n.members[i], add) || n.extensibility != xtypes.Mutable && !add(&n.members[i]) {
+			return false
+		}
+	}
+	if n.extensibility != xtypes.Mutable || n.delimited {
+		return true
+	}
+	if !m.place(4) {
+		return false
+	}
+	out := wire.Output{Format: m.format}
+	out.Sentinel()
+	m.addHeader(m.pos, out.Written(), out.Written())
+	return m.advance(out.Pos)
+}
+
+// headed maps a member of a mutable struct under its header.
+func (m *mapper) headed(member *member, add func(*member) bool) bool {
+	if !m.place(4) {
+		return false
+	}
+	at, outer := m.pos, m.origin
+	m.pos += m.format.MemberHeaderSize(member.header, member.scalarSize, 0)
+	start := m.pos
+	if m.format.Encoding == wire.XCDR1 {
+		m.origin = start
+	}
+	if !add(member) || m.pos-start > math.MaxUint16 {
+		return false
+	}
+	m.origin = outer
+	header, flipped := m.headerOf(member.header, member.scalarSize, m.pos-start)
+	m.addHeader(at, header, flipped)
+	return true
+}
+
+// addHeader notes a header at a position. The bits in which flipped differs may be either.
+func (m *mapper) addHeader(at int, header, flipped []byte) {
+	for i := 0; i < len(header); i += 4 {
+		word := unsafe.Load32(unsafe.Base(header[i:]))
+		m.headers = append(m.headers, headerWord{uintptr(at - m.start + i), word, ^(word ^ unsafe.Load32(unsafe.Base(flipped[i:])))})
+	}
+}
+
+// onlyCopy returns the block that the value is, or none.
+func (m *mapper) onlyCopy() block {
+	if len(m.moves) != 1 || m.moves[0] != (unsafe.Move{Size: m.pos - m.start, Swap: m.moves[0].Swap}) {
+		return block{}
+	}
+	return block{m.moves[0].Size, m.first, m.moves[0].Swap}
+}
+
+// fixed returns the form of what was mapped, which lies in size bytes of memory from an offset on.
+func (m *mapper) fixed(offset, size uintptr, keepGaps bool) *Fixed {
+	f := &Fixed{Size: m.pos - m.start, headers: m.headers, at: phase{m.start, m.align - 1}}
+	if size == 0 {
+		return f
+	}
+	toWire, toMemory := slices.Clone(m.moves), slices.Clone(m.moves)
+	for i, move := range m.moves {
+		toWire[i].Src, toWire[i].Bool = move.Src-int(offset), unsafe.NotBool // a Go bool is already 0 or 1
+		toMemory[i].Dst, toMemory[i].Src, toMemory[i].Size = toWire[i].Src, move.Dst, sizeInMemory(move)
+		if move.Check != nil {
+			toMemory[i].Check, f.hasChecks = reversed(move.Check), true
+		}
+	}
+	f.Encode = unsafe.NewMover(toWire, f.Size, int(size), false)
+	f.Decode = unsafe.NewMover(toMemory, int(size), f.Size, keepGaps || m.keepGaps)
+	return f
+}
+
+func sizeInMemory(toWire unsafe.Move) int {
+	if toWire.Check == nil {
+		return toWire.Size
+	}
+	return toWire.Size / toWire.Check.To.Size * toWire.Check.From.Size
+}
+
+// fixedOp takes neighbours that would need several other ops in one call of a kernel.
+type fixedOp struct {
+	op
+	placement
+	form Fixed
+}
+
+// maxFixedMove is the longest move that a kernel makes as fast as an op of its own does.
+const maxFixedMove = 128
+
+// mapLeaves maps as many leaves as it can that accept allows, and returns their number.
+func (c *compiler) mapLeaves(leaves []leaf, at phase, accept func(*leaf, *mapper) bool) (m *mapper, count int) {
+	m = c.newMapper(at, 512)
+	for ; count < len(leaves) && leaves[count].isPlain() && leaves[count].node.isFixed; count++ {
+		before := *m
+		var lastSize int
+		if len(m.moves) > 0 {
+			lastSize = m.moves[len(m.moves)-1].Size
+		}
+		if l := &leaves[count]; !m.add(l.node, l.offset) || !accept(l, m) {
+			*m = before
+			if lastSize > 0 {
+				m.moves[len(m.moves)-1].Size = lastSize
+			}
+			break
+		}
+	}
+	return m, count
+}
+
+func (m *mapper) phase() phase { return phase{m.pos & m.mask, m.mask} }
+
+func matchFixed(c *compiler, leaves []leaf, at phase) match {
+	m, count := c.mapLeaves(leaves, at, func(l *leaf, m *mapper) bool {
+		isLong := func(move unsafe.Move) bool {
+			return move.Size > maxFixedMove && move.Check == nil && move.Bool == unsafe.NotBool
+		}
+		return !slices.ContainsFunc(m.moves, isLong) && (!l.unmatched || len(m.headers) == 0)
+	})
+	if m.opsSaved() < minOpsSaved {
+		return match{}
+	}
+	return match{count, m.phase(), func(o op) *op {
+		low, high := math.MaxInt, 0
+		for _, move := range m.moves {
+			low, high = min(low, move.Src), max(high, move.Src+sizeInMemory(move))
+		}
+		low = min(low, high)
+		o.offset = uintptr(low)
+		if len(m.headers) > 0 { // another version of the type should not be left to the walker
+			unmatched := slices.Clone(leaves[:count])
+			for i := range unmatched {
+				unmatched[i].unmatched = true
+			}
+			o.fallback = c.link(unmatched, at, o.next)
+		}
+		form := m.fixed(o.offset, uintptr(high-low), true)
+		return &(&fixedOp{o.running(writeFixed, readFixed), placed(form.Size, m.lead), *form}).op
+	}}
+}
+
+// minOpsSaved is about the number of copy ops that a call of a kernel costs.
+const minOpsSaved = 4
+
+// opsSaved returns about as many copy ops as would take the time that other ops need for these moves.
+func (m *mapper) opsSaved() int {
+	saved := 3 * len(m.headers)
+	for _, move := range m.moves {
+		switch {
+		case move.Check != nil:
+			saved += 2 * move.Size / move.Check.To.Size
+		case move.Swap > 0, move.Bool != unsafe.NotBool && move.Size > 4:
+			saved += min(move.Size/max(move.Swap, 1)*2, minOpsSaved)
+		default:
+			saved++
+		}
+	}
+	return saved
+}
+
+func writeFixed(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[fixedOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end {
+		return o.fallback, c
+	}
+	c.pad(at, next)
+	if !a.form.write(c.wire(at), c.field(o), 1) {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readFixed(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	a, c := o.as[fixedOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end || !a.form.read(c.field(o), c.wire(at), 1) {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+// pad zeroes the padding before bytes from at up to next, which are then written.
+func (c cursor) pad(at, next uintptr) {
+	if next-c.pos >= 8 {
+		unsafe.Store64(c.wire(c.pos), 0)
+		return
+	}
+	for pos := c.pos; pos < at; pos++ {
+		*(*byte)(c.wire(pos)) = 0
+	}
+}

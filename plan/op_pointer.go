@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// The ops here run another program and then go on. That program may move the buffer, and so
+// the cursor's base.
+
+// pointerOp takes what a pointer points to.
+type pointerOp struct {
+	op
+	content *op
+	node    *node
+	path    *step
+}
+
+func matchPointer(c *compiler, leaves []leaf, _ phase) match {
+	l := &leaves[0]
+	if !l.is(kindPointer) {
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op {
+		a := &pointerOp{op: o.running(writePointer, readPointer), node: l.node, path: l.path}
+		c.need(l.node.elem, &a.content)
+		return &a.op
+	}}
+}
+
+// tryDescend is descend for an op. It saves the ancestry in outer, and changes nothing if it fails.
+func (e *encoder) tryDescend(n *node, target unsafe.Pointer, length int, outer *ancestry) bool {
+	*outer = e.ancestry
+	if e.descend(n, target, length) != nil {
+		e.ancestry = *outer
+		return false
+	}
+	return true
+}
+
+// mayDescend reports whether what n leads to is within the limit of depth.
+func (d *decoder) mayDescend(n *node) bool {
+	return n.levels == 0 || int(d.depth)+n.levels < d.options.limit(&MaxDepth)
+}
+
+func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	a, c := o.as[pointerOp](), cursor{value, base, pos, end}
+	target := *(*unsafe.Pointer)(c.field(o))
+	var outer ancestry
+	if target == nil || a.node.levels > 0 && !e.tryDescend(a.node, target, 1, &outer) {
+		return o.fallback, c
+	}
+	c = e.execute(a.content, c.on(target))
+	if e.Err != nil {
+		return e.path.failedIn(a.path)
+	}
+	if a.node.levels > 0 {
+		e.ancestry = outer
+	}
+	return o.next, c.on(value)
+}
+
+func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a, c := o.as[pointerOp](), cursor{value, base, pos, end}
+	n, pointer := a.node, (*unsafe.Pointer)(c.field(o))
+	if !d.mayDescend(n) {
+		return o.fallback, c
+	}
+	if *pointer == nil || !d.claim(*pointer, n.stride) {
+		if !d.tryCharge(cost(1, n.stride)) {
+			return o.fallback, c
+		}
+		d.newTarget(n, pointer, d.offset(pos))
+	}
+	d.depth += int32(n.levels)
+	c = d.execute(a.content, c.on(*pointer))
+	d.depth -= int32(n.levels)
+	if d.Err != nil {
+		return d.path.failedIn(a.path)
+	}
+	return o.next, c.on(value)
+}
+
+// callOp takes a value in place that has a program of its own: one too heavy to flatten, or
+// an XCDR1 struct whose program may end early.
+type callOp struct {
+	op
+	content   *op
+	skipsRest bool // of the scope, which holds members that the reader lacks
+	path      *step
+}
+
+func matchCall(c *compiler, leaves []leaf, _ phase) match {
+	l := &leaves[0]
+	if l.node == nil || l.guarded {
+		return match{}
+	}
+	n, need := l.node, c.needBody
+	switch {
+	case l.shared:
+		need = c.need
+	case n.kind == kindTail && n.elem.kind == kindStruct && !n.elem.skipsCycle():
+		n = n.elem
+	case n.kind != kindStruct || n.extensibility != xtypes.Mutable || n.delimited || n.skipsCycle():
+		return match{}
+	}
+	return match{1, anywhere, func(o op) *op {
+		a := &callOp{op: o.running(writeCall, readCall), skipsRest: n != l.node && n.extensibility == xtypes.Appendable, path: l.path}
+		need(n, &a.content)
+		return &a.op
+	}}
+}
+
+func writeCall(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
+	a := o.as[callOp]()
+	c := e.execute(a.content, cursor{unsafe.Add(value, o.offset), base, pos, end})
+	if e.Err != nil {
+		return e.path.failedIn(a.path)
+	}
+	return o.next, c.on(value)
+}
+
+func readCall(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a := o.as[callOp]()
+	c := d.execute(a.content, cursor{unsafe.Add(value, o.offset), base, pos, end})
+	if d.Err != nil {
+		return d.path.failedIn(a.path)
+	}
+	if a.skipsRest && c.pos < c.end {
+		c.pos, d.inexact = c.end, true
+	}
+	return o.next, c.on(value)
+}

@@ -1,0 +1,254 @@
+package plan
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// check returns the values of an enum or ranged integer that fit both memory and the wire, for
+// the way to the wire.
+func (c *compiler) check(n *node) *unsafe.Check {
+	check := &unsafe.Check{
+		From: unsafe.Integer{Size: int(n.layout.Size), Signed: n.layout.Signed},
+		To:   unsafe.Integer{Size: n.size, Signed: n.signed, Swapped: c.swaps() && n.size > 1},
+		Min:  math.MinInt64, Max: math.MaxInt64,
+	}
+	if count := len(n.literals); count > 0 {
+		check.Min, check.Max = n.literals[0], n.literals[count-1]
+		if check.Max-check.Min >= int64(count) {
+			check.Values = n.literals
+		}
+	}
+	for _, form := range []unsafe.Integer{check.From, check.To} {
+		low, high := form.Limits()
+		check.Min, check.Max = max(check.Min, low), min(check.Max, high)
+	}
+	return check
+}
+
+// reversed returns check for the way from the wire.
+func reversed(check *unsafe.Check) *unsafe.Check {
+	back := *check
+	back.From, back.To = check.To, check.From
+	return &back
+}
+
+// scalarMove takes one scalar between memory and the wire, in one direction.
+type scalarMove struct {
+	fromSize, toSize       uintptr
+	converts               bool // else the bits are copied, and what follows is unused
+	fromSwapped, toSwapped bool
+	signBit                uint64 // of the source, if it has one
+	// A valid value is at most span above least, and not in one of the gaps, counted from there.
+	least, span uint64
+	gaps        []bool
+}
+
+// scalarMoves returns those of n, if it is a scalar that they can take.
+func (c *compiler) scalarMoves(n *node) (toWire, toMemory scalarMove, ok bool) {
+	if !n.isScalar() || n.skipped || n.kind == kindFloat {
+		return toWire, toMemory, false
+	}
+	if n.kind == kindEnum || n.kind == kindRanged {
+		check := c.check(n)
+		return checkedMove(check), checkedMove(reversed(check)), check.Min <= check.Max
+	}
+	swaps := c.swaps() && n.size > 1
+	toWire = scalarMove{fromSize: uintptr(n.size), toSize: uintptr(n.size), converts: swaps, toSwapped: swaps, span: math.MaxUint64}
+	toMemory = toWire
+	if n.kind == kindBool {
+		toMemory.converts, toMemory.span = true, 1
+	}
+	return toWire, toMemory, true
+}
+
+func checkedMove(check *unsafe.Check) scalarMove {
+	const maxGaps = 1024 // an enum's values beyond these are left to the walker
+	m := scalarMove{
+		fromSize: uintptr(check.From.Size), toSize: uintptr(check.To.Size), converts: true,
+		fromSwapped: check.From.Swapped, toSwapped: check.To.Swapped, least: uint64(check.Min), span: uint64(check.Max - check.Min),
+	}
+	if check.From.Signed {
+		m.signBit = 1 << (8*m.fromSize - 1)
+	}
+	if check.Values != nil {
+		m.span = min(m.span, maxGaps)
+		m.gaps = slices.Repeat([]bool{true}, int(m.span)+1)
+		for _, v := range check.Values {
+			if i := uint64(v) - m.least; i <= m.span {
+				m.gaps[i] = false
+			}
+		}
+	}
+	return m
+}
+
+// run moves a valid scalar and reports whether it was. First it zeroes as many bytes at pad,
+// which may be dst.
+func (m *scalarMove) run(pad, dst, src unsafe.Pointer) bool {
+	return inline.Value(func() bool {
+		v := unsafe.LoadBits(src, m.fromSize)
+		if m.converts {
+			if m.fromSwapped {
+				v = unsafe.ReverseBits(v, m.fromSize)
+			}
+			v = v ^ m.signBit - m.signBit
+			if i := v - m.least; i > m.span || i < uint64(len(m.gaps)) && m.gaps[i] {
+				return false
+			}
+			if m.toSwapped {
+				v = unsafe.ReverseBits(v, m.toSize)
+			}
+		}
+		switch m.toSize {
+		case 4:
+			unsafe.Store32(pad, 0)
+			unsafe.Store32(dst, uint32(v))
+		case 8:
+			unsafe.Store64(pad, 0)
+			unsafe.Store64(dst, v)
+		case 1:
+			*(*byte)(dst) = byte(v)
+		default:
+			unsafe.Store16(pad, 0)
+			unsafe.Store16(dst, uint16(v))
+		}
+		return true
+	})
+}
+
+// scalarOp takes one number that is swapped, checked or converted.
+type scalarOp struct {
+	op
+	placement
+	toWire, toMemory scalarMove
+}
+
+func matchScalar(c *compiler, leaves []leaf, at phase) match {
+	if !leaves[0].isPlain() {
+		return match{}
+	}
+	n := leaves[0].node
+	toWire, toMemory, ok := c.scalarMoves(n)
+	write, read := writeScalar, readScalar
+	if n.kind == kindFloat && n.typ.Kind == xtypes.Float32 {
+		toMemory.fromSwapped, write, read, ok = c.swaps(), writeByFallback, readWidenedFloat, true
+	}
+	if !ok {
+		return match{}
+	}
+	align := c.format.Alignment(n.size)
+	return match{1, at.after(n.size, align), func(o op) *op {
+		return &(&scalarOp{o.running(write, read), placed(n.size, align), toWire, toMemory}).op
+	}}
+}
+
+func writeScalar(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[scalarOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end || !a.toWire.run(c.wire(pos), c.wire(at), c.field(o)) {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readScalar(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	a, c := o.as[scalarOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end || !a.toMemory.run(c.field(o), c.field(o), c.wire(at)) {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readWidenedFloat(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	a, c := o.as[scalarOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end {
+		return o.fallback, c
+	}
+	order := byteOrder{a.toMemory.fromSwapped}
+	*(*float64)(c.field(o)) = float64(math.Float32frombits(order.word(c.wire(at))))
+	return o.next, c.movedTo(next)
+}
+
+// timeOp takes a time.Time or a time.Duration that is not negative.
+type timeOp struct {
+	op
+	placement
+	byteOrder
+	isDuration bool
+	inNanos    bool // one int64, and else seconds and nanoseconds
+}
+
+func matchTime(c *compiler, leaves []leaf, at phase) match {
+	if !leaves[0].is(kindTime) {
+		return match{}
+	}
+	n := leaves[0].node
+	align := c.format.Alignment(max(n.typ.ScalarSize(), 4))
+	return match{1, at.after(8, align), func(o op) *op {
+		return &(&timeOp{o.running(writeClock, readClock), placed(8, align), byteOrder{c.swaps()}, n.layout.Repr == Duration, n.typ.Kind == xtypes.Int64}).op
+	}}
+}
+
+const second = uint64(time.Second)
+
+func writeClock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[timeOp](), cursor{value, base, pos, end}
+	var seconds, nanos uint64
+	if a.isDuration {
+		total := *(*uint64)(c.field(o))
+		seconds, nanos = total/second, total%second
+	} else if t := (*time.Time)(c.field(o)); !t.IsZero() {
+		seconds, nanos = uint64(t.Unix()), uint64(t.Nanosecond())
+	}
+	at, next := a.place(pos)
+	if next > end || seconds > math.MaxInt32 {
+		return o.fallback, c
+	}
+	unsafe.Store64(c.wire(pos), 0)
+	switch total := seconds*second + nanos; {
+	case !a.inNanos:
+		a.putWord(c.wire(at), uint32(seconds))
+		a.putWord(c.wire(at+4), uint32(nanos))
+	case a.swapped:
+		unsafe.Store64(c.wire(at), bits.ReverseBytes64(total))
+	default:
+		unsafe.Store64(c.wire(at), total)
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readClock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	a, c := o.as[timeOp](), cursor{value, base, pos, end}
+	at, next := a.place(pos)
+	if next > end {
+		return o.fallback, c
+	}
+	seconds, nanos := uint64(a.word(c.wire(at))), uint64(a.word(c.wire(at+4)))
+	if a.inNanos {
+		total := unsafe.Load64(c.wire(at))
+		if a.swapped {
+			total = bits.ReverseBytes64(total)
+		}
+		seconds, nanos = total/second, total%second
+	}
+	switch {
+	case seconds > math.MaxInt32 || nanos >= second:
+		return o.fallback, c
+	case a.isDuration:
+		*(*uint64)(c.field(o)) = seconds*second + nanos
+	case seconds|nanos == 0:
+		*(*time.Time)(c.field(o)) = time.Time{}
+	default:
+		*(*time.Time)(c.field(o)) = time.Unix(int64(seconds), int64(nanos)).UTC()
+	}
+	return o.next, c.movedTo(next)
+}

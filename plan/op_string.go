@@ -1,0 +1,219 @@
+package plan
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"strings"
+
+	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/unsafe"
+)
+
+// stringOp takes strings that follow each other in memory and have one bound.
+type stringOp struct {
+	op
+	strings stringRun
+}
+
+// stringRun is such strings, in a struct or as a collection's element.
+type stringRun struct {
+	count   int
+	account *alloc.Account
+	// shortBound is the longest that is moved in place. Its length word fits one byte, which
+	// lengthScale and lengthRotation convert to and from the wire without a branch.
+	shortBound     uintptr
+	lengthScale    uint32
+	lengthRotation uint8
+	byteOrder
+	bound uint32
+}
+
+const stringSize = 2 * bits.UintSize / 8
+
+// stringsAt returns the run of strings that leaves start with, which may be empty.
+func (c *compiler) stringsAt(leaves []leaf) (run stringRun) {
+	for ; run.count < len(leaves) && leaves[run.count].is(kindString); run.count++ {
+		l, first := &leaves[run.count], leaves[0].node
+		if l.offset != leaves[0].offset+uintptr(run.count)*stringSize || l.node.bound != first.bound || l.node.account != first.account {
+			break
+		}
+		run.account, run.bound = first.account, wire.Limit(first.bound)
+	}
+	run.shortBound, run.lengthScale = uintptr(min(run.bound, math.MaxUint8-1)), 1
+	if c.swaps() {
+		run.swapped, run.lengthScale, run.lengthRotation = true, 1<<24, 8
+	}
+	return run
+}
+
+func matchString(c *compiler, leaves []leaf, _ phase) match {
+	run := c.stringsAt(leaves)
+	return match{run.count, anywhere, func(o op) *op {
+		general := &stringOp{o.running(writeStrings, readStrings), run}
+		if run.count > 1 {
+			return &general.op
+		}
+		o.fallback = &general.op
+		return &(&stringOp{o.running(writeString, readString), run}).op
+	}}
+}
+
+func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	next := o.as[stringOp]().strings.writeShort(*(*string)(c.field(o)), c)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readString(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	next := o.as[stringOp]().strings.readShort((*string)(c.field(o)), c, d)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func writeStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	run, c := &o.as[stringOp]().strings, cursor{value, base, pos, end}
+	next := run.write(c.on(c.field(o)), run.count)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	run, c := &o.as[stringOp]().strings, cursor{value, base, pos, end}
+	next := run.read(c.on(c.field(o)), run.count, d)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+// All that follow return the position after their strings, or 0 to leave them to another.
+
+// write writes count strings, at least 1, from c.value on.
+func (run *stringRun) write(c cursor, count int) (next uintptr) {
+	inline.Frame(func() {
+		for {
+			s := *(*string)(c.value)
+			next = run.writeShort(s, c)
+			if next == 0 {
+				next = run.writeAny(*(*string)(c.value), c.base, c.pos, c.end)
+			}
+			count--
+			if next == 0 || count == 0 {
+				return
+			}
+			c.value, c.pos = unsafe.Add(c.value, stringSize), next
+		}
+	})
+	return next
+}
+
+// writeShort takes short ASCII, with no call.
+func (run *stringRun) writeShort(s string, c cursor) (next uintptr) {
+	inline.Loop(func() {
+		size, at := uintptr(len(s)), c.nextWord()
+		after := at + 4 + size + 1
+		if size > run.shortBound || after > c.end {
+			return
+		}
+		c.padWord()
+		unsafe.Store32(c.wire(at), uint32(size+1)*run.lengthScale)
+		*(*byte)(c.wire(after - 1)) = 0
+		if unsafe.CopyPlain(c.wire(at+4), unsafe.StringBase(s), size) {
+			next = after
+		}
+	})
+	return next
+}
+
+func (run *stringRun) writeAny(s string, base unsafe.Pointer, pos, end uintptr) uintptr {
+	c := cursor{nil, base, pos, end}
+	size, start := uintptr(len(s)), c.nextWord()+4
+	if start >= end || size >= end-start || uint64(size) > uint64(run.bound) || strings.IndexByte(s, 0) >= 0 {
+		return 0
+	}
+	c.padWord()
+	run.putWord(c.wire(start-4), uint32(size+1))
+	copy(unsafe.Bytes(c.wire(start), int(size)), s)
+	*(*byte)(c.wire(start + size)) = 0
+	return start + size + 1
+}
+
+// read reads count strings, at least 1, from c.value on.
+func (run *stringRun) read(c cursor, count int, d *decoder) (next uintptr) {
+	inline.Frame(func() {
+		for {
+			next = run.readShort((*string)(c.value), c, d)
+			if next == 0 {
+				next = run.readAny((*string)(c.value), c.base, c.pos, c.end, d)
+			}
+			count--
+			if next == 0 || count == 0 {
+				return
+			}
+			c.value, c.pos = unsafe.Add(c.value, stringSize), next
+		}
+	})
+	return next
+}
+
+// readShort takes short ASCII that the string holds already, or that the block has room for,
+// with no call.
+func (run *stringRun) readShort(held *string, c cursor, d *decoder) (next uintptr) {
+	inline.Loop(func() {
+		start := c.nextWord() + 4
+		if start >= c.end {
+			return
+		}
+		text := c.wire(start)
+		size := uintptr(bits.RotateLeft32(unsafe.Load32(c.wire(start-4)), int(run.lengthRotation)) - 1)
+		after := start + size + 1
+		if size > run.shortBound || after > c.end || *(*byte)(unsafe.Add(text, size)) != 0 {
+			return
+		}
+		switch {
+		case size == uintptr(len(*held)) && !run.account.MayHoldPacket() && unsafe.SamePlain(text, unsafe.StringBase(*held), size):
+		case size == 0:
+			*held = ""
+		case size <= unsafe.ShortText && d.block.Room >= size+unsafe.TextSlack && start >= unsafe.TextSlack:
+			piece := d.block.Next(size)
+			if !unsafe.CopyShortText(piece, text, size) {
+				return
+			}
+			d.block.Room -= size
+			*held = unsafe.String(piece, int(size))
+		default:
+			return
+		}
+		next = after
+	})
+	return next
+}
+
+func (run *stringRun) readAny(held *string, base unsafe.Pointer, pos, end uintptr, d *decoder) uintptr {
+	c := cursor{nil, base, pos, end}
+	start := c.nextWord() + 4
+	if start >= end {
+		return 0
+	}
+	size := run.word(c.wire(start-4)) - 1
+	if size > run.bound || uintptr(size) >= end-start {
+		return 0
+	}
+	text := unsafe.Bytes(c.wire(start), int(size)+1)
+	if bytes.IndexByte(text, 0) != int(size) {
+		return 0
+	}
+	d.setInputText(run.account, held, text[:size], d.offset(start))
+	return start + uintptr(size) + 1
+}
