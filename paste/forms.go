@@ -28,9 +28,10 @@ func appendHex(dst, line []byte) ([]byte, error) {
 	if whole, err := hex.AppendDecode(dst, line); err == nil {
 		return whole, nil
 	}
-	line = bytes.TrimSpace(bytes.ToLower(withoutComment(line)))
-	// Without a 0x, a list in brackets or a lone digit may be decimal. C prints 0 without one.
-	isHex := bytes.Contains(line, []byte("0x")) || len(bytes.Trim(line, "0{}[];"+hexSeparators)) == 0
+	line = bytes.Trim(bytes.TrimSpace(bytes.ToLower(withoutComment(line))), `"'`)
+	// Without a 0x, a list in brackets or a lone digit may be decimal. C prints 0 without one,
+	// and nothing prints a decimal 00.
+	isHex := bytes.Contains(line, []byte("0x")) || bytes.HasPrefix(line, []byte("[00")) || len(bytes.Trim(line, "0{}[];"+hexSeparators)) == 0
 	if isHex {
 		line = bytes.Trim(bytes.TrimPrefix(line, []byte("[]byte")), "{}[];")
 	}
@@ -69,8 +70,10 @@ func appendGroup(dst, group []byte) ([]byte, error) {
 	return grown, nil
 }
 
+func base64Digits(line []byte) []byte { return bytes.Trim(withoutComment(line), " \t\"") }
+
 func appendBase64(dst, line []byte) ([]byte, error) {
-	return base64.RawStdEncoding.AppendDecode(dst, bytes.TrimRight(bytes.Trim(withoutComment(line), " \t\""), "="))
+	return base64.RawStdEncoding.AppendDecode(dst, bytes.TrimRight(base64Digits(line), "="))
 }
 
 var (
@@ -90,6 +93,9 @@ func appendLiteral(dst, line []byte) ([]byte, error) {
 		value, err := strconv.ParseUint(string(number), 10, 8)
 		if err != nil {
 			return nil, fmt.Errorf("%+.20q after %d bytes is not a number from 0 to 255", number, len(dst))
+		}
+		if len(number) > 1 && number[0] == '0' {
+			return nil, fmt.Errorf("%q after %d bytes has a leading zero, so the list may not be decimal", number, len(dst))
 		}
 		dst = append(dst, byte(value))
 	}

@@ -93,5 +93,5 @@ func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 // mayCut reports whether each piece of a long line reads as it would in the whole.
 func (l *lines) mayCut(piece []byte) bool {
 	_, isDump := offsetOf(piece)
-	return l.digits && !bytes.Contains(piece, []byte("#")) && (l.continued || !isDump)
+	return l.digits && !bytes.ContainsAny(piece, `#"'[`) && (l.continued || !isDump)
 }

@@ -36,8 +36,8 @@ var signatures = []struct {
 }{
 	{MCAP, regexp.MustCompile(`^.MCAP0\r\n`)},
 	{SQLite, regexp.MustCompile(`^SQLite format 3\x00`)},
-	{Literal, regexp.MustCompile(`^\s*(\w+\(('B', )?)?(b['"]|['"]?\\x|\[\s*\d+[\s,\]])`)},
-	{Hex, regexp.MustCompile(`^(\s*#.*\n)*[\s\[{]*(byte\{|\]byte\{)?(0[xX]?[[:xdigit:]]*)([\s,:-]|$)`)},
+	{Literal, regexp.MustCompile(`^\s*(\w+\(('B', )?)?(b['"]|['"]?\\x|\[\s*(0|[1-9]\d*)[\s,\]])`)},
+	{Hex, regexp.MustCompile(`^(\s*#.*\n)*[\s\[{"']*(byte\{|\]byte\{)?(0[xX]?[[:xdigit:]]*)([\s,:"'-]|$)`)},
 	{YAML, regexp.MustCompile(`^(\s*(#.*|---)\s*\n)*\s*['"]?(\{\s*'?)?[A-Za-z_]\w*'?:`)},
 	{Base64, regexp.MustCompile(`^\s*"?[A-Za-z0-9+/]{6,}={0,2}"?(\s|$)`)},
 }

@@ -52,6 +52,8 @@ var textTests = []struct {
 	{"%#v", paste.Hex, "[]byte{0x0, 0x1, 0x0, 0x0, 0x3, 0x0, 0x0, 0x0, 0x67, 0x6f, 0x0}", goHex},
 	{"%x", paste.Hex, "0 1 0 0", "line 1: half a byte of hex after 0 bytes; give each byte two digits, as %02x prints it, or a 0x"},
 	{"decimals", paste.Hex, "[10, 11]", `line 1: "[" after 0 bytes is not a hex digit`},
+	{"{:02x?}", paste.Hex, "[00, 01, 00, 00, 03, 00, 00, 00, 67, 6f, 00]", goHex},
+	{"quotes", paste.Hex, `"` + goHex + "\"\n'" + goHex + "'", goHex + " " + goHex},
 	{"wrapped", paste.Hex, "00010000\n# length\n03000000\n676f00\n00\n" + goHex, goHex + " " + goHex},
 	{"blank line", paste.Hex, "0001000003000000\n\n676f00", "0001000003000000 676f00"},
 	{"cut short", paste.Hex, "0001000008000000\n0001000008000000\n" + goHex, "0001000008000000 0001000008000000 " + goHex},
@@ -96,6 +98,8 @@ var textTests = []struct {
 	{"endless repeats", paste.Hex, "00000000 00 01\n*\nfffffff0", `line 3: the "*" before offset fffffff0 stands for more than the limit of 268435456 bytes`},
 
 	{"base64", paste.Base64, "\"AAEAAAMAAABnbwA=\"\nAAEAAAMA\nAABnbwA", goHex + " " + goHex},
+	{"base64 cut in a group", paste.Base64, "AAEAAAMAAA\nBnbw\nA=", "line 2: the base64 is wrapped within a group of four digits; join its lines"},
+	{"hex as decimals", paste.Literal, "[00 01 00 00 10]", `line 1: "00" after 0 bytes has a leading zero, so the list may not be decimal`},
 	{"bytes", paste.Literal, `b'\x00\x01\x00\x00\x05\x00\x00\x00\t"#\'\x00'`, "00010000050000000922232700"},
 	{"bytearray", paste.Literal, `bytearray(b"\x00\x01\x00\x00\x03\x00\x00\x00go\x00")`, goHex},
 	{"lists", paste.Literal, "[0,\n 1, 0, 0, 3, 0, 0, 0, 103, 111, 0]\narray('B', [0, 1, 0, 0, 3, 0, 0, 0, 103, 111, 0])", goHex + " " + goHex},
@@ -136,6 +140,8 @@ func TestAnyPayloadInAnyLayout(t *testing.T) {
 		write func([]byte) string
 	}{
 		{paste.Hex, hex.Dump},
+		{paste.Hex, func(payload []byte) string { return fmt.Sprintf("'%x'\n", payload) }},
+		{paste.Base64, func(payload []byte) string { return `"` + base64.StdEncoding.EncodeToString(payload) + "\"\n" }},
 		{paste.Hex, wrapped(30, hex.EncodeToString)},
 		{paste.Hex, wrapped(1<<20, hex.EncodeToString)},
 		{paste.Hex, wrapped(1<<20, spaced)},

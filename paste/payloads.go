@@ -59,6 +59,7 @@ type gathering struct {
 	Payload
 	lastLength int // of a line's bytes
 	lateChecks int
+	midGroup   bool // the last line of base64 ends within a group of four digits
 }
 
 // read returns the next payload, which is empty at the end of the text.
@@ -102,7 +103,15 @@ func (p *payloadReader) gather(g *gathering) (ended bool, err error) {
 			return true, p.fault(err)
 		}
 	}
-	return p.isEnded(g, start), nil
+	ended = p.isEnded(g, start)
+	if p.form != Base64 || len(g.Bytes) == start {
+		return ended, nil
+	}
+	if g.midGroup {
+		return true, &Error{Line: p.number, Err: errors.New("the base64 is wrapped within a group of four digits; join its lines")}
+	}
+	g.midGroup = len(base64Digits(p.text))%4 != 0
+	return ended, nil
 }
 
 // isEnded reports whether g is over, now that a line has added its bytes from start on.
