@@ -65,7 +65,7 @@ func (c config) parse(dirs, files []string) (*xtypes.Schema, error) {
 	}
 	ros, rosErr := rosmsg.ParseFiles(rosFiles, slices.Concat(c.rosOptions, []rosmsg.Option{rosmsg.IDLOptions(c.idlOptions...)})...)
 	rosIncludes := rosmsg.Includes(slices.Concat([]rosmsg.Option{rosmsg.SearchDirs(dirs...)}, c.rosOptions)...)
-	tree, idlErr := idl.ParseFiles(idlFiles, slices.Concat([]idl.Option{rosIncludes}, c.idlOptions, []idl.Option{idl.IncludeDirs(dirs...)})...)
+	tree, idlErr := idl.ParseFiles(idlFiles, slices.Concat([]idl.Option{rosIncludes, idl.Existing(ros)}, c.idlOptions, []idl.Option{idl.IncludeDirs(dirs...)})...)
 	derivedErr := rosmsg.AddDerived(tree)
 	schema := &xtypes.Schema{Types: slices.Concat(ros.Types, tree.Types), Constants: slices.Concat(ros.Constants, tree.Constants)}
 	return schema, errors.Join(rosErr, idlErr, derivedErr)

@@ -189,16 +189,19 @@ func TestOneFaultHidesNoOther(t *testing.T) {
 		"a.idl":                   "module m { struct A { long a; }; };",
 		"b.idl":                   "\nmodule m { struct A { short a; }; };",
 		"c.idl":                   "module m { struct C { long }; };",
+		"e.idl":                   "module p { module msg { struct Good { short a; }; }; };",
+		"p/msg/E1.idl":            "module p { module msg { enum E { X }; struct E1 { E e; }; }; };",
+		"p/msg/E2.idl":            "module p { module msg { enum E { Y }; struct E2 { E e; }; }; };",
 		"d.idl":                   "#include \"c.idl\"",
 	})
 	packages, err := gen.Workspace([]string{dir}, t.TempDir(), "example.com/m")
-	if diff := cmp.Diff(texts{"p": "Good", "m": "A"}, declarations(packages)); diff != "" || err == nil {
+	if diff := cmp.Diff(texts{"p": "E E1 Good", "m": "A"}, declarations(packages)); diff != "" || err == nil {
 		t.Fatalf("%v\n%s", err, diff)
 	}
 	faults := strings.Split(filepath.ToSlash(err.Error()), "\n")
 	wants := []string{
-		"Stray.msg is in no package", "two words.msg would define", "Broken.msg:2:", "old/Good.msg:1:", "Header.msg:3:",
-		"Loop.msg:2:", "Itself.msg:1:", "b.idl:2:", "c.idl:1:",
+		"Stray.msg is in no package", "two words.msg would define", "Broken.msg:2:", "E2.idl has another p::msg::E", "old/Good.msg:1:", "Header.msg:3:",
+		"Loop.msg:2:", "Itself.msg:1:", "b.idl:2:", "c.idl:1:", "e.idl:1:32: p::msg::Good differs",
 	}
 	if !cmp.Equal(faults, wants, cmp.Comparer(func(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) })) {
 		t.Errorf("got\n%v\nwant %q", err, wants)

@@ -47,6 +47,7 @@ type config struct {
 	defines       map[string]string
 	extensibility xtypes.Extensibility
 	onWarning     func(*Error)
+	existing      xtypes.Schema
 	maxSize       int
 	maxDepth      int
 }

@@ -71,6 +71,7 @@ func (p *parser) include(from *input, pos Position, args []token) {
 	if p.files[r] == nil {
 		p.failAt(pos, "cannot find %q; add its folder with idl.IncludeDirs", r.path)
 	}
+	p.crosstalk.noteInclude(pos, p.files[r])
 	if f := p.files[r]; p.isNew(f) {
 		p.load(pos, f)
 		p.open(pos, f)
@@ -92,6 +93,7 @@ func (p *parser) includeImplied(n scopedName) bool {
 	outer := p.cursor
 	defer func() { p.cursor = outer }()
 	p.cursor = cursor{scope: p.root}
+	p.crosstalk.noteInclude(n.pos, f)
 	if !p.isNew(f) {
 		return false
 	}

@@ -154,7 +154,6 @@ func (p *parser) macroName(directive token, args []token) string {
 func (p *parser) directive(in *input, name token, args []token) {
 	switch name.text {
 	case "include":
-		p.crosstalk.noteInclude(p.scope)
 		p.include(in, name.pos, args)
 	case "define":
 		macroName := p.macroName(name, args)

@@ -116,7 +116,7 @@ func (p *parser) lookup(n scopedName) *symbol {
 	}
 	for ; scope != nil; scope = scope.parent {
 		if s, matched := scope.descend(n.parts); matched == len(n.parts) {
-			p.crosstalk.noteLookup(scope, n.parts, s)
+			p.crosstalk.noteUse(n.pos, s.pos.File)
 			return s
 		}
 	}

@@ -27,21 +27,19 @@ func ParseFiles(paths []string, opts ...Option) (*xtypes.Schema, error) {
 		t.byBase[filepath.Base(name)] = append(t.byBase[filepath.Base(name)], name)
 	}
 	opts = slices.Concat([]Option{Fallback(t.findByEnd)}, opts)
-	if schema := t.newParser(opts).parseJointly(paths); schema != nil {
-		return schema, nil
+	t.takeExisting(newParser(opts).existing)
+	if t.read(paths, opts) == nil {
+		return &t.schema, nil
 	}
-	var faults []error
-	reported := map[string]bool{} // a fault in an included file comes once for each that includes it
-	for _, name := range t.includersFirst(paths) {
-		if err := t.read(name, opts); err != nil && !reported[err.Error()] {
-			reported[err.Error()] = true
-			faults = append(faults, err)
-		}
-	}
+	faults := t.readInBatches(t.includersFirst(paths), opts)
 	return &t.schema, errors.Join(faults...)
 }
 
-// tree joins the schemas of files that are read each on its own.
+// Existing gives [ParseFiles] types and constants that are defined elsewhere. A file that
+// declares one differently has a fault. The result refers to them, and does not list them.
+func Existing(s *xtypes.Schema) Option { return func(c *config) { c.existing = *s } }
+
+// tree joins the schemas of files that are read apart.
 type tree struct {
 	byBase    map[string][]string // the files, by their last element
 	warned    map[string]bool
@@ -52,7 +50,7 @@ type tree struct {
 	schema    xtypes.Schema
 }
 
-// placed is a declaration with its position.
+// placed is a declaration with its position, which is zero for an [Existing] one.
 type placed[T any] struct {
 	declaration T
 	pos         Position
@@ -92,24 +90,57 @@ func (t *tree) findByEnd(included string) (file string, text []byte, err error) 
 	return file, nil, nil
 }
 
-func (t *tree) newParser(opts []Option) *parser {
-	p := newParser(opts)
-	p.warned, p.disk = t.warned, t.disk
-	return p
+func (t *tree) takeExisting(s xtypes.Schema) {
+	for _, typ := range s.Types {
+		t.types[typ.Name] = placed[*xtypes.Type]{declaration: typ}
+	}
+	for _, c := range s.Constants {
+		t.constants[c.Name] = placed[xtypes.Constant]{declaration: c}
+	}
 }
 
-func (t *tree) read(name string, opts []Option) error {
-	if t.declaring[t.disk.identity(name)] {
-		return nil
+// readInBatches reads as many files at once as it can. A batch doubles after a success, and
+// halves until a file that has a fault or must stand alone is the only one.
+func (t *tree) readInBatches(paths []string, opts []Option) (faults []error) {
+	reported := map[string]bool{} // a fault in an included file comes once for each that includes it
+	for size := 1; len(paths) > 0; {
+		size = min(size, len(paths))
+		switch err := t.read(paths[:size], opts); {
+		case err == nil:
+			paths, size = paths[size:], 2*size
+		case size > 1:
+			size /= 2
+		case reported[err.Error()]:
+			paths = paths[1:]
+		default:
+			reported[err.Error()] = true
+			paths, faults = paths[1:], append(faults, err)
+		}
 	}
-	p := t.newParser(opts)
-	schema, err := p.parseFile(name)
-	if err != nil {
-		return err
+	return faults
+}
+
+// read adds what the files declare, or after an error nothing.
+func (t *tree) read(paths []string, opts []Option) (err error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return t.declaring[t.disk.identity(name)] })
+	p := newParser(opts)
+	p.warned, p.disk = t.warned, t.disk
+	var schema *xtypes.Schema
+	if len(paths) == 1 {
+		schema, err = p.parseFile(paths[0])
+	} else {
+		schema, err = p.parseJointly(paths)
 	}
-	if err := t.checkAgainstEarlier(p, schema); err != nil {
-		return err
+	if err == nil {
+		err = t.checkAgainstEarlier(p, schema)
 	}
+	if err == nil {
+		t.add(p, schema)
+	}
+	return err
+}
+
+func (t *tree) add(p *parser, schema *xtypes.Schema) {
 	for _, typ := range schema.Types {
 		if _, known := t.types[typ.Name]; !known {
 			t.types[typ.Name] = placed[*xtypes.Type]{typ, p.positions[typ]}
@@ -129,11 +160,13 @@ func (t *tree) read(name string, opts []Option) error {
 			t.schema.Constants = append(t.schema.Constants, c)
 		}
 	}
-	return nil
 }
 
 func (t *tree) checkAgainstEarlier(p *parser, schema *xtypes.Schema) error {
 	conflict := func(name string, pos, earlier Position) error {
+		if earlier == (Position{}) {
+			return &Error{pos, fmt.Errorf("%s differs from the one that is defined outside these IDL files", name)}
+		}
 		return &Error{pos, fmt.Errorf("%s differs from the one declared at %v", name, earlier)}
 	}
 	for _, typ := range schema.Types {

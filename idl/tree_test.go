@@ -35,6 +35,14 @@ func TestParseFiles(t *testing.T) {
 			"a.idl": "module m { const long N = 1; };",
 			"b.idl": "const long N = 2; module m { typedef long T[N]; };",
 		}, "[m::T[2]]", ""},
+		{"a macro from an include", texts{
+			"a.idl": "#define N 3", "b.idl": "#include \"a.idl\"", "c.idl": "#include \"b.idl\"\ntypedef long T[N];",
+			"d.idl": "const long N = 4; typedef long U[N];",
+		}, "[T[3] U[4]]", ""},
+		{"a missing include", texts{"a.idl": "struct A {};", "b.idl": "struct B { A a; };"}, "[A]", "b.idl:1:12: unknown type A"},
+		{"a fault among many", texts{
+			"a.idl": "struct A {};", "b.idl": "struct B {};", "c.idl": "struct C {", "d.idl": "struct D {};", "e.idl": "struct E {};",
+		}, "[A B D E]", "c.idl:1:"},
 		{"two candidates", texts{"a.idl": "#include \"c.idl\"", "x/c.idl": "struct X {};", "y/c.idl": "struct Y {};"}, "[X Y]", "it may be"},
 		{"two constants", texts{"a.idl": "const long N = 1;", "b.idl": "const long N = 2;"}, "[]", "b.idl:1:12: N differs from"},
 	} {

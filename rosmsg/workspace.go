@@ -136,25 +136,48 @@ func (w *workspace) loadInterface(name typeName, path string) error {
 		return w.loadFile(name, path)
 	}
 	schema, err := w.parseIDLFile(path)
+	if err != nil {
+		return err
+	}
+	others, err := w.newOthers(path, schema)
 	if err == nil {
 		err = w.addIDL(name, path, schema)
 	}
 	if err != nil {
 		return err
 	}
+	w.others.Types = append(w.others.Types, others.Types...)
+	w.others.Constants = append(w.others.Constants, others.Constants...)
+	return nil
+}
+
+// newOthers returns what the schema of a file adds to w.others.
+func (w *workspace) newOthers(path string, schema *xtypes.Schema) (others xtypes.Schema, err error) {
+	conflict := func(name string) error {
+		return fmt.Errorf("rosmsg: %s has another %s than an earlier file", path, name)
+	}
+	useROSForms(schema)
 	for _, t := range schema.Types {
 		isMessage := t.Kind == xtypes.Struct && xtypes.IsROSName(t.Name)
-		if !isMessage && t.Kind != xtypes.Alias && !slices.ContainsFunc(w.others.Types, t.SameDefinition) {
-			w.others.Types = append(w.others.Types, t)
+		switch i := slices.IndexFunc(w.others.Types, func(known *xtypes.Type) bool { return known.Name == t.Name }); {
+		case isMessage || t.Kind == xtypes.Alias:
+		case i < 0:
+			others.Types = append(others.Types, t)
+		case !t.SameDefinition(w.others.Types[i]):
+			return others, conflict(t.Name)
 		}
 	}
 	for _, c := range schema.Constants {
 		owner, _, _ := strings.Cut(c.Name, "_Constants::")
-		if schema.Lookup(owner) == nil && !slices.ContainsFunc(w.others.Constants, c.SameDefinition) {
-			w.others.Constants = append(w.others.Constants, c)
+		switch i := slices.IndexFunc(w.others.Constants, func(known xtypes.Constant) bool { return known.Name == c.Name }); {
+		case schema.Lookup(owner) != nil:
+		case i < 0:
+			others.Constants = append(others.Constants, c)
+		case !c.SameDefinition(w.others.Constants[i]):
+			return others, conflict(c.Name)
 		}
 	}
-	return nil
+	return others, nil
 }
 
 // dropFaulty leaves out the types that are not valid, and those of a cycle that was left half built.
