@@ -38,7 +38,7 @@ func Open(path string, opts ...Option) (*Bag, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bag: %w", err)
 	}
-	b := newBag(opts)
+	b := newBag(resolve(opts))
 	switch {
 	case info.IsDir():
 		err = b.addFolder(path)
@@ -53,12 +53,12 @@ func Open(path string, opts ...Option) (*Bag, error) {
 // OpenReader is [Open] for a file of size bytes that lies in memory, in an archive or
 // on a server. Of an indexed MCAP file only the parts that are asked for are read.
 func OpenReader(r io.ReaderAt, size int64, opts ...Option) (*Bag, error) {
-	b := newBag(opts)
+	b := newBag(resolve(opts))
 	return b.finish(inFile("", b.addFile("", io.NewSectionReader(r, 0, size), b.options.progress)))
 }
 
-func newBag(opts []Option) *Bag {
-	return &Bag{options: resolve(opts), knownChannels: map[channelKey]*Channel{}, knownDefinitions: map[definitionKey]*definition{}}
+func newBag(o *options) *Bag {
+	return &Bag{options: o, knownChannels: map[channelKey]*Channel{}, knownDefinitions: map[definitionKey]*definition{}}
 }
 
 func (b *Bag) finish(err error) (*Bag, error) {

@@ -31,7 +31,11 @@ func newBatch(bag *Bag) *batch {
 	return b
 }
 
-func (b *batch) free() { batches.Put(b) }
+func (b *batch) free() {
+	clear(b.messages)
+	b.bag = nil
+	batches.Put(b)
+}
 
 // size returns the memory that the batch needs.
 func (b *batch) size() int { return len(b.data) + len(b.inflated) + len(b.messages)*messageSize }
@@ -52,6 +56,14 @@ func (b *batch) add(m Message) error {
 	}
 	b.messages = append(b.messages, m)
 	return nil
+}
+
+// detach gives each payload its own memory, so that a message which is kept holds on to
+// no other. It is quickest here, where the bytes are still in this core's cache.
+func (b *batch) detach() {
+	for i := range b.messages {
+		b.messages[i].Data = slices.Clone(b.messages[i].Data)
+	}
 }
 
 func (b *batch) sort() {

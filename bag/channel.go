@@ -95,8 +95,7 @@ func compileFor[T any](d *definition) (*cdr.Codec[T], error) {
 	opts := d.bag.options.cdr
 	schema, err := d.schema()
 	if err == nil {
-		_ = schema
-		return cdr.For[T](opts...) // FORWRITER
+		return cdr.ForWriter[T](schema.Root, opts...)
 	}
 	own, typeErr := cdr.TypeOf(reflect.TypeFor[T](), opts...)
 	if name, _ := rosmsg.ScopedName(d.name); typeErr != nil || own.Name != cmp.Or(name, d.name) {

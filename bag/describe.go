@@ -66,14 +66,14 @@ func rosName(t *xtypes.Type) string { return strings.ReplaceAll(t.Name, "::", "/
 
 // complete returns the schema to record for a CDR channel, and adds to its metadata, so
 // that both have what players need. It never changes what is there.
-func complete(c *Channel, metadata map[string]string, o *options) definitionKey {
+func (w *Writer) complete(c *Channel, metadata map[string]string) definitionKey {
 	if _, ok := metadata[qosKey]; !ok {
 		metadata[qosKey] = ""
 	}
 	d := c.definition
 	key := definitionKey{c.Type, c.SchemaEncoding, c.Schema}
 	if d == nil || d.definitionKey != key {
-		d = (&Bag{options: o, knownDefinitions: map[definitionKey]*definition{}}).definitionOf(key)
+		d = w.definitions.definitionOf(key)
 	}
 	if scoped, err := rosmsg.ScopedName(key.name); err == nil && strings.Count(key.name, "/") == 1 {
 		key.name = strings.ReplaceAll(scoped, "::", "/") // old names lack their /msg/

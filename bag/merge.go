@@ -48,6 +48,7 @@ const (
 // when its first time is near, so its memory depends on how many overlap.
 type merger struct {
 	bag     *Bag
+	borrows bool
 	queue   cursorHeap
 	byFirst []*cursor // those not yet read ahead
 	ahead   []*cursor // those read ahead, but not yet due
@@ -56,7 +57,7 @@ type merger struct {
 }
 
 func newMerger(b *Bag, s *selection) *merger {
-	m := &merger{bag: b}
+	m := &merger{bag: b, borrows: s.borrows}
 	for _, file := range b.files {
 		for _, p := range file.parts(s) {
 			m.queue = append(m.queue, &cursor{part: p, file: file, rank: len(m.queue), due: p.first})
@@ -118,6 +119,9 @@ func (m *merger) open(c *cursor) error {
 func (m *merger) read(c *cursor) *batch {
 	b := newBatch(m.bag)
 	b.hasMore, b.err = c.fill(b)
+	if !m.borrows {
+		b.detach()
+	}
 	return b
 }
 

@@ -15,7 +15,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bag"
+	"github.com/cdr/cdr/ros2/geometry_msgs"
+	"github.com/cdr/cdr/ros2/nav_msgs"
+	"github.com/cdr/cdr/ros2/rcl_interfaces"
+	"github.com/cdr/cdr/ros2/sensor_msgs"
+	"github.com/cdr/cdr/ros2/tf2_msgs"
 )
 
 const publicBags = "../../shared/ros2/bags"
@@ -111,21 +117,54 @@ func TestPublicRecordingsDecode(t *testing.T) {
 		"foxy_cdr_test":        {"/array_topic", "/test_topic"},
 		"humble_gazebo":        {"/performance_metrics"},
 		"humble_radar":         {"/sensing/radar/front_left/nebula_packets"},
-		"nodl_base.mcap":       {"s1_node", "s2_node", "s3_node_a", "s3_node_b"},
 		"talker_db3":           {"/rosout"},
 		"test_bad_schema.mcap": {"/bad/data"},
 	}
 	for _, want := range expectedBags(t) {
-		var failed []string
-		for m, err := range open(t, filepath.Join(publicBags, want.Path)).Messages() {
-			check(t, err)
-			if _, err := m.Decode(); err != nil && !errors.Is(err, bag.ErrEncoding) {
-				failed = append(failed, m.Topic)
+		original, path := open(t, filepath.Join(publicBags, want.Path)), filepath.Join(t.TempDir(), "copy.mcap")
+		must(original.Save(t.Context(), path, nil))
+		for _, b := range []*bag.Bag{original, open(t, path)} {
+			var failed []string
+			for m, err := range b.Messages() {
+				check(t, err)
+				if _, err := m.Decode(); err != nil && !errors.Is(err, bag.ErrEncoding) {
+					failed = append(failed, m.Topic)
+				}
+			}
+			slices.Sort(failed)
+			if diff := cmp.Diff(undecodable[want.Path], slices.Compact(failed)); diff != "" {
+				t.Errorf("%s: topics that fail (-want +got):\n%s", want.Path, diff)
 			}
 		}
-		slices.Sort(failed)
-		if diff := cmp.Diff(undecodable[want.Path], slices.Compact(failed)); diff != "" {
-			t.Errorf("%s: topics that fail (-want +got):\n%s", want.Path, diff)
-		}
 	}
+}
+
+// readsAs checks that a topic's records in T encode to the values that were recorded.
+func readsAs[T any](t *testing.T, path, topic string) {
+	t.Helper()
+	b := open(t, filepath.Join(publicBags, path))
+	codec := must(must(b.Channels(bag.Topics(topic)))[0].Codec())
+	var want, got []string
+	for _, s := range readClean(t, b, bag.Topics(topic)) {
+		want = append(want, string(must(codec.AppendJSON(nil, []byte(s.Data)))))
+	}
+	for r, err := range b.Read[T](topic) {
+		check(t, err)
+		got = append(got, string(must(codec.AppendJSON(nil, must(cdr.Marshal(&r.Value))))))
+	}
+	if len(want) == 0 || !slices.Equal(want, got) {
+		t.Errorf("%s %s: the %d records differ from the %d messages", path, topic, len(got), len(want))
+	}
+}
+
+func TestPublicRecordingsInStandardTypes(t *testing.T) {
+	expectedBags(t)
+	readsAs[sensor_msgs.Imu](t, "humble_gazebo", "/imu")
+	readsAs[sensor_msgs.LaserScan](t, "humble_gazebo", "/scan")
+	readsAs[nav_msgs.Odometry](t, "humble_gazebo", "/odom")
+	readsAs[tf2_msgs.TFMessage](t, "humble_gazebo", "/tf")
+	readsAs[rcl_interfaces.Log](t, "humble_gazebo", "/rosout")
+	readsAs[rcl_interfaces.ParameterEvent](t, "humble_gazebo", "/parameter_events")
+	readsAs[geometry_msgs.Twist](t, "jazzy_turtlesim", "/turtle1/cmd_vel")
+	readsAs[rcl_interfaces.Log](t, "file_compression", "/rosout")
 }

@@ -1,7 +1,6 @@
 package bag
 
 import (
-	"bytes"
 	"errors"
 	"iter"
 	"slices"
@@ -21,16 +20,12 @@ func (b *Bag) Messages(filters ...Filter) iter.Seq2[Message, error] {
 		if s.limit <= 0 {
 			return
 		}
-		err = newMerger(b, s).run(b.progressIn(s), func(lent *Message, err error) bool {
+		err = newMerger(b, s).run(b.progressIn(s), func(m *Message, err error) bool {
 			if err != nil {
 				return yield(Message{}, err)
 			}
-			m := *lent
-			if !s.borrows {
-				m.Data = bytes.Clone(m.Data)
-			}
 			s.limit--
-			return yield(m, nil) && s.limit > 0
+			return yield(*m, nil) && s.limit > 0
 		})
 		switch {
 		case errors.Is(err, errStopped):

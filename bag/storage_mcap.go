@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -43,13 +44,16 @@ func (s *mcapStorage) channel(id uint16) *Channel {
 }
 
 func (s *mcapStorage) timeRange() (first, last time.Time) {
-	spans := slices.DeleteFunc(slices.Clone(s.file.Spans), func(span mcap.Span) bool { return span.IsEmpty() })
-	if len(spans) == 0 {
+	earliest, latest := uint64(math.MaxUint64), uint64(0)
+	for i := range s.file.Spans {
+		if span := &s.file.Spans[i]; !span.IsEmpty() {
+			earliest, latest = min(earliest, span.First), max(latest, span.Last)
+		}
+	}
+	if earliest > latest {
 		return first, last
 	}
-	earliest := slices.MinFunc(spans, func(a, b mcap.Span) int { return cmp.Compare(a.First, b.First) })
-	latest := slices.MaxFunc(spans, func(a, b mcap.Span) int { return cmp.Compare(a.Last, b.Last) })
-	return timeOf(earliest.First), timeOf(latest.Last)
+	return timeOf(earliest), timeOf(latest)
 }
 
 func (s *mcapStorage) count(counts map[*Channel]uint64) error {

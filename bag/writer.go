@@ -31,6 +31,8 @@ type Writer struct {
 	mcap     *mcap.Writer
 	isClosed bool
 
+	definitions *Bag // has no files, and finds the definitions of channels that the user made
+
 	schemas  map[definitionKey]uint16
 	channels map[writtenKey]uint16   // by content
 	known    map[topicChannel]uint16 // by identity, which is quicker
@@ -104,7 +106,7 @@ func newWriter(out io.Writer, profile string, o *options) (*Writer, error) {
 	}
 	container, err := mcap.NewWriter(out, profile, library, compression)
 	return &Writer{
-		options: o, mcap: container,
+		options: o, mcap: container, definitions: newBag(o),
 		schemas: map[definitionKey]uint16{}, channels: map[writtenKey]uint16{}, known: map[topicChannel]uint16{}, typed: map[string]*typedTopic{},
 	}, inFile("", err)
 }
@@ -207,7 +209,7 @@ func (w *Writer) addChannel(topic string, c *Channel) (uint16, error) {
 	schema := definitionKey{c.Type, c.SchemaEncoding, c.Schema}
 	maps.Copy(metadata, c.Metadata)
 	if encoding == cdrEncoding {
-		schema = complete(c, metadata, w.options)
+		schema = w.complete(c, metadata)
 	}
 	schemaID, err := w.addSchema(schema)
 	if err != nil {

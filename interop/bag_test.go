@@ -3,6 +3,7 @@ package interop
 import (
 	"encoding/json/v2"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,9 +15,12 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bag"
+	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
 	"github.com/cdr/cdr/ros2/sensor_msgs"
+	"github.com/cdr/cdr/ros2/visualization_msgs"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -139,6 +143,9 @@ func TestBagsFromRosbags(t *testing.T) {
 			DELETE FROM messages WHERE topic_id IN (SELECT id FROM topics WHERE name = '`+nonStandard+`')`), conn.Close()))
 		want := slices.DeleteFunc(written[release], func(m recorded) bool { return m.Topic == nonStandard })
 		compareRecorded(t, release+" without definitions", want, readRecorded(t, path))
+		if release != "galactic" {
+			readStandardTypes(t, openBag(t, path), want)
+		}
 		if release == "humble" {
 			want = slices.DeleteFunc(want, func(m recorded) bool { return !strings.HasPrefix(m.Topic, "/sensor_msgs/") })
 			var topics []string
@@ -147,6 +154,35 @@ func TestBagsFromRosbags(t *testing.T) {
 			}
 			compareRecorded(t, "Humble's, converted", want, mcapCore(t, "read", saveCopy(t, path, bag.Topics(topics...))))
 		}
+	}
+}
+
+func readStandardTypes(t *testing.T, b *bag.Bag, want []recorded) {
+	readStandard[sensor_msgs.BatteryState](t, b, want)
+	readStandard[sensor_msgs.CameraInfo](t, b, want)
+	readStandard[sensor_msgs.PointCloud2](t, b, want)
+	readStandard[visualization_msgs.MarkerArray](t, b, want)
+}
+
+// readStandard reads the topic that is named after T into it, and compares what it holds
+// with the peer's value, in the members that the peer's release has.
+func readStandard[T any](t *testing.T, b *bag.Bag, all []recorded) {
+	t.Helper()
+	typ, err := cdr.TypeFor[T]()
+	failOn(t, err)
+	codec, err := dynamic.New(typ)
+	failOn(t, err)
+	topic := "/" + strings.ReplaceAll(typ.Name, "::", "/")
+	want := all[slices.IndexFunc(all, func(m recorded) bool { return m.Topic == topic })].Message.(map[string]any)
+	var got map[string]any
+	for r, err := range b.Read[T](topic) {
+		payload, marshalErr := cdr.Marshal(&r.Value)
+		text, jsonErr := codec.AppendJSON(nil, payload)
+		failOn(t, errors.Join(err, marshalErr, jsonErr, json.Unmarshal(text, &got)))
+	}
+	maps.DeleteFunc(got, func(name string, value any) bool { return want[name] == nil && (value == "" || value == 0.0) })
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", topic, diff)
 	}
 }
 
