@@ -4,37 +4,17 @@ import (
 	"slices"
 
 	"github.com/cdr/cdr/dynamic"
+	"github.com/cdr/cdr/internal/release"
 	"github.com/cdr/cdr/xtypes"
 )
-
-// The standard definitions are Jazzy's, but the recordings that lack their own are
-// mostly older. A change undoes one difference.
-type change struct {
-	typeName string
-	added    []string // the members that the older release lacks
-	length   uint32   // that its one member, an array, has in the older release
-}
-
-// earlierReleases leads back from Jazzy, one release at a time.
-var earlierReleases = [][]change{
-	{ // Humble
-		{typeName: "sensor_msgs::msg::Range", added: []string{"variance"}},
-		{typeName: "rosbag2_interfaces::msg::ReadSplitEvent", added: []string{"node_name"}},
-		{typeName: "rosbag2_interfaces::msg::WriteSplitEvent", added: []string{"node_name"}},
-		{typeName: "rmw_dds_common::msg::Gid", length: 24},
-	},
-	{ // Galactic and Foxy, whose ParameterDescriptor has padding where dynamic_typing now is
-		{typeName: "shape_msgs::msg::SolidPrimitive", added: []string{"polygon"}},
-		{typeName: "visualization_msgs::msg::Marker", added: []string{"texture_resource", "texture", "uv_coordinates", "mesh_file"}},
-	},
-}
 
 // maxSamples is how many messages are tried to tell releases apart. The first few
 // may not show a difference, as when their sequences are empty.
 const maxSamples = 1000
 
 // recordedRelease returns the newest form of t that the recorded messages fit, or t if
-// none does. A recording does not tell its release reliably.
+// none does. The standard definitions are Jazzy's, but the recordings that lack their own are
+// mostly older, and do not tell their release reliably.
 func (d *definition) recordedRelease(t *xtypes.Type) *xtypes.Type {
 	forms := releasesOf(t)
 	if len(forms) == 1 {
@@ -51,8 +31,7 @@ func (d *definition) recordedRelease(t *xtypes.Type) *xtypes.Type {
 			continue
 		}
 		fitting := slices.DeleteFunc(slices.Clone(candidates), func(codec *dynamic.Codec) bool {
-			_, err := codec.Decode(m.Data)
-			return err != nil
+			return codec.Check(m.Data) != nil
 		})
 		if len(fitting) > 0 { // else the message is bad, and tells nothing
 			candidates, t = fitting, fitting[0].Type()
@@ -67,11 +46,11 @@ func (d *definition) recordedRelease(t *xtypes.Type) *xtypes.Type {
 // releasesOf returns t, and then each earlier form of it.
 func releasesOf(t *xtypes.Type) []*xtypes.Type {
 	forms := []*xtypes.Type{t}
-	for _, changes := range earlierReleases {
+	for _, changes := range release.Earlier {
 		isChanged := false
 		older := rewrite(forms[len(forms)-1], func(part *xtypes.Type) {
 			for _, c := range changes {
-				isChanged = part.Name == c.typeName && c.undo(part) || isChanged
+				isChanged = part.Name == c.Type && undo(c, part) || isChanged
 			}
 		})
 		if isChanged {
@@ -82,14 +61,14 @@ func releasesOf(t *xtypes.Type) []*xtypes.Type {
 }
 
 // undo reports whether t had the change.
-func (c change) undo(t *xtypes.Type) bool {
+func undo(c release.Change, t *xtypes.Type) bool {
 	before := len(t.Members)
-	t.Members = slices.DeleteFunc(t.Members, func(m xtypes.Member) bool { return slices.Contains(c.added, m.Name) })
-	if c.length == 0 || before != 1 || t.Members[0].Type.Len() == int64(c.length) {
+	t.Members = slices.DeleteFunc(t.Members, func(m xtypes.Member) bool { return slices.Contains(c.Added, m.Name) })
+	if c.Length == 0 || before != 1 || t.Members[0].Type.Len() == int64(c.Length) {
 		return len(t.Members) < before
 	}
 	array := *t.Members[0].Type
-	array.Dims = []uint32{c.length}
+	array.Dims = []uint32{c.Length}
 	t.Members[0].Type = &array
 	return true
 }

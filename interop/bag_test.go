@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,10 @@ import (
 	"github.com/cdr/cdr/bag"
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
+	"github.com/cdr/cdr/ros2/rmw_dds_common"
+	"github.com/cdr/cdr/ros2/rosbag2_interfaces"
 	"github.com/cdr/cdr/ros2/sensor_msgs"
+	"github.com/cdr/cdr/ros2/shape_msgs"
 	"github.com/cdr/cdr/ros2/visualization_msgs"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -136,6 +140,7 @@ func TestBagsFromRosbags(t *testing.T) {
 	// Before Iron, a database has no definitions. Each release has every standard type here.
 	for _, release := range []string{"jazzy", "humble", "galactic"} {
 		path := filepath.Join(dir, release, release+".db3")
+		readStandardTypes(t, openBag(t, path), written[release])
 		conn, err := sqlite3.Open(path)
 		failOn(t, err)
 		const nonStandard = "/libstatistics_collector/msg/DummyMessage"
@@ -143,9 +148,7 @@ func TestBagsFromRosbags(t *testing.T) {
 			DELETE FROM messages WHERE topic_id IN (SELECT id FROM topics WHERE name = '`+nonStandard+`')`), conn.Close()))
 		want := slices.DeleteFunc(written[release], func(m recorded) bool { return m.Topic == nonStandard })
 		compareRecorded(t, release+" without definitions", want, readRecorded(t, path))
-		if release != "galactic" {
-			readStandardTypes(t, openBag(t, path), want)
-		}
+		readStandardTypes(t, openBag(t, path), want)
 		if release == "humble" {
 			want = slices.DeleteFunc(want, func(m recorded) bool { return !strings.HasPrefix(m.Topic, "/sensor_msgs/") })
 			var topics []string
@@ -157,11 +160,17 @@ func TestBagsFromRosbags(t *testing.T) {
 	}
 }
 
+// readStandardTypes covers each type that has changed since Galactic.
 func readStandardTypes(t *testing.T, b *bag.Bag, want []recorded) {
-	readStandard[sensor_msgs.BatteryState](t, b, want)
-	readStandard[sensor_msgs.CameraInfo](t, b, want)
 	readStandard[sensor_msgs.PointCloud2](t, b, want)
+	readStandard[sensor_msgs.Range](t, b, want)
+	readStandard[rmw_dds_common.ParticipantEntitiesInfo](t, b, want)
+	readStandard[shape_msgs.SolidPrimitive](t, b, want)
 	readStandard[visualization_msgs.MarkerArray](t, b, want)
+	if _, err := b.Channels(bag.Topics("/rosbag2_interfaces/msg/ReadSplitEvent")); err == nil { // since Humble
+		readStandard[rosbag2_interfaces.ReadSplitEvent](t, b, want)
+		readStandard[rosbag2_interfaces.WriteSplitEvent](t, b, want)
+	}
 }
 
 // readStandard reads the topic that is named after T into it, and compares what it holds
@@ -180,10 +189,35 @@ func readStandard[T any](t *testing.T, b *bag.Bag, all []recorded) {
 		text, jsonErr := codec.AppendJSON(nil, payload)
 		failOn(t, errors.Join(err, marshalErr, jsonErr, json.Unmarshal(text, &got)))
 	}
-	maps.DeleteFunc(got, func(name string, value any) bool { return want[name] == nil && (value == "" || value == 0.0) })
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(withoutZeros(want), withoutZeros(got)); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", topic, diff)
 	}
+}
+
+// withoutZeros returns a JSON value without its zeros, which stand where a release has no member.
+func withoutZeros(value any) any {
+	parts := map[string]any{}
+	switch value := value.(type) {
+	case map[string]any:
+		maps.Copy(parts, value)
+	case []any:
+		for i, element := range value {
+			parts[strconv.Itoa(i)] = element
+		}
+	default:
+		if value == 0.0 || value == "" || value == false {
+			return nil
+		}
+		return value
+	}
+	for name, part := range parts {
+		parts[name] = withoutZeros(part)
+	}
+	maps.DeleteFunc(parts, func(_ string, part any) bool { return part == nil })
+	if len(parts) == 0 {
+		return nil
+	}
+	return parts
 }
 
 func TestBagsFromMcapCore(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cdr/cdr/internal/release"
 	"github.com/cdr/cdr/internal/spelling"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
@@ -60,7 +61,7 @@ func (p *projector) layout(writer, reader *xtypes.Type, memory *plan.Layout) (_ 
 		}
 	case memory.Elem != nil && !(memory.Elem.Repr == plan.Text && isKind(reader.Elem, xtypes.Char)):
 		l.Elem, err = p.layout(writer.Elem, reader.Elem, memory.Elem)
-	case writer.Kind == xtypes.Enum && reader.Kind == xtypes.Enum:
+	case writer.Kind == reader.Kind:
 		err = sameValues(writer, reader)
 	}
 	return l, err
@@ -107,15 +108,21 @@ func holds(memory *plan.Layout, reader, writer *xtypes.Type) bool {
 	return writer.Kind == reader.Kind
 }
 
-// sameValues refuses enums that number a name differently. Values are what is read.
+// sameValues refuses enums or bitmasks that number a name differently, or name a number
+// differently. Values are what is read.
 func sameValues(writer, reader *xtypes.Type) error {
-	values := map[string]int32{}
+	values, names := map[string]int32{}, map[int32]string{}
 	for _, l := range reader.Literals {
-		values[l.Name] = l.Value
+		values[l.Name], names[l.Value] = l.Value, l.Name
 	}
 	for _, l := range writer.Literals {
-		if v, ok := values[l.Name]; ok && v != l.Value {
-			return fmt.Errorf("%s is %d to the writer, but %d in %v", l.Name, l.Value, v, reader)
+		value, isNamed := values[l.Name]
+		name, isNumbered := names[l.Value]
+		switch {
+		case isNamed && value != l.Value:
+			return fmt.Errorf("%s is %d to the writer, but %d in %v", l.Name, l.Value, value, reader)
+		case !isNamed && isNumbered && plain(name) != plain(l.Name):
+			return fmt.Errorf("%d is %s to the writer, but %s in %v; read it as an integer", l.Value, l.Name, name, reader)
 		}
 	}
 	return nil
@@ -143,14 +150,15 @@ func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
 		var err error
 		switch {
 		case field.Layout.Repr == plan.Blank || field.Layout.Repr == plan.Padding:
-		case source >= 0 && reader.Kind == xtypes.Union && !sameLabels(m, written[source]):
-			err = fmt.Errorf("the writer's case %s has other labels", m.Name)
 		case source >= 0:
 			field.Reader = &wanted[i]
-			field.Layout, err = p.layout(written[source].Type, m.Type, field.Layout)
+			field.Layout, err = p.member(reader, written[source], m, field.Layout)
 			l.Fields[source] = field
-		case m.Optional || m.Default != nil || reader.Kind == xtypes.Union:
-			m.Optional = m.Optional || reader.Kind == xtypes.Union
+		case reader.Kind == xtypes.Union:
+			err = checkUnselected(writer, m)
+			m.Optional = true
+			l.Absent = append(l.Absent, plan.Absent{Field: field, Member: m})
+		case m.Optional || m.Default != nil || release.WasAdded(reader.Name, m.Name):
 			l.Absent = append(l.Absent, plan.Absent{Field: field, Member: m})
 		default:
 			err = lacks(writer, written, m.Name)
@@ -159,6 +167,30 @@ func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
 			return err
 		}
 		p.path = p.path[:len(p.path)-1]
+	}
+	return nil
+}
+
+// member returns where a written member lies in memory, which has a wanted one of the record reader.
+func (p *projector) member(reader *xtypes.Type, written, wanted xtypes.Member, memory *plan.Layout) (*plan.Layout, error) {
+	switch {
+	case !sameLabels(wanted, written):
+		return nil, fmt.Errorf("the writer's case %s has other labels", written.Name)
+	case written.Optional && !wanted.Optional && wanted.Default != nil:
+		return nil, fmt.Errorf("the writer's %s is optional, and would not take the default when absent; tag the field optional", written.Name)
+	case isOldGID(reader, written.Type.Resolve(), memory):
+		return oldGIDLayout(memory), nil
+	}
+	return p.layout(written.Type, wanted.Type, memory)
+}
+
+// checkUnselected refuses a case that the writer has under another name. Its value would read as zero.
+func checkUnselected(writer *xtypes.Type, wanted xtypes.Member) error {
+	isWanted := func(label int64) bool { return slices.Contains(wanted.Labels, label) }
+	for _, m := range writer.Members {
+		if m.DefaultCase && wanted.DefaultCase || slices.ContainsFunc(m.Labels, isWanted) {
+			return fmt.Errorf("the writer's %v has %s in place of the case %s; tag the field name=", writer, m.Name, wanted.Name)
+		}
 	}
 	return nil
 }
@@ -172,7 +204,6 @@ func sameLabels(a, b xtypes.Member) bool {
 // only one left that differs just in letter case and underscores.
 func matchNames(wanted, written []xtypes.Member) []int {
 	const ambiguous = -1
-	plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	exact, alike := map[string]int{}, map[string]int{}
 	for i, m := range written {
 		exact[m.Name] = i
@@ -200,6 +231,8 @@ func matchNames(wanted, written []xtypes.Member) []int {
 	}
 	return sources
 }
+
+func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 func lacks(writer *xtypes.Type, written []xtypes.Member, name string) error {
 	var names []string

@@ -41,6 +41,10 @@ def hashes(path):
 def blank(store, description):
     """Returns a value of a field's type, in which no number is 0 and no sequence empty."""
     kind, detail = description
+    if detail == "rmw_dds_common/msg/Gid":  # middlewares fill 16 bytes, whatever its length
+        data = blank(store, store.fielddefs[detail][1][0][1])
+        data[16:] = 0
+        return store.types[detail](data)
     if kind.name == "NAME":
         return store.types[detail](*(blank(store, field) for _, field in store.fielddefs[detail][1]))
     if kind.name == "BASE":
