@@ -3,7 +3,6 @@ package dynamic
 import (
 	"bytes"
 	"io"
-	"sync"
 
 	"github.com/cdr/cdr/plan/storage"
 )
@@ -19,27 +18,6 @@ type JSONOptions struct {
 	// MaxExpansion limits the text to 8 MiB plus this many bytes for each byte of
 	// payload. Zero means 1024.
 	MaxExpansion int
-}
-
-// scratch holds a value on its way to or from JSON.
-type scratch struct {
-	root    storage.Ref
-	handled int // bytes of payload and JSON
-	reader  orderedReader
-	buffer  []byte // of a stream
-}
-
-// scratchLife is the bytes after which a scratch is dropped. Its sequences keep the
-// room of the longest that each ever held, which could otherwise add up without end.
-const scratchLife = 64 << 20
-
-type scratchPool struct{ sync.Pool }
-
-func (p *scratchPool) release(s *scratch, handled int) {
-	s.handled += handled
-	if s.handled < scratchLife {
-		p.Put(s)
-	}
 }
 
 // Check returns the error that decoding a payload gives, or nil.
@@ -60,7 +38,7 @@ func (c *Codec) AppendJSON(dst, payload []byte) ([]byte, error) {
 	}
 	out, err := writeJSON(nil, dst, c.whole(s.root), len(payload))
 	if err == nil {
-		c.decoding.release(s, len(out)-len(dst))
+		c.decoding.release(s, len(payload)+len(out)-len(dst))
 	}
 	return out, err
 }

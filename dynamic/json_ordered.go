@@ -19,7 +19,8 @@ const (
 // orderedReader is the fast way for JSON that has every member in declared order, as
 // this package writes it. Knowing what comes next, it compares where a tokenizer
 // would search. It gives the value that [jsonReader] gives, or it gives up; it words
-// no errors. It overwrites all of a value, and so can reuse its memory.
+// no errors. It overwrites all of a value, and so can reuse its memory. Through jsontext
+// alone, reading takes five times as long as writing; this way, less than twice.
 //
 // Each method takes the text that is left, and returns the text after its part, or
 // nil to give up.
@@ -65,10 +66,11 @@ func (r *orderedReader) value(text []byte, n *node, v storage.Ref) []byte {
 		return nil
 	}
 	switch first := text[0]; {
+	case first == '"' && n.isText():
+		return r.text(text, n, v)
+	case first == '"' && n.kind == xtypes.Enum:
+		return r.enumerator(text, n, v)
 	case first == '"':
-		if n.isText() {
-			return r.text(text, n, v)
-		}
 	case n.kind == xtypes.Float64:
 		f, rest := scanFloat[float64](text)
 		v.SetBits(math.Float64bits(f))
@@ -94,7 +96,7 @@ func (r *orderedReader) value(text []byte, n *node, v storage.Ref) []byte {
 		text = r.members(text, n, v)
 		r.depth--
 		return text
-	case first == '[' && (n.kind == xtypes.Sequence || len(n.typ.Dims) == 1):
+	case first == '[' && (n.kind == xtypes.Sequence || n.kind == xtypes.Map || len(n.typ.Dims) == 1):
 		r.depth++
 		text = r.list(text[1:], n, v)
 		r.depth--
@@ -127,6 +129,16 @@ func (r *orderedReader) text(text []byte, n *node, v storage.Ref) []byte {
 	return text[end+1:]
 }
 
+func (r *orderedReader) enumerator(text []byte, n *node, v storage.Ref) []byte {
+	end := 1 + plainPrefix(text[1:])
+	value, known := n.values[string(text[1:end])]
+	if !known || !startsWith(text[end:], `"`) {
+		return r.delegate(text, n, v)
+	}
+	v.SetBits(uint64(value))
+	return text[end+1:]
+}
+
 func (r *orderedReader) members(text []byte, n *node, v storage.Ref) []byte {
 	for i := range n.members {
 		m := &n.members[i]
@@ -142,14 +154,28 @@ func (r *orderedReader) members(text []byte, n *node, v storage.Ref) []byte {
 		}
 		field, present := v.Field(i)
 		if !present {
-			var err error
-			if field, err = r.general.maker.MakeField(v, i); err != nil {
-				return nil
-			}
+			text = r.member(text, n, v, i)
+			continue
 		}
 		text = r.value(text, m.node, field)
 	}
 	return after(text, '}')
+}
+
+// member reads member i of v, making it if it is absent.
+func (r *orderedReader) member(text []byte, n *node, v storage.Ref, i int) []byte {
+	field, err := r.general.maker.MakeField(v, i)
+	if err != nil {
+		return nil
+	}
+	return r.value(text, n.members[i].node, field)
+}
+
+// entry reads a map's [key, value].
+func (r *orderedReader) entry(text []byte, n *node, v storage.Ref) []byte {
+	text = r.member(after(text, '['), n, v, 0)
+	text = r.member(after(text, ','), n, v, 1)
+	return after(text, ']')
 }
 
 // afterSpacedKey returns what follows a member's jsonKey, with space between its tokens.
@@ -162,7 +188,7 @@ func afterSpacedKey(text []byte, key string) []byte {
 	return after(text[len(name):], ':')
 }
 
-// list reads the elements of a sequence or array, and the closing bracket.
+// list reads the elements of a sequence, array or map, and the closing bracket.
 func (r *orderedReader) list(text []byte, n *node, v storage.Ref) []byte {
 	if rest := after(text, ']'); rest != nil {
 		return r.endList(rest, n, v, 0)
@@ -174,7 +200,11 @@ func (r *orderedReader) list(text []byte, n *node, v storage.Ref) []byte {
 		if !r.makeRoom(v, count) {
 			return nil
 		}
-		text = r.value(text, n.elem, v.Index(count-1))
+		if n.kind == xtypes.Map {
+			text = r.entry(text, n.elem, v.Index(count-1))
+		} else {
+			text = r.value(text, n.elem, v.Index(count-1))
+		}
 		if rest := after(text, ']'); rest != nil {
 			return r.endList(rest, n, v, count)
 		}
@@ -193,7 +223,29 @@ func (r *orderedReader) endList(rest []byte, n *node, v storage.Ref, count int) 
 		return nil
 	}
 	v.Resize(count)
+	if n.kind == xtypes.Map && n.repeatsKey(v) {
+		return nil
+	}
 	return rest
+}
+
+// repeatsKey reports whether the map v has a key twice. Most are written in key order,
+// and need no table.
+func (n *node) repeatsKey(v storage.Ref) bool {
+	keyAt := func(i int) mapKey { return n.keyOf(v.Index(i).MakeField(0)) }
+	ascending := true
+	for i := 1; i < v.Len() && ascending; i++ {
+		a, b := keyAt(i-1), keyAt(i)
+		ascending = int64(a.bits) < int64(b.bits) || a.text < b.text
+	}
+	if ascending {
+		return false
+	}
+	keys := make(map[mapKey]bool, v.Len())
+	for i := range v.Len() {
+		keys[keyAt(i)] = true
+	}
+	return len(keys) < v.Len()
 }
 
 // numbers is list for integers and floats, whose count the commas give in advance.

@@ -151,3 +151,32 @@ func TestEverNewSchemasLeaveNothing(t *testing.T) {
 		t.Errorf("%d schemas left %d bytes", schemas, grown)
 	}
 }
+
+func TestBigMessageIsLetGo(t *testing.T) {
+	const size = 8 << 20
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // each processor has its own part of a pool
+	codec := codecT("struct T { sequence<octet> data; };").WithJSON(dynamic.JSONOptions{Base64: true})
+	textOf := func(payload []byte) []byte { return must(codec.AppendJSON(nil, payload)) }
+	for name, use := range map[string]func(payload []byte) error{
+		"Check":         codec.Check,
+		"AppendJSON":    func(payload []byte) error { _, err := codec.AppendJSON(nil, payload); return err },
+		"WriteJSON":     func(payload []byte) error { return codec.WriteJSON(io.Discard, payload) },
+		"AppendPayload": func(payload []byte) error { _, err := codec.AppendPayload(nil, textOf(payload)); return err },
+	} {
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		// A small message between collections keeps the pool from being idle.
+		for _, count := range []int{size, 1, 1, 1} {
+			if err := use(counted(uint32(count), count)); err != nil {
+				t.Fatal(err)
+			}
+			runtime.GC()
+		}
+		runtime.ReadMemStats(&after)
+		if held := int64(after.HeapAlloc - before.HeapAlloc); held > size/2 {
+			t.Errorf("%s holds %d bytes", name, held)
+		}
+	}
+}
