@@ -1,0 +1,1 @@
+Wheel[2] wheels

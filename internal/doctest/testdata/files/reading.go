@@ -1,0 +1,5 @@
+package robot
+
+type Reading struct {
+	Sensor string `cdr:"bound=32"`
+}

@@ -1,0 +1,3 @@
+package given
+
+var codec *dynamic.Codec

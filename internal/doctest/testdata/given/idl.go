@@ -1,0 +1,3 @@
+package given
+
+type VehicleState struct{ ID uint64 }

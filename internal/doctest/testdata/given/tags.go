@@ -1,0 +1,6 @@
+package given
+
+type (
+	Position struct{ X, Y float64 }
+	Celsius  float32
+)
