@@ -108,7 +108,7 @@ func (d *decoder) setDefault(n *node, p unsafe.Pointer, declared *xtypes.Value) 
 		target := d.target(n, (*unsafe.Pointer)(p))
 		return target != nil && d.within(n, 1, func() bool { return d.setDefault(n.elem, target, declared) })
 	case n.kind == kindConverted:
-		return d.converted(n, p, func(wireForm unsafe.Pointer) bool { return d.setDefault(n.elem, wireForm, declared) })
+		return d.convertedDefault(n, p, declared)
 	case n.kind == kindLenient:
 		return d.setDefault(n.elem, p, declared)
 	case n.isRecord():

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // This file is the walker for types that run their user's code: a Marshaler, the text and
@@ -101,9 +102,13 @@ func (e *encoder) marshaled(n *node, p unsafe.Pointer) {
 func (d *decoder) marshaled(n *node, p unsafe.Pointer) {
 	start := d.Pos + wire.Padding(d.Pos-d.Origin, 4)
 	var form []byte
-	if n.kind == kindMarshaledText {
-		form = d.Text(n.bound)
-	} else {
+	switch {
+	case n.kind == kindMarshaledText:
+		form = d.text(n)
+	case n.trims:
+		form = d.Bytes(d.Count("sequence", 0, 1))
+		form = form[:min(uint64(len(form)), uint64(n.bound))]
+	default:
 		form = d.Bytes(d.Count("sequence", n.bound, 1))
 	}
 	if d.Err == nil {
@@ -160,12 +165,30 @@ func (e *encoder) converted(n *node, p unsafe.Pointer) (ok bool) {
 
 // converted has fill set a zero value of the type that n travels as, and converts that into p.
 func (d *decoder) converted(n *node, p unsafe.Pointer, fill func(wireForm unsafe.Pointer) bool) bool {
-	start, wireForm := d.Pos, n.user.newWireForm()
-	ok := d.within(n, 1, func() bool { return fill(wireForm) })
-	if ok {
-		err := n.user.conversion.fromWire(p, wireForm)
-		ok = err == nil || d.Fail(start, err)
+	start := d.Pos
+	filled, refusal := d.tryConverting(n, p, fill)
+	return filled && (refusal == nil || d.Fail(start, refusal))
+}
+
+// convertedDefault sets a default through a Conversion. One that nobody declared may be refused,
+// as "" is no number. The value is then zero, so that older writers stay readable.
+func (d *decoder) convertedDefault(n *node, p unsafe.Pointer, declared *xtypes.Value) bool {
+	filled, refusal := d.tryConverting(n, p, func(wireForm unsafe.Pointer) bool { return d.setDefault(n.elem, wireForm, declared) })
+	if refusal != nil && declared != nil {
+		return d.Fail(d.Pos, refusal)
+	}
+	if refusal != nil {
+		n.parts.clear(p)
+	}
+	return filled
+}
+
+func (d *decoder) tryConverting(n *node, p unsafe.Pointer, fill func(wireForm unsafe.Pointer) bool) (filled bool, refusal error) {
+	wireForm := n.user.newWireForm()
+	filled = d.within(n, 1, func() bool { return fill(wireForm) })
+	if filled {
+		refusal = n.user.conversion.fromWire(p, wireForm)
 	}
 	n.user.release(wireForm)
-	return ok
+	return filled, refusal
 }
