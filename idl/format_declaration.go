@@ -49,11 +49,11 @@ func (p printer) declaration(t *xtypes.Type) string {
 	fmt.Fprintf(&b, "\n%v %s", t.Kind, localName(t))
 	switch {
 	case t.Base != nil:
-		b.WriteString(" : " + spelling(t.Base))
+		b.WriteString(" : " + typeText(t.Base))
 	case t.DiscriminatorKey:
-		b.WriteString(" switch (@key " + spelling(t.Discriminator) + ")")
+		b.WriteString(" switch (@key " + typeText(t.Discriminator) + ")")
 	case t.Discriminator != nil:
-		b.WriteString(" switch (" + spelling(t.Discriminator) + ")")
+		b.WriteString(" switch (" + typeText(t.Discriminator) + ")")
 	}
 	b.WriteString(" {\n")
 	writeLiterals(&b, t)
@@ -65,13 +65,13 @@ func (p printer) declaration(t *xtypes.Type) string {
 	return b.String()
 }
 
-func spelling(t *xtypes.Type) string {
+func typeText(t *xtypes.Type) string {
 	if t.Name != "" {
 		return absolute(t.Name)
 	}
 	var args []string
 	for c := range t.Children() {
-		args = append(args, spelling(c))
+		args = append(args, typeText(c))
 	}
 	if t.Bound > 0 {
 		args = append(args, fmt.Sprint(t.Bound))
@@ -88,9 +88,9 @@ func spelling(t *xtypes.Type) string {
 
 func declarator(t *xtypes.Type, name string) string {
 	if t.Kind != xtypes.Array {
-		return spelling(t) + " " + name
+		return typeText(t) + " " + name
 	}
-	text := []byte(spelling(t.Elem) + " " + name)
+	text := []byte(typeText(t.Elem) + " " + name)
 	for _, d := range t.Dims {
 		text = fmt.Appendf(text, "[%d]", d)
 	}

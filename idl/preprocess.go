@@ -185,7 +185,7 @@ func (p *parser) pragma(in *input, pos Position, args []token) {
 		p.addKeylist(pos, args[1:])
 	case args[0].text == "DCPS_DATA_KEY" && len(args) == 2 && args[1].kind == stringToken:
 		p.addKeylist(pos, p.split(pos, strings.Trim(args[1].text, `"`)))
-	case editDistance(strings.ToLower(args[0].text), "keylist") <= 1:
+	case isNear(args[0].text, "keylist"):
 		p.failAt(args[0].pos, "unknown pragma %v; did you mean keylist?", args[0])
 	default:
 		p.warn(args[0].pos, "unknown pragma %v is ignored", args[0])

@@ -145,7 +145,7 @@ func (p *parser) undeclared(what string, n scopedName) {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.children)) {
-			if isNear(strings.ToLower(n.parts[matched]), strings.ToLower(name)) {
+			if isNear(n.parts[matched], name) {
 				p.failAt(n.pos, "unknown %s %v; did you mean %s?", what, n, s.children[name].name)
 			}
 		}

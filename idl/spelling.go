@@ -1,5 +1,7 @@
 package idl
 
+import "github.com/cdr/cdr/internal/spelling"
+
 // idlSpellings gives the IDL for the habits of C++ and of ROS 2's .msg.
 var idlSpellings = map[string]string{
 	"int8_t": "int8", "int16_t": "int16", "int32_t": "int32", "int64_t": "int64",
@@ -19,25 +21,7 @@ var idlSpellings = map[string]string{
 // isNear reports whether word is likely a slip for want.
 func isNear(word, want string) bool {
 	if len(want) < 8 {
-		return editDistance(word, want) <= 1
+		return spelling.Within(1, word, want)
 	}
-	return editDistance(word, want) <= 2
-}
-
-// editDistance counts the insertions, deletions, changes and swaps of neighbours
-// that turn a into b. It stops counting at 3.
-func editDistance(a, b string) int { return editsUpTo(a, b, 3) }
-
-func editsUpTo(a, b string, most int) int {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || most == 0 {
-		return min(most, len(a)+len(b))
-	}
-	edits := min(editsUpTo(a[1:], b, most-1), editsUpTo(a, b[1:], most-1), editsUpTo(a[1:], b[1:], most-1))
-	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
-		edits = min(edits, editsUpTo(a[2:], b[2:], most-1))
-	}
-	return 1 + edits
+	return spelling.Within(2, word, want)
 }

@@ -1,4 +1,4 @@
-// Package spelling suggests the name that a user may have meant.
+// Package spelling suggests the name that a user may have meant. It ignores letter case.
 package spelling
 
 import (
@@ -6,32 +6,36 @@ import (
 	"strings"
 )
 
-// Nearest returns the candidate that word is most likely a slip for, or "".
-func Nearest(word string, candidates []string) (best string) {
-	least := min(2, len(word)/3) + 1
-	for _, c := range candidates {
-		if d := editDistance(strings.ToLower(word), c); d < least {
-			best, least = c, d
-		}
-	}
-	return best
+// compared is the most bytes of a name that count, since the time grows with their square.
+const compared = 100
+
+// Within reports whether at most so many edits turn a into b. Names too long to compare are never close.
+func Within(edits int, a, b string) bool {
+	return max(len(a), len(b)) <= min(compared, len(a)+edits, len(b)+edits) && distance(a, b) <= edits
 }
 
-// editDistance counts the letters to add, drop, change or swap with a neighbour to turn a into b.
+// Nearest returns the candidate that word is most likely a slip for, or "".
+func Nearest(word string, candidates []string) string {
+	if best := Closest(word, candidates); Within(min(2, len(word)/3), word, best) {
+		return best
+	}
+	return ""
+}
+
 // Closest returns the candidate that differs least from word, however much, or "" if there is none.
 func Closest(word string, candidates []string) (best string) {
-	const compared = 100 // bytes, since the time grows with their square
 	least := math.MaxInt
 	for _, c := range candidates {
-		d := editDistance(strings.ToLower(word[:min(len(word), compared)]), strings.ToLower(c[:min(len(c), compared)]))
-		if d < least {
+		if d := distance(word, c); d < least {
 			best, least = c, d
 		}
 	}
 	return best
 }
 
-func editDistance(a, b string) int {
+// distance counts the letters to add, drop, change or swap with a neighbour to turn a into b.
+func distance(a, b string) int {
+	a, b = strings.ToLower(a[:min(len(a), compared)]), strings.ToLower(b[:min(len(b), compared)])
 	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for i := range len(a) + 1 {
 		older, previous, row = previous, row, older
