@@ -39,6 +39,10 @@ var entries = map[string]entry{
 	"cdr.TypeFor":           {argument: typeArgument},
 	"cdr.View":              {argument: typeArgument},
 	"cdr.ViewSlice":         {argument: typeArgument},
+
+	"(*cdr/bag.Bag).Read":         {argument: typeArgument, elsewhere: true},
+	"(cdr/bag.Message).Unmarshal": {argument: typeArgument, elsewhere: true},
+	"(*cdr/bag.Writer).Write":     {argument: 2, elsewhere: true},
 }
 
 func (c *checker) checkCall(call *ast.CallExpr) {

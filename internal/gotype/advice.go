@@ -3,13 +3,17 @@ package gotype
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
 
 // unencodable reports a problem that leaves t without a wire form, and each way to give it one.
 func (b *builder) unencodable(t Type, s *shape, problem string, otherWays ...string) mapping {
-	ways := slices.Concat(b.byTag(t, s), b.byEnclosingTag(), otherWays, byConversion(t))
+	ways := slices.Concat(b.byTag(t, s), b.byEnclosingTag())
+	if !isMachinery(t) {
+		ways = slices.Concat(ways, byConversion(t), otherWays)
+	}
 	if b.at.owner != nil {
 		ways = append(ways, "leave the field out with `cdr:\"-\"`")
 	}
@@ -73,8 +77,12 @@ func (b *builder) byEnclosingTag() []string {
 }
 
 func byConversion(t Type) []string {
-	if CheckConversion(t, nil) != nil {
-		return nil
+	const declare = "declare var _ = cdr.Convert(func(%v) (W, error), func(W) (%[1]v, error)) to send it as a type W"
+	switch {
+	case CheckConversion(t, nil) == nil:
+		return []string{fmt.Sprintf(declare, t)}
+	case t.PkgPath() == "" && t.Kind() != reflect.Pointer:
+		return []string{"use a named type T and " + fmt.Sprintf(declare, "T")}
 	}
-	return []string{fmt.Sprintf("declare var _ = cdr.Convert(func(%v) (W, error), func(W) (%[1]v, error)) to send it as a type W", t)}
+	return nil
 }

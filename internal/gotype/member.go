@@ -53,6 +53,10 @@ func (b *builder) member(r *record, f Field) {
 			b.report(Mistake, err)
 		}
 	}
+	if m.Type == r.typ && r.typ.Kind == xtypes.Struct && !m.Optional && goType.Kind() == reflect.Pointer {
+		r.incomplete = true
+		b.fail("a struct that contains itself never ends; tag the field `cdr:\"optional\"`, so that nil can end it")
+	}
 	if t.has("discriminator") {
 		b.discriminator(r, m, field)
 	} else {

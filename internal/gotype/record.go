@@ -29,7 +29,7 @@ type record struct {
 func (b *builder) record(t Type, s *shape) mapping {
 	fields := t.Fields()
 	if problem := lostState(t, fields); problem != "" {
-		return b.unencodable(t, s, problem, "export those fields or tag each `cdr:\"-\"`")
+		return b.unencodable(t, s, problem, "if the type is yours, export those fields or tag each `cdr:\"-\"`")
 	}
 	r := &record{typ: &xtypes.Type{Kind: xtypes.Struct}, layout: layoutOf(t, plan.Record), goType: t, at: b.at}
 	b.named[t], b.records = r.mapping, append(b.records, r)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/bag"
 	"github.com/cdr/cdr/vet/testdata/near"
 )
 
@@ -59,6 +60,14 @@ func calls[T any](data []byte, c counter, v any, t T, dec *cdr.Decoder, opt cdr.
 	cdr.Unmarshal(both())
 	cdr.For[[]T]()
 	dec.Decode(&c)
+}
+
+func recordings(b *bag.Bag, m bag.Message, w *bag.Writer, host struct{ Prefix netip.Prefix }) {
+	b.Read[netip.Prefix]("/topic")      // want `as=text`
+	m.Unmarshal(&host)                  // want `as=text`
+	w.Write("/topic", time.Now(), host) // want `as=text`
+
+	b.Read[counter]("/topic")
 }
 
 func both() ([]byte, *int8) { return nil, nil }

@@ -172,7 +172,8 @@ func Verdicts() map[int]error {
 	try(cdr.For[struct {                             // want `as=binary`
 		F url.URL `cdr:"as=text"` // want `needs a type with MarshalText`
 	}]())
-	try(cdr.For[struct{ F sync.Mutex }]()) // want `cdr.Convert\(func\(sync.Mutex\)`
+	try(cdr.For[struct{ F complex64 }]())  // want `named type T and declare var _ = cdr.Convert`
+	try(cdr.For[struct{ F sync.Mutex }]()) // want `lost; leave the field out`
 	try(cdr.For[struct {
 		F stamped `cdr:"as=text"` // want `gets AppendText from an embedded field`
 	}]())
@@ -288,7 +289,7 @@ func Verdicts() map[int]error {
 		B int8 `cdr:"bound=2"` // want `bound= needs`
 	}]())
 	{
-		type endless struct{ Next *endless } // want `contains itself`
+		type endless struct{ Next *endless } // want `contains itself never ends; tag the field`
 		try(cdr.For[endless]())
 	}
 	{
