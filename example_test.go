@@ -29,6 +29,68 @@ func Example() {
 	// {Sensor:cpu Celsius:41.5}
 }
 
+func ExampleMarshal() {
+	type Wheel struct {
+		Side  uint8
+		Speed float64
+	}
+	for _, opts := range [][]cdr.Option{nil, {cdr.XCDR2, cdr.BigEndian}, {cdr.Packed, cdr.LittleEndian}} {
+		payload, err := cdr.Marshal(Wheel{1, 2}, opts...)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("% x\n", payload)
+	}
+	// Output:
+	// 00 01 00 00 01 00 00 00 00 00 00 00 00 00 00 00 00 00 00 40
+	// 00 06 00 00 01 00 00 00 40 00 00 00 00 00 00 00
+	// 01 00 00 00 00 00 00 00 40
+}
+
+// A member that an older writer lacks takes its default.
+func ExampleUnmarshal() {
+	type Before struct {
+		_  struct{} `cdr:"appendable"`
+		ID uint32
+	}
+	type After struct {
+		_     struct{} `cdr:"appendable"`
+		ID    uint32
+		Limit float32 `cdr:"default=2.5"`
+	}
+	payload, _ := cdr.Marshal(Before{ID: 7})
+	var after After
+	err := cdr.Unmarshal(payload, &after)
+	fmt.Println(after.ID, after.Limit, err)
+	// Output: 7 2.5 <nil>
+}
+
+func ExampleAppend() {
+	var buf []byte
+	for _, count := range []uint16{1, 2} {
+		buf, _ = cdr.Append(buf[:0], count)
+		fmt.Printf("% x\n", buf)
+	}
+	// Output:
+	// 00 01 00 00 01 00
+	// 00 01 00 00 02 00
+}
+
+func ExampleMarshalTo() {
+	loan := make([]byte, 12)
+	fmt.Println(cdr.MarshalTo(loan, "hi"))
+	_, err := cdr.MarshalTo(loan, "hello")
+	fmt.Println(errors.Is(err, io.ErrShortBuffer))
+	// Output:
+	// 11 <nil>
+	// true
+}
+
+func ExampleSize() {
+	fmt.Println(cdr.Size([]float32{1, 2, 3}))
+	// Output: 20 <nil>
+}
+
 func ExampleFor() {
 	type Command struct {
 		Name  string `cdr:"bound=7"`
@@ -47,6 +109,43 @@ func ExampleFor() {
 	// Output:
 	// 20 of 24
 	// 24 of 24
+}
+
+type Heartbeat struct{ Count uint32 }
+
+var heartbeats = cdr.MustFor[Heartbeat](cdr.BigEndian)
+
+func ExampleMustFor() {
+	payload, _ := heartbeats.Marshal(&Heartbeat{3})
+	fmt.Printf("% x\n", payload)
+	// Output: 00 00 00 00 00 00 00 03
+}
+
+func ExampleForWriter() {
+	type Scan struct {
+		Ranges  []float32
+		FrameID string
+	}
+	payload, _ := cdr.Marshal(Scan{[]float32{1, 2}, "laser"})
+	writer, _ := cdr.TypeFor[Scan]() // or a type from an IDL file, a recording or discovery
+
+	type Frame struct{ FrameID string }
+	codec, err := cdr.ForWriter[Frame](writer)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var frame Frame
+	err = codec.Unmarshal(payload, &frame)
+	fmt.Println(frame.FrameID, err)
+	// Output: laser <nil>
+}
+
+func ExampleEncoder() {
+	var file bytes.Buffer
+	encoder := cdr.NewEncoder(&file)
+	err := errors.Join(encoder.Encode(uint32(1)), encoder.Encode(uint32(2)))
+	fmt.Printf("% x %v\n", file.Bytes(), err)
+	// Output: 00 01 00 00 01 00 00 00 00 01 00 00 02 00 00 00 <nil>
 }
 
 func ExampleDecoder() {
@@ -70,6 +169,31 @@ func ExampleDecoder() {
 	// back
 	// to
 	// back
+}
+
+func ExampleView() {
+	type Counters struct{ Sent, Lost uint32 }
+	shared, _ := cdr.Marshal(Counters{Sent: 5}, cdr.Native)
+	counters, err := cdr.View[Counters](shared, cdr.Native)
+	if err != nil {
+		log.Fatal(err)
+	}
+	counters.Lost++ // changes shared
+
+	var copied Counters
+	err = cdr.Unmarshal(shared, &copied, cdr.Native)
+	fmt.Println(copied, err)
+	// Output: {5 1} <nil>
+}
+
+func ExampleKey() {
+	type Vehicle struct {
+		Fleet string `cdr:"key"`
+		Speed float32
+	}
+	key, _ := cdr.Key(Vehicle{"aft", 3})
+	fmt.Printf("% x\n", key)
+	// Output: 00 00 00 04 61 66 74 00
 }
 
 func ExampleKeyHash() {
