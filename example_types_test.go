@@ -22,7 +22,7 @@ func ExampleTypeFor() {
 		log.Fatal(err)
 	}
 	text, _ := idl.Format(t)
-	fmt.Printf("%s", text)
+	fmt.Print(text)
 	// Output:
 	// module vehicle {
 	//   @mutable
