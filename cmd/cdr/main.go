@@ -73,7 +73,7 @@ func report(stderr io.Writer, err error) {
 var asFlags = strings.NewReplacer(
 	"cdr.AllowTrailing", "--allow-trailing", "rosmsg.WithRequestHeader", "--request-header",
 	"cdr.FastDDS", "--dialect fastdds", "cdr.Connext", "--dialect connext",
-	"cdr.Cyclone110", "--dialect cyclone-11.0", "cdr.Cyclone010", "--dialect cyclone-0.10", "cdr.Cyclone", "--dialect cyclone",
+	"cdr.Cyclone", "--dialect cyclone",
 	"cdr.RTPSPadding", "--rtps-padding", "cdr.XCDR2", "--xcdr 2",
 	"cdr.MaxDepth", "--max-depth", "cdr.MaxExpansion", "--max-expansion",
 	"cdr.MaxEmptyElements", "--max-empty-elements", "JSONOptions.MaxExpansion", "--max-json-expansion",
