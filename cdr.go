@@ -10,29 +10,45 @@ import (
 // plans holds what each Go type has been compiled into.
 var plans = plan.Cache{
 	Compile: compile,
-	Hooks:   plan.Hooks{Error: newError, Marshal: callMarshaler, Unmarshal: callUnmarshaler},
+	Hooks:   plan.Hooks{Error: newError, NewWriter: newWriter, NewReader: newReader},
 }
 
 // Marshal returns the payload of v, which may be a value or a pointer to one.
 func Marshal(v any, opts ...Option) ([]byte, error) {
-	return plans.Marshal(v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return nil, err
+	}
+	return codec.Marshal(value)
 }
 
 // Append appends the payload of v to dst. On an error it returns dst as it was given.
 func Append(dst []byte, v any, opts ...Option) ([]byte, error) {
-	return plans.Append(dst, v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return dst, err
+	}
+	return codec.Append(dst, value)
 }
 
 // MarshalTo writes the payload of v at the start of buf, such as a buffer that a
 // transport has loaned, and returns its length. It touches no byte past the payload, and
 // fails with io.ErrShortBuffer if len(buf) is too small.
 func MarshalTo(buf []byte, v any, opts ...Option) (int, error) {
-	return plans.MarshalTo(buf, v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return 0, err
+	}
+	return codec.MarshalTo(buf, value)
 }
 
 // Size returns the exact length of v's payload, or the error that encoding would.
 func Size(v any, opts ...Option) (int, error) {
-	return plans.Size(v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return 0, err
+	}
+	return codec.Size(value)
 }
 
 // Unmarshal decodes a payload into the value that v points to. It overwrites every
@@ -40,19 +56,31 @@ func Size(v any, opts ...Option) (int, error) {
 // holds. Without [ZeroCopy] it keeps no reference to data. After an error the value is
 // valid Go, but part old and part new.
 func Unmarshal(data []byte, v any, opts ...Option) error {
-	return plans.Unmarshal(data, v, opts)
+	codec, value, err := plans.Target(v, opts)
+	if err != nil {
+		return err
+	}
+	return codec.Unmarshal(data, value)
 }
 
 // Key returns the serialized key of v (DDS-XTypes 1.3, 7.6.8): its key members in id
 // order, in big-endian XCDR2. It is empty for a struct without key members. See also [ROS2Key].
 func Key(v any, opts ...Option) ([]byte, error) {
-	return plans.Key(v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return nil, err
+	}
+	return codec.Key(value)
 }
 
 // KeyHash returns the hash that identifies v's instance in DDS: its [Key] filled with
 // zeros if every key of the type fits 16 bytes, or else the key's MD5 sum.
 func KeyHash(v any, opts ...Option) ([16]byte, error) {
-	return plans.KeyHash(v, opts)
+	codec, value, err := plans.Source(v, opts)
+	if err != nil {
+		return [16]byte{}, err
+	}
+	return codec.KeyHash(value)
 }
 
 // TypeFor returns the XTypes type of T, or of what T points to. It is the caller's own copy.
@@ -67,7 +95,8 @@ func TypeOf(t reflect.Type, opts ...Option) (*xtypes.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.CheckType(&o); err != nil {
+	codec := p.Codec(&o)
+	if err := codec.CheckType(); err != nil {
 		return nil, err
 	}
 	return p.Type().Clone(), nil

@@ -3,6 +3,7 @@ package cdr
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/cdr/cdr/plan"
 )
@@ -18,24 +19,24 @@ import (
 // XCDR1 payloads does not show; declare it with [RTPSPadding].
 type Decoder struct {
 	stream  *plan.Stream
-	options plan.Options
+	options []Option
 }
 
 // NewDecoder returns a Decoder that reads from r.
 func NewDecoder(r io.Reader, opts ...Option) *Decoder {
 	o := plan.Resolve(opts)
-	return &Decoder{plan.NewStream(r, o), o}
+	return &Decoder{plan.NewStream(r, &o), slices.Clone(opts)}
 }
 
 // Decode reads the next payload into the value that v points to, as [Unmarshal] does. It
 // returns io.EOF if the input ends between payloads. A failed call consumes nothing, so it
 // can be repeated after a timeout, or with another type.
 func (d *Decoder) Decode(v any) error {
-	p, value, err := plans.Target(v, &d.options)
+	codec, value, err := plans.Target(v, d.options)
 	if err != nil {
 		return err
 	}
-	return p.Decode(d.stream, value)
+	return d.stream.Decode(codec, value)
 }
 
 // Buffered returns what was read past the last decoded payload. It is valid until the

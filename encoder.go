@@ -2,34 +2,34 @@ package cdr
 
 import (
 	"io"
+	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
 )
 
 // Encoder writes payloads back to back. It is not safe for concurrent use.
 type Encoder struct {
 	w       io.Writer
-	options plan.Options
+	options []Option
 	buf     []byte
 	slack   wire.Slack
 }
 
 // NewEncoder returns an Encoder that writes to w.
 func NewEncoder(w io.Writer, opts ...Option) *Encoder {
-	return &Encoder{w: w, options: plan.Resolve(opts)}
+	return &Encoder{w: w, options: slices.Clone(opts)}
 }
 
 // Encode writes the payload of v in one call to Write, or nothing if v cannot be encoded.
 func (e *Encoder) Encode(v any) error {
-	p, value, err := plans.Source(v, &e.options)
+	codec, value, err := plans.Source(v, e.options)
 	if err != nil {
 		return err
 	}
-	if err := p.CheckStream(&e.options); err != nil {
+	if err := codec.CheckStream(); err != nil {
 		return err
 	}
-	payload, err := p.Append(e.buf, value, &e.options)
+	payload, err := codec.Append(e.buf, value)
 	if err != nil {
 		return err
 	}

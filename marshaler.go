@@ -3,7 +3,6 @@ package cdr
 import (
 	"math"
 	"reflect"
-	"sync"
 
 	"github.com/cdr/cdr/internal/wire"
 )
@@ -21,42 +20,31 @@ type Unmarshaler interface {
 	UnmarshalCDR(r *Reader) error
 }
 
-// User code gets a copy of the engine's state, which itself stays on the stack.
-var (
-	writers = sync.Pool{New: func() any { return new(Writer) }}
-	readers = sync.Pool{New: func() any { return new(Reader) }}
-)
+// newWriter and newReader are how the engine runs those methods.
 
-func callMarshaler(v any, out wire.Output) wire.Output {
-	marshaler, ok := v.(Marshaler)
-	if !ok {
-		out.Fail(wire.Errorf(ErrType, "%v has UnmarshalCDR but no MarshalCDR", reflect.TypeOf(v).Elem()))
-		return out
+func newWriter() (*wire.Output, func(v any)) {
+	w := new(Writer)
+	return &w.out, func(v any) {
+		marshaler, ok := v.(Marshaler)
+		if !ok {
+			w.out.Fail(wire.Errorf(ErrType, "%v has UnmarshalCDR but no MarshalCDR", reflect.TypeOf(v).Elem()))
+		} else if err := marshaler.MarshalCDR(w); err != nil {
+			w.out.Fail(err)
+		}
 	}
-	w := writers.Get().(*Writer)
-	w.out = out
-	if err := marshaler.MarshalCDR(w); err != nil {
-		w.out.Fail(err)
-	}
-	out, w.out = w.out, wire.Output{}
-	writers.Put(w)
-	return out
 }
 
-func callUnmarshaler(v any, in wire.Input) wire.Input {
-	unmarshaler, ok := v.(Unmarshaler)
-	if !ok {
-		in.Fail(in.Pos, wire.Errorf(ErrType, "%v has MarshalCDR but no UnmarshalCDR", reflect.TypeOf(v).Elem()))
-		return in
+func newReader() (*wire.Input, func(v any)) {
+	r := new(Reader)
+	return &r.in, func(v any) {
+		start := r.in.Pos
+		unmarshaler, ok := v.(Unmarshaler)
+		if !ok {
+			r.in.Fail(start, wire.Errorf(ErrType, "%v has MarshalCDR but no UnmarshalCDR", reflect.TypeOf(v).Elem()))
+		} else if err := unmarshaler.UnmarshalCDR(r); err != nil {
+			r.in.Fail(start, err)
+		}
 	}
-	r := readers.Get().(*Reader)
-	r.in = in
-	if err := unmarshaler.UnmarshalCDR(r); err != nil {
-		r.in.Fail(in.Pos, err)
-	}
-	in, r.in = r.in, wire.Input{}
-	readers.Put(r)
-	return in
 }
 
 // Writer is what a [Marshaler] writes to. It aligns each value and puts it in the payload's

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"reflect"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
@@ -9,169 +11,147 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// Cache keeps the plan of each Go type for the life of the process, and runs plans on values
-// that arrive in an interface. It is safe for concurrent use.
+// Cache keeps the plan of each Go type for the life of the process, and finds the Codec for a
+// value that arrives in an interface. It is safe for concurrent use.
 type Cache struct {
 	// Compile makes the plan of t, given the wire size of int and uint, or 0 for none.
 	Compile func(t reflect.Type, intSize int) (*Plan, error)
 	Hooks   Hooks
 
-	bindings unsafe.Cache[binding] // by the type's key plus the size of int
-	ledger   alloc.Ledger
+	types  unsafe.Cache[goType]
+	plans  sync.Map // of *Plan, by planKey
+	ledger alloc.Ledger
 }
 
-// binding is what is known of a Go type that arrives in an interface.
-type binding struct {
-	plan      *Plan // for a pointer, that of its target
+type planKey struct {
+	typ     reflect.Type
+	intSize int
+}
+
+// goType is what is known of a type that arrives in an interface.
+type goType struct {
+	// codecs lists one for each set of options that the type has come with.
+	codecs    *atomic.Pointer[listedCodec]
 	isPointer bool
 	// inWord marks another type that an interface holds in its data word, such as a map.
 	inWord bool
-	err    error
 }
+
+type listedCodec struct {
+	Codec
+	// key is the flags, if they say all: if no limit was set, and the type is not inWord.
+	key  flags
+	next *listedCodec
+}
+
+// maxListedCodecs bounds a type's list, since a program may compute its limits anew each time.
+const maxListedCodecs = 64
 
 // Plan returns the plan of t, or of what t points to.
 func (c *Cache) Plan(t reflect.Type, o *Options) (*Plan, error) {
-	b := c.bind(t, o.flags.intSize())
-	return b.plan, b.err
-}
-
-func (c *Cache) bind(t reflect.Type, intSize uintptr) *binding {
-	if t == nil || t.Kind() == reflect.Interface {
-		cause := wire.Errorf(wire.ErrType, "nil or an interface says nothing of the wire type; use a concrete type")
-		return &binding{err: c.Hooks.Error("compile", "value", -1, cause)}
-	}
-	key := unsafe.KeyOf(t) + intSize
-	if b := c.bindings.Load(key); b != nil {
-		return b
-	}
-	b := binding{isPointer: t.Kind() == reflect.Pointer}
-	if b.isPointer {
+	if t != nil && t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if b.isPointer && t.Kind() != reflect.Pointer {
-		target := c.bind(t, intSize)
-		b.plan, b.err = target.plan, target.err
-		return c.bindings.Store(key, b)
+	if t == nil || t.Kind() == reflect.Interface {
+		return nil, c.Hooks.Error("compile", "value", -1, wire.Errorf(wire.ErrType, "nil or an interface says nothing of the wire type; use a concrete type"))
 	}
-	b.inWord = !b.isPointer && unsafe.PointerShaped(t)
-	b.plan, b.err = c.Compile(t, int(intSize))
-	if b.err == nil {
-		b.plan.Hooks, b.plan.ledger = c.Hooks, &c.ledger
+	key := planKey{t, o.flags.intSize()}
+	if known, ok := c.plans.Load(key); ok {
+		return known.(*Plan), nil
 	}
-	return c.bindings.Store(key, b)
+	p, err := c.Compile(t, key.intSize)
+	if err != nil {
+		return nil, err
+	}
+	p.Hooks, p.ledger = c.Hooks, &c.ledger
+	known, _ := c.plans.LoadOrStore(key, p)
+	return known.(*Plan), nil
 }
 
-// Source returns the plan and the address of a value to encode.
-func (c *Cache) Source(v any, o *Options) (p *Plan, value unsafe.Pointer, err error) {
+// listed returns the type of v and its Codec, if that needs no more than a comparison of flags.
+func (c *Cache) listed(v any, opts []Option) (t *goType, codec *listedCodec) {
 	inline.Do(func() {
-		value = unsafe.DataWord(v)
-		if b := c.bindings.Load(unsafe.TypeKey(v) + o.flags.intSize()); b != nil && b.plan != nil && !b.inWord {
-			p = b.plan
-		} else {
-			p, value, err = c.unusualSource(v, o)
+		t = c.types.Load(unsafe.TypeKey(v))
+		if t == nil {
+			return
+		}
+		key := flagsOf(opts)
+		for codec = t.codecs.Load(); codec != nil && codec.key != key; {
+			codec = codec.next
 		}
 	})
-	return p, value, err
+	return t, codec
 }
 
-func (c *Cache) unusualSource(v any, o *Options) (*Plan, unsafe.Pointer, error) {
-	b := c.bind(reflect.TypeOf(v), o.flags.intSize())
-	if b.err != nil || !b.inWord {
-		return b.plan, unsafe.DataWord(v), b.err
+// find returns the type of v and its Codec in any case.
+func (c *Cache) find(v any, opts []Option) (*goType, *Codec, error) {
+	o, t := Resolve(opts), c.types.Load(unsafe.TypeKey(v))
+	count := 0
+	if t != nil {
+		for known := t.codecs.Load(); known != nil; known, count = known.next, count+1 {
+			if known.options == o {
+				return t, &known.Codec, nil
+			}
+		}
+	}
+	typ := reflect.TypeOf(v)
+	p, err := c.Plan(typ, &o)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t == nil {
+		isPointer := typ.Kind() == reflect.Pointer
+		t = c.types.Store(unsafe.TypeKey(v), goType{new(atomic.Pointer[listedCodec]), isPointer, !isPointer && unsafe.PointerShaped(typ)})
+	}
+	added := &listedCodec{Codec: p.Codec(&o), key: flagsOf(opts), next: t.codecs.Load()}
+	if added.key&limitBits != 0 || t.inWord {
+		added.key = ^flags(0)
+	}
+	if count < maxListedCodecs || added.key != ^flags(0) {
+		t.codecs.CompareAndSwap(added.next, added) // or else a later call adds it
+	}
+	return t, &added.Codec, nil
+}
+
+// Source returns the Codec and the address of a value to encode.
+func (c *Cache) Source(v any, opts []Option) (codec *Codec, value unsafe.Pointer, err error) {
+	inline.Loop(func() {
+		if _, listed := c.listed(v, opts); listed != nil {
+			codec, value = &listed.Codec, unsafe.DataWord(v)
+		} else {
+			codec, value, err = c.findSource(v, opts)
+		}
+	})
+	return codec, value, err
+}
+
+func (c *Cache) findSource(v any, opts []Option) (*Codec, unsafe.Pointer, error) {
+	t, codec, err := c.find(v, opts)
+	if err != nil || !t.inWord {
+		return codec, unsafe.DataWord(v), err
 	}
 	if box := unsafe.Box(v); box != nil {
-		return b.plan, box, nil
+		return codec, box, nil
 	}
-	return nil, nil, b.plan.fault("compile", errorPath{}, -1, wire.Errorf(wire.ErrType, "a local func cannot be passed by value; pass &v"))
+	return nil, nil, codec.usual.plan.fault("compile", errorPath{}, -1, wire.Errorf(wire.ErrType, "a local func cannot be passed by value; pass &v"))
 }
 
-// Target returns the plan and the address of a value to decode into.
-func (c *Cache) Target(v any, o *Options) (p *Plan, value unsafe.Pointer, err error) {
-	inline.Do(func() {
-		if b := c.bindings.Load(unsafe.TypeKey(v) + o.flags.intSize()); b != nil && b.plan != nil && b.isPointer {
-			p = b.plan
+// Target returns the Codec and the address of a value to decode into.
+func (c *Cache) Target(v any, opts []Option) (codec *Codec, value unsafe.Pointer, err error) {
+	inline.Loop(func() {
+		if t, listed := c.listed(v, opts); listed != nil && t.isPointer {
+			codec = &listed.Codec
 		} else {
-			p, err = c.unusualTarget(v, o)
+			codec, err = c.findTarget(v, opts)
 		}
 	})
-	return p, unsafe.DataWord(v), err
+	return codec, unsafe.DataWord(v), err
 }
 
-func (c *Cache) unusualTarget(v any, o *Options) (*Plan, error) {
-	b := c.bind(reflect.TypeOf(v), o.flags.intSize())
-	if b.err != nil || b.isPointer {
-		return b.plan, b.err
+func (c *Cache) findTarget(v any, opts []Option) (*Codec, error) {
+	t, codec, err := c.find(v, opts)
+	if err != nil || t.isPointer {
+		return codec, err
 	}
-	return nil, b.plan.fault("decode", errorPath{}, -1, wire.Errorf(wire.ErrType, "not a pointer; pass &v"))
-}
-
-// Marshal is [Plan.Marshal] for v.
-func (c *Cache) Marshal(v any, opts []Option) ([]byte, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return nil, err
-	}
-	return p.Marshal(value, &o)
-}
-
-// Append is [Plan.Append] for v.
-func (c *Cache) Append(dst []byte, v any, opts []Option) ([]byte, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return dst, err
-	}
-	payload, _, err := p.encode(dst, value, &o, wire.Grow)
-	return payload, err
-}
-
-// MarshalTo is [Plan.MarshalTo] for v.
-func (c *Cache) MarshalTo(buf []byte, v any, opts []Option) (int, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return 0, err
-	}
-	return p.MarshalTo(buf, value, &o)
-}
-
-// Size is [Plan.Size] for v.
-func (c *Cache) Size(v any, opts []Option) (int, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return 0, err
-	}
-	return p.Size(value, &o)
-}
-
-// Key is [Plan.Key] for v.
-func (c *Cache) Key(v any, opts []Option) ([]byte, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return nil, err
-	}
-	return p.Key(value, &o)
-}
-
-// KeyHash is [Plan.KeyHash] for v.
-func (c *Cache) KeyHash(v any, opts []Option) ([16]byte, error) {
-	o := resolve(opts)
-	p, value, err := c.Source(v, &o)
-	if err != nil {
-		return [16]byte{}, err
-	}
-	return p.KeyHash(value, &o)
-}
-
-// Unmarshal is [Plan.Unmarshal] for the pointer v.
-func (c *Cache) Unmarshal(data []byte, v any, opts []Option) error {
-	o := resolve(opts)
-	p, value, err := c.Target(v, &o)
-	if err != nil {
-		return err
-	}
-	return p.decode(data, value, &o)
+	return nil, codec.usual.plan.fault("decode", errorPath{}, -1, wire.Errorf(wire.ErrType, "not a pointer; pass &v"))
 }

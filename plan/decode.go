@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
@@ -17,6 +16,7 @@ type decoder struct {
 	wire.Input
 	root    *compiled
 	options *Options
+	user    *userState
 	tracer  *tracer
 	path    errorPath
 	memory
@@ -38,11 +38,6 @@ func (d *decoder) start(data []byte, o *Options) {
 	}
 }
 
-// Unmarshal decodes the payload data into v.
-func (p *Plan) Unmarshal(data []byte, v unsafe.Pointer, o *Options) error {
-	return p.decode(data, v, o)
-}
-
 // idByHeader gives the encoding and byte order for the low bits of a representation identifier.
 // An unknown one gets a format whose header will not match.
 var idByHeader = func() (table [16]flags) {
@@ -53,40 +48,47 @@ var idByHeader = func() (table [16]flags) {
 	return table
 }()
 
-// decode takes the usual call straight to its first op, and inlines, as compiled.encode does.
-func (p *Plan) decode(data []byte, v unsafe.Pointer, o *Options) (err error) {
-	inline.Frame(func() {
-		id, header, padding := o.flags&formatBits, uint32(0), 0
-		if o.flags.hasHeader() && len(data) > wire.HeaderSize {
-			id = id&^(encodingBits|bigEndian) | idByHeader[data[1]%16]
-			header, padding = wire.WithoutPadding(unsafe.Load32(unsafe.Base(data))), wire.AnnouncedPadding(data)
+// Unmarshal decodes the payload data into v. Like encode, it takes the usual call straight to
+// its first op.
+func (c *Codec) Unmarshal(data []byte, v unsafe.Pointer) error {
+	r, size := c.usual, len(data)
+	if r.headerSize > 0 && size > wire.HeaderSize {
+		header := wire.WithoutPadding(unsafe.Load32(unsafe.Base(data)))
+		if header != r.header {
+			r = r.plan.loaded(c.options.flags&formatBits&^(encodingBits|bigEndian) | idByHeader[data[1]%16])
 		}
-		r := p.loaded(id)
-		if r == nil || r.header != header || r.err != nil || len(data)-padding <= r.headerSize || v == nil {
-			err = p.decodeAny(data, v, o, nil)
-			return
+		if r == nil || header != r.header {
+			return c.usual.plan.decodeAny(data, v, &c.options, nil)
 		}
-		body, size := unsafe.Shift(unsafe.Base(data), r.headerSize), len(data)-padding-r.headerSize
-		if size == r.copySize {
-			unsafe.CopyShort(v, body, uintptr(size))
-			return
-		}
-		var d decoder
-		d.start(data, o)
-		d.root, d.Format, d.Origin = r, r.format, r.headerSize
-		c := unsafe.HideOf(&d).execute(r.start, cursor{v, body, 0, uintptr(size)})
-		if d.Err == nil && c.pos == c.end && !d.inexact && !r.alwaysAsk && d.claims.Empty() {
-			return
-		}
-		if d.Err == nil {
-			d.moveTo(c)
-		}
-		err = d.finish(v)
-	})
-	return err
+		size -= wire.AnnouncedPadding(data)
+	}
+	size -= r.headerSize
+	if size <= 0 || v == nil || r.start == nil {
+		return r.plan.decodeAny(data, v, &c.options, nil)
+	}
+	body := unsafe.Shift(unsafe.Base(data), r.headerSize)
+	if size == r.copySize {
+		unsafe.CopyShort(v, body, uintptr(size))
+		return nil
+	}
+	if r.fixed != nil && size == r.fixed.Size && r.fixed.read(v, body, 1) {
+		return nil
+	}
+	var d decoder
+	d.start(data, &c.options)
+	d.root, d.Format, d.Origin = r, r.format, r.headerSize
+	at := unsafe.HideOf(&d).execute(r.start, cursor{v, body, 0, uintptr(size)})
+	d.user.release()
+	if d.Err == nil && at.pos == at.end && !d.inexact && !r.alwaysAsk && d.claims.Empty() {
+		return nil
+	}
+	if d.Err == nil {
+		d.moveTo(at)
+	}
+	return d.finish(v)
 }
 
-// decodeAny is decode for any call, with a tracer or none.
+// decodeAny is Unmarshal for any call, with a tracer or none.
 func (p *Plan) decodeAny(data []byte, v unsafe.Pointer, o *Options, t *tracer) error {
 	var d decoder
 	d.tracer = t
@@ -113,6 +115,7 @@ func (d *decoder) read(p *Plan, data []byte, v unsafe.Pointer, o *Options) error
 		return p.fault("decode", errorPath{}, d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
 	}
 	d.run(d.root.start, v)
+	d.user.release()
 	return nil
 }
 
@@ -206,12 +209,6 @@ func (d *decoder) estimatedSurplus() int {
 			estimate += 4
 		}
 	}
-	p := d.root.plan
-	_ = p.Trace(d.Buf, p.newValue(), d.options.with(zeroCopy, allowTrailing), add) // which reads what d has read
+	_ = d.root.plan.Trace(d.Buf, d.root.goType.New(1), d.options.with(zeroCopy, allowTrailing), add) // which reads what d has read
 	return max(estimate-(d.Pos-d.root.headerSize), 0)
-}
-
-func (p *Plan) newValue() unsafe.Pointer {
-	goType := unsafe.TypeOf(p.layout.Go)
-	return goType.New(1)
 }

@@ -42,7 +42,7 @@ func cost(count int, size uintptr) uint64 {
 // tryCharge counts an allocation, if it is plainly within the limits.
 func (d *decoder) tryCharge(cost uint64) bool {
 	spent := d.spent + cost
-	if spent > d.allowed && (spent > freeAllocation || d.options.flags&limitsMemory != 0) {
+	if spent > d.allowed && spent > uint64(min(freeAllocation, d.options.maxMemory)) {
 		return false
 	}
 	d.spent = spent
@@ -56,7 +56,7 @@ func (d *decoder) charge(cost uint64) bool {
 		return true
 	}
 	d.spent += cost
-	most, factor := uint64(d.options.limit(&MaxMemory)), uint64(d.options.limit(&MaxExpansion))
+	most, factor := uint64(d.options.maxMemory), uint64(d.options.maxExpansion)
 	if d.spent > freeAllocation && (factor == 0 || !d.inputReaches((d.spent-freeAllocation)/factor)) {
 		return d.Fail(d.Pos, wire.Errorf(wire.ErrLimit,
 			"%d bytes of input would take more than %d times as much memory; raise the limit with cdr.MaxExpansion", len(d.Buf), factor))
@@ -87,7 +87,7 @@ func (d *decoder) inputReaches(size uint64) bool {
 
 // chargeEmpty counts elements that take no input against MaxEmptyElements.
 func (d *decoder) chargeEmpty(elem *node, count int) bool {
-	if limit := d.options.limit(&MaxEmptyElements); count > limit-int(d.empties) {
+	if limit := d.options.maxEmptyElements; count > limit-int(d.empties) {
 		if elem.hasMarshaler && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
 			return true
 		}

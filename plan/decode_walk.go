@@ -162,10 +162,10 @@ func (d *decoder) within(n *node, count int, read func() bool) bool {
 	if n.levels == 0 || count == 0 {
 		return read()
 	}
-	d.depth += int32(n.levels)
-	if err := d.options.checkDepth(d.depth); err != nil {
-		return d.Fail(d.Pos, err)
+	if !d.options.allowsDepth(d.depth, n) {
+		return d.Fail(d.Pos, d.options.tooDeep())
 	}
+	d.depth += int32(n.levels)
 	ok := read()
 	d.depth -= int32(n.levels)
 	return ok

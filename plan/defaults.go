@@ -288,7 +288,7 @@ func (part *part) clear(at unsafe.Pointer) {
 	case Time:
 		*(*time.Time)(at) = time.Time{}
 	default:
-		reflect.ValueOf(n.goType.Interface(at)).Elem().SetZero()
+		n.goType.Zero(at)
 	}
 }
 
@@ -326,7 +326,7 @@ func (part *part) isSet(at unsafe.Pointer) bool {
 	case Time:
 		return !(*time.Time)(at).IsZero()
 	}
-	return !reflect.ValueOf(part.node.goType.Interface(unsafe.Hide(at))).Elem().IsZero() // which keeps no address
+	return !reflect.ValueOf(part.node.receiver(at)).Elem().IsZero() // which keeps no address
 }
 
 // clear makes the member of the record at p zero, and absent.

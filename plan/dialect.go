@@ -138,14 +138,14 @@ func (c *compiler) isDefaultEncoding() bool {
 
 // readsBack reports whether a payload is not refused for being another vendor's too.
 func (r *compiled) readsBack(payload []byte, o *Options) bool {
-	return !errors.Is(r.plan.decodeAny(payload, r.plan.newValue(), o.with(zeroCopy, 0), nil), wire.ErrAmbiguous)
+	return !errors.Is(r.plan.decodeAny(payload, r.goType.New(1), o.with(zeroCopy, 0), nil), wire.ErrAmbiguous)
 }
 
 // readAs reads a payload into a new value as a vendor would. It returns that, and whether the
 // reading found no slack.
 func (d *decoder) readAs(dialect xtypes.Dialect, payload []byte) (v unsafe.Pointer, exact bool, err error) {
 	var other decoder
-	v, o := d.root.plan.newValue(), d.options.with(zeroCopy|encodingBits|bigEndian, dialectFlags(dialect)|idOf(d.Format))
+	v, o := d.root.goType.New(1), d.options.with(zeroCopy|encodingBits|bigEndian, dialectFlags(dialect)|idOf(d.Format))
 	if err := other.read(d.root.plan, payload, v, o); err != nil {
 		return nil, false, err
 	}

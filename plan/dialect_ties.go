@@ -30,6 +30,8 @@ type drift struct {
 	lead int // how far the other is ahead; farLead is any amount that padding cannot take up
 	// apart is set once they have read a value from different bytes.
 	apart bool
+	// misread is set once they have read an enum from different bytes.
+	misread bool
 	// unlikely is set once they would have had to read a string or a header apart.
 	unlikely bool
 	// afterParameter is set while they may differ on the origin of alignment.
@@ -93,7 +95,8 @@ func (f *tieFinder) takesUp(d drift, may bool) {
 func (f *tieFinder) scalar(all drifts, size, otherSize int) drifts {
 	return all.mapped(func(d drift) drifts {
 		if d.afterParameter && size >= 8 {
-			d.lead, d.afterParameter, f.cause, f.alwaysAsk = farLead, false, xtypes.ParameterOrigin, true
+			f.alwaysAsk = f.alwaysAsk || d.lead > 0 // since two such drifts may cancel
+			d.lead, d.afterParameter, f.cause = farLead, false, xtypes.ParameterOrigin
 		}
 		at := d.pos + wire.Padding(d.pos, f.format.Alignment(size))
 		other := d.pos + d.lead + wire.Padding(d.pos+d.lead, f.format.Alignment(otherSize))
@@ -101,7 +104,8 @@ func (f *tieFinder) scalar(all drifts, size, otherSize int) drifts {
 		if size != otherSize {
 			f.cause = xtypes.EnumWidth
 		}
-		f.alwaysAsk = f.alwaysAsk || f.cause == xtypes.EnumWidth && at != other || size != otherSize && f.format.BigEndian
+		f.alwaysAsk = f.alwaysAsk || d.misread && at == other
+		d.misread = at != other && d.misread || size != otherSize && (at != other || f.format.BigEndian)
 		// An enum alone is no tie: where the other reads it, the standard has zeros of padding.
 		d.apart = at != other && (d.apart || size == otherSize)
 		d.pos, d.lead = (at+size)%8, min(max(other+otherSize-at-size, d.lead&farLead), farLead)
@@ -162,7 +166,9 @@ func (f *tieFinder) follow(n *node, all drifts) drifts {
 	all = f.choice(f.beforeSmallWord(all), 4, 4).anywhere()
 	f.cause = xtypes.EnumDHeader
 	f.tieIf(n.kind == kindSequence && n.elem.typ.Kind == xtypes.Bitmask && n.elem.minSize == 1) // its DHEADER is as good a count
-	return all.mapped(func(d drift) drifts { return drifts{{pos: d.pos, lead: farLead, apart: true, afterParameter: d.afterParameter}} })
+	return all.mapped(func(d drift) drifts {
+		return drifts{{pos: d.pos, lead: farLead, apart: true, afterParameter: d.afterParameter}}
+	})
 }
 
 // content is follow for what comes after any DHEADER.
@@ -177,7 +183,7 @@ func (f *tieFinder) content(n *node, all drifts) drifts {
 		f.cause = xtypes.WStringLength
 		return all.mapped(func(d drift) (next drifts) {
 			for size := 0; size < 16; size += 2 {
-				next = append(next, drift{(d.pos + size) % 8, min(d.lead+size, farLead), d.apart, d.unlikely, d.afterParameter})
+				next = append(next, drift{(d.pos + size) % 8, min(d.lead+size, farLead), d.apart, d.misread, d.unlikely, d.afterParameter})
 			}
 			return next
 		})

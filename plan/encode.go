@@ -3,7 +3,6 @@ package plan
 import (
 	"sync"
 
-	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 )
@@ -12,19 +11,20 @@ import (
 type encoder struct {
 	wire.Output
 	options *Options
+	user    *userState
 	path    errorPath
 	ancestry
 }
 
 // Append appends v's payload to dst. On an error it returns dst as given.
-func (p *Plan) Append(dst []byte, v unsafe.Pointer, o *Options) ([]byte, error) {
-	payload, _, err := p.encode(dst, v, o, wire.Grow)
-	return payload, err
+func (c *Codec) Append(dst []byte, v unsafe.Pointer) (payload []byte, err error) {
+	payload, _, err = c.encode(dst, v, wire.Grow)
+	return
 }
 
 // MarshalTo writes v's payload at the start of buf and returns its length.
-func (p *Plan) MarshalTo(buf []byte, v unsafe.Pointer, o *Options) (int, error) {
-	written, _, err := p.encode(buf[:0:len(buf)], v, o, wire.Refuse)
+func (c *Codec) MarshalTo(buf []byte, v unsafe.Pointer) (int, error) {
+	written, _, err := c.encode(buf[:0:len(buf)], v, wire.Refuse)
 	return len(written), err
 }
 
@@ -44,29 +44,27 @@ func (s *scratch) release(written []byte) {
 }
 
 // Size returns the length of v's payload.
-func (p *Plan) Size(v unsafe.Pointer, o *Options) (int, error) {
-	if r := p.in(o.flags); r.copySize > 0 && r.encodeErr == nil && v != nil && o.flags&rtpsPadding == 0 {
-		return r.exactSize, nil
+func (c *Codec) Size(v unsafe.Pointer) (int, error) {
+	if r := c.usual; r.copySize > 0 && r.encodeErr == nil && v != nil && c.options.flags&rtpsPadding == 0 {
+		return r.headerSize + r.copySize, nil
 	}
 	space := scratches.Get().(*scratch)
-	written, dropped, err := p.encode(space.bytes, v, o, wire.Drop)
+	written, dropped, err := c.encode(space.bytes, v, wire.Drop)
 	space.release(written)
 	return dropped + len(written), err
 }
 
 // Marshal returns v's payload in one new allocation.
-func (p *Plan) Marshal(v unsafe.Pointer, o *Options) ([]byte, error) {
-	r := p.loaded(o.flags & formatBits)
-	if r == nil {
-		r = p.in(o.flags)
-	}
-	size := r.exactSize
-	if size == 0 || o.flags&rtpsPadding != 0 {
+func (c *Codec) Marshal(v unsafe.Pointer) ([]byte, error) {
+	var size int
+	if estimate := &c.usual.estimate; estimate.base > 0 && v != nil {
+		size = estimate.of(v)
+	} else {
 		space, whenFull := scratches.Get().(*scratch), wire.Drop
-		if r.encodesOnce {
+		if c.usual.encodesOnce {
 			whenFull = wire.Grow
 		}
-		written, dropped, err := r.encode(space.bytes, v, o, whenFull)
+		written, dropped, err := c.encode(space.bytes, v, whenFull)
 		var payload []byte
 		if err == nil && dropped == 0 {
 			payload = make([]byte, len(written)) // with the copy, the compiler skips the zeroing
@@ -78,68 +76,60 @@ func (p *Plan) Marshal(v unsafe.Pointer, o *Options) ([]byte, error) {
 		}
 		size = dropped + len(written)
 	}
-	payload, err := p.Append(unsafe.Bytes(unsafe.Unzeroed(size), size)[:0], v, o)
+	payload, _, err := c.encode(unsafe.Bytes(unsafe.Unzeroed(size), size)[:0], v, wire.Grow)
 	if err != nil {
 		return nil, err
 	}
-	return payload[:len(payload):len(payload)], nil
+	return payload[:len(payload):len(payload)], nil // which hides what was not written
 }
 
 // encode appends v's payload to dst, and also returns how many bytes it only counted. On an
-// error it returns dst as given.
-func (p *Plan) encode(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
-	inline.Entry(func() {
-		r := p.loaded(o.flags & formatBits)
-		if r == nil {
-			r = p.in(o.flags)
-		}
-		payload, dropped, err = r.encode(dst, v, o, whenFull)
-	})
-	return payload, dropped, err
-}
-
-// encode takes the usual call straight to its first op. A small message spends much of its
-// time getting there, so this inlines into each entry point.
-func (r *compiled) encode(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
-	inline.Frame(func() {
-		if cap(dst)-len(dst) < r.minRoom || v == nil || o.flags&rtpsPadding != 0 {
-			payload, dropped, err = r.encodeChecked(dst, v, o, whenFull)
-			return
-		}
-		// minRoom leaves a byte after the header, so both addresses are inside dst's memory.
-		start, origin := unsafe.Base(dst), len(dst)+r.headerSize
-		if r.headerSize > 0 {
-			unsafe.Store32(unsafe.Shift(start, len(dst)), r.header)
-		}
-		if r.copySize > 0 {
-			unsafe.CopyShort(unsafe.Shift(start, origin), v, uintptr(r.copySize))
-			payload = unsafe.Extend(dst, r.exactSize)
-			return
-		}
-		var e encoder
-		e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
-		e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(o)
-		c := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
-		c = unsafe.HideOf(&e).execute(r.start, c)
-		if e.Err != nil {
-			payload, err = dst, r.plan.fault("encode", e.path, e.Offset()-len(dst), e.Err)
-			return
-		}
-		payload, dropped = unsafe.Extend(e.Buf, int(c.pos-c.end)), e.Dropped
-	})
-	return payload, dropped, err
+// error it returns dst as given. A small message spends much of its time getting to its first
+// op, so the usual call goes straight there, and one that needs no op does without a state.
+func (c *Codec) encode(dst []byte, v unsafe.Pointer, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
+	r := c.usual
+	if cap(dst)-len(dst) < c.minRoom || v == nil {
+		return c.encodeChecked(dst, v, whenFull)
+	}
+	// minRoom leaves a byte after the header, so both addresses are inside dst's memory.
+	start, origin := unsafe.Base(dst), len(dst)+r.headerSize
+	if r.headerSize > 0 {
+		unsafe.Store32(unsafe.Shift(start, len(dst)), r.header)
+	}
+	if r.copySize > 0 {
+		unsafe.CopyShort(unsafe.Shift(start, origin), v, uintptr(r.copySize))
+		return unsafe.Extend(dst, r.headerSize+r.copySize), 0, nil
+	}
+	if r.fixed != nil && r.fixed.write(unsafe.Shift(start, origin), v, 1) {
+		return unsafe.Extend(dst, r.headerSize+r.fixed.Size), 0, nil
+	}
+	var e encoder
+	e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
+	e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(&c.options)
+	at := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
+	at = unsafe.HideOf(&e).execute(r.start, at)
+	e.user.release()
+	if e.Err != nil {
+		return dst, 0, r.plan.fault("encode", e.path, e.Offset()-len(dst), e.Err)
+	}
+	return unsafe.Extend(e.Buf, int(at.pos-at.end)), e.Dropped, nil
 }
 
 // encodeChecked is encode for any call.
-func (r *compiled) encodeChecked(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) ([]byte, int, error) {
+func (c *Codec) encodeChecked(dst []byte, v unsafe.Pointer, whenFull wire.Overflow) ([]byte, int, error) {
+	r := c.usual
 	if r.encodeErr != nil {
 		return dst, 0, r.encodeErr
 	}
 	if v == nil {
 		return dst, 0, r.plan.nilPointer("encode")
 	}
-	payload, dropped, err := r.encodeAny(dst, v, o, whenFull)
-	if r.tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], o) {
+	unsafe.MayStayOnStack(v) // see Pointers, in the package's doc
+	if r.node.holdsReceiver {
+		v = r.goType.OnHeap(v)
+	}
+	payload, dropped, err := r.encodeAny(dst, v, &c.options, whenFull)
+	if r.tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], &c.options) {
 		return dst, 0, r.plan.fault("encode", errorPath{}, -1, needsDialect(r.tie))
 	}
 	return payload, dropped, err
@@ -148,7 +138,6 @@ func (r *compiled) encodeChecked(dst []byte, v unsafe.Pointer, o *Options, whenF
 // encodeAny is encodeChecked once the call is accepted.
 func (r *compiled) encodeAny(dst []byte, v unsafe.Pointer, o *Options, whenFull wire.Overflow) ([]byte, int, error) {
 	var e encoder
-	unsafe.MayStayOnStack(v) // see Pointers, in the package's doc
 	unsafe.ContentEscapes(unsafe.Of(&e))
 	start := len(dst)
 	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+r.headerSize
@@ -163,6 +152,7 @@ func (r *compiled) encodeAny(dst []byte, v unsafe.Pointer, o *Options, whenFull 
 			wire.AnnouncePadding(e.Buf[start:], padding)
 		}
 	}
+	e.user.release()
 	if e.Err != nil {
 		return dst, 0, r.plan.fault("encode", e.path, e.Offset()-start, e.Err)
 	}

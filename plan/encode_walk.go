@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
@@ -61,8 +62,8 @@ func (e *encoder) part(n *node, p unsafe.Pointer) bool {
 
 // ancestry sums up the recursive values that enclose the one being written.
 type ancestry struct {
-	depth, hops int32
-	checkpoint  visit
+	depth, checkpointDepth int32
+	checkpoint             visit
 }
 
 // visit identifies what a collection or a pointer leads to, by an address that is only
@@ -73,41 +74,47 @@ type visit struct {
 	length  int
 }
 
-// descend enters what the recursive n leads to, if that may be done. The caller restores the
-// ancestry. It finds a cycle as Brent's algorithm does, long before the depth limit would,
-// by which time the cycle could have filled memory.
-func (e *encoder) descend(n *node, target unsafe.Pointer, length int) error {
-	here := visit{n.elem, uintptr(target), length}
-	if here == e.checkpoint {
-		return wire.ErrCycle
-	}
-	e.hops++
-	if e.hops&(e.hops-1) == 0 {
-		e.checkpoint = here
-	}
-	e.depth += int32(n.levels)
-	return e.options.checkDepth(e.depth)
+// descend enters what the recursive n leads to, unless that is too deep or closes a cycle. The
+// caller takes n's levels off the depth again. It finds a cycle as Brent's algorithm does, long
+// before the depth limit would, by which time the cycle could have filled memory.
+func (e *encoder) descend(n *node, target unsafe.Pointer, length int) bool {
+	return inline.Value(func() bool {
+		const shallow = 8 // where no cycle is looked for yet
+		if !e.options.allowsDepth(e.depth, n) {
+			return false
+		}
+		switch here := (visit{n.elem, uintptr(target), length}); {
+		case e.depth < shallow:
+			e.checkpointDepth = 0
+		case e.depth <= e.checkpointDepth || e.depth > 2*e.checkpointDepth: // it was left, or is due
+			e.checkpoint, e.checkpointDepth = here, e.depth
+		case here == e.checkpoint:
+			return false
+		}
+		e.depth += int32(n.levels)
+		return true
+	})
 }
 
-// checkDepth refuses a value that lies so many levels below the outermost.
-func (o *Options) checkDepth(depth int32) error {
-	if limit := o.limit(&MaxDepth); int(depth) >= limit {
-		return wire.Errorf(wire.ErrLimit, "value nests deeper than %d levels; raise the limit with cdr.MaxDepth", limit)
-	}
-	return nil
+// allowsDepth reports whether n may be followed from so many levels below the outermost.
+func (o *Options) allowsDepth(depth int32, n *node) bool { return int(depth)+n.levels < o.maxDepth }
+
+func (o *Options) tooDeep() error {
+	return wire.Errorf(wire.ErrLimit, "value nests deeper than %d levels; raise the limit with cdr.MaxDepth", o.maxDepth)
 }
 
 // within runs write for what n leads to, keeping track of the depth if n is recursive.
 func (e *encoder) within(n *node, target unsafe.Pointer, length int, write func() bool) bool {
-	if n.levels == 0 || length == 0 {
+	switch {
+	case n.levels == 0 || length == 0:
 		return write()
-	}
-	outer := e.ancestry
-	if err := e.descend(n, target, length); err != nil {
-		return e.Fail(err)
+	case !e.options.allowsDepth(e.depth, n):
+		return e.Fail(e.options.tooDeep())
+	case !e.descend(n, target, length):
+		return e.Fail(wire.ErrCycle)
 	}
 	ok := write()
-	e.ancestry = outer
+	e.depth -= int32(n.levels)
 	return ok
 }
 

@@ -49,19 +49,32 @@ func keyFlags(f flags) flags {
 	return kept | rosKey | xcdr1
 }
 
+// keyed returns the Codec of c's keys.
+func (c *Codec) keyed() Codec {
+	o := c.options
+	o.flags = keyFlags(o.flags)
+	return c.usual.plan.Codec(&o)
+}
+
 // Key returns v's serialized key.
-func (p *Plan) Key(v unsafe.Pointer, o *Options) ([]byte, error) {
-	return p.Marshal(v, &Options{keyFlags(o.flags), o.given})
+func (c *Codec) Key(v unsafe.Pointer) ([]byte, error) {
+	keyed := c.keyed()
+	return keyed.Marshal(v)
 }
 
 // KeyHash returns v's key, zero-filled if every key of the type fits 16 bytes, or else
 // its MD5 sum.
-func (p *Plan) KeyHash(v unsafe.Pointer, o *Options) (hash [16]byte, err error) {
-	keyed, space := Options{keyFlags(o.flags), o.given}, scratches.Get().(*scratch)
-	key, _, err := p.encode(space.bytes, v, &keyed, wire.Grow)
+func (c *Codec) KeyHash(v unsafe.Pointer) (hash [16]byte, err error) {
+	keyed := c.keyed()
+	if r := keyed.usual; r.shortKey && r.fixed != nil && v != nil && r.fixed.write(unsafe.Of(&hash), v, 1) {
+		return hash, nil
+	}
+	space := scratches.Get().(*scratch)
+	key, _, err := keyed.encode(space.bytes, v, wire.Grow)
 	switch {
 	case err != nil:
-	case p.in(keyed.flags).shortKey:
+		hash = [16]byte{}
+	case keyed.usual.shortKey:
 		copy(hash[:], key)
 	default:
 		hash = md5.Sum(key)

@@ -3,7 +3,6 @@ package plan
 import (
 	"reflect"
 
-	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -41,24 +40,6 @@ type Layout struct {
 type Absent struct {
 	Field
 	Member xtypes.Member
-}
-
-// Conversion is a pair of functions between a Go type and the one that it travels as.
-type Conversion struct {
-	toWire, fromWire func(to, from unsafe.Pointer) error
-}
-
-// NewConversion returns the Conversion by which a T travels as a W.
-func NewConversion[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) *Conversion {
-	return &Conversion{convertWith(toWire), convertWith(fromWire)}
-}
-
-// convertWith returns f for addresses, which a Converted layout vouches are of its types.
-func convertWith[From, To any](f func(From) (To, error)) func(to, from unsafe.Pointer) error {
-	return func(to, from unsafe.Pointer) (err error) {
-		*(*To)(to), err = f(*(*From)(from))
-		return err
-	}
 }
 
 // Repr is the form that a value has in memory.

@@ -43,8 +43,11 @@ func (a wireKey) compare(b wireKey) int {
 func (n *node) wireKey(p unsafe.Pointer) (key wireKey, err error) {
 	switch {
 	case n.kind == kindConverted:
-		err = n.user.withWireForm(p, func(wireForm unsafe.Pointer) { key, _ = n.elem.wireKey(wireForm) })
-	case n.user != nil:
+		err = n.withWireForm(p, func(wireForm unsafe.Pointer) bool {
+			key, _ = n.elem.wireKey(wireForm)
+			return true
+		})
+	case n.hooks != nil:
 		var text []byte
 		text, err = n.appendMarshaled(nil, p)
 		key.text = string(text)

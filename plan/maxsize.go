@@ -2,15 +2,18 @@ package plan
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // MaxSize returns the length of the longest payload of the type, or an error that names
 // a field without a bound.
-func (p *Plan) MaxSize(o *Options) (int, error) {
-	r := p.in(o.flags)
+func (c *Codec) MaxSize() (int, error) {
+	r := c.usual
 	if r.err != nil {
 		return 0, r.err
 	}
@@ -19,14 +22,14 @@ func (p *Plan) MaxSize(o *Options) (int, error) {
 		return 0, err
 	}
 	size += r.headerSize
-	if o.flags&rtpsPadding != 0 {
+	if c.options.flags&rtpsPadding != 0 {
 		size += wire.Padding(size, 4)
 	}
 	return size, nil
 }
 
 func (r *compiled) maxSize() (int, error) {
-	s := sizer{format: r.format, known: map[sized]int64{}, open: map[*node]bool{}}
+	s := newSizer(r.format)
 	size := s.end(r.node, 0)
 	if s.err == nil && size > min(math.MaxInt, tooLarge)-8 {
 		s.unbounded("the greatest size is too large for this platform")
@@ -37,14 +40,76 @@ func (r *compiled) maxSize() (int, error) {
 	return int(size), nil
 }
 
+// estimate gives a little more than the size of a payload, from the lengths of the strings and
+// slices that lie in the value. Marshal can then encode straight into its result.
+type estimate struct {
+	base  int // 0 if the type has no estimate
+	terms []term
+}
+
+// term is a string or slice, and the wire size of its elements.
+type term struct {
+	offset uintptr
+	size   int
+}
+
+// of rounds each term up to 8 bytes, which covers the padding that it may cause after it.
+func (e *estimate) of(v unsafe.Pointer) int {
+	size := e.base
+	for _, t := range e.terms {
+		length := len(*(*string)(unsafe.Add(v, t.offset))) // a slice has its length in the same place
+		size += (length*t.size + 7) &^ 7
+	}
+	return size
+}
+
+func (r *compiled) findEstimate() (e estimate) {
+	const maxTerms = 32
+	steps := 0 // which bounds the work on records that hold each other many times over
+	var add func(list parts, offset uintptr) bool
+	add = func(list parts, offset uintptr) bool {
+		return !slices.ContainsFunc(list, func(p part) bool {
+			steps++
+			switch n := p.node; {
+			case steps > 1024:
+				return true
+			case p.repr == Record:
+				return !add(n.parts, offset+p.offset)
+			case p.repr == Scalar, p.repr == Time, n.kind == kindChars, p.repr == Array && n.isFixed:
+				return false
+			case n.kind == kindString:
+				e.terms = append(e.terms, term{offset + p.offset, 1})
+			case n.kind == kindSequence && n.rows != nil && n.rows.elemSize() > 0 && n.rows.elemSize() <= 8*int(n.stride):
+				e.terms = append(e.terms, term{offset + p.offset, n.rows.elemSize()})
+			default:
+				return true
+			}
+			return len(e.terms) > maxTerms
+		})
+	}
+	// Only 64 bits leave no doubt that the sum fits.
+	if r.plan.readOnly || bits.UintSize < 64 || !add(r.node.parts, 0) {
+		return estimate{}
+	}
+	s := newSizer(r.format)
+	s.isEmpty = true
+	e.base = r.headerSize + int(s.end(r.node, 0))
+	return e
+}
+
+func newSizer(f wire.Format) *sizer {
+	return &sizer{format: f, known: map[sized]int64{}, open: map[*node]bool{}}
+}
+
 // sizer finds where the longest value ends. Padding never lets a later start end
 // earlier, so the longest value is the one with the longest parts.
 type sizer struct {
-	format wire.Format
-	known  map[sized]int64 // bytes taken
-	open   map[*node]bool
-	err    error
-	path   errorPath
+	format  wire.Format
+	isEmpty bool            // so that strings and sequences count as if they were
+	known   map[sized]int64 // bytes taken
+	open    map[*node]bool
+	err     error
+	path    errorPath
 }
 
 type sized struct {
@@ -109,6 +174,12 @@ func (s *sizer) measure(n *node, pos int64) int64 {
 	}
 	bound := int64(n.bound)
 	switch {
+	case s.isEmpty && n.kind == kindString:
+		return s.after(pos, 4, 5)
+	case s.isEmpty && n.rows.fixed != nil: // whose first element may have more padding than the others
+		return s.after(pos, 4, 4+8)
+	case s.isEmpty:
+		return s.after(s.after(pos, 4, 4), n.rows.sameBytes.align, 0)
 	case bound == 0:
 		return s.unbounded("the " + n.noun() + " needs bound=N")
 	case n.kind == kindMarshaledBytes:

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
@@ -70,7 +71,7 @@ type node struct {
 	// account tells whether a string or slice may point into a packet.
 	account *alloc.Account
 	mapType *unsafe.MapType
-	user    *userCode
+	hooks   *Hooks // of a type with user code
 	// alternative is a sequence of arrays as Fast-CDR writes it, with no DHEADER before each.
 	// For a node that trims or is lenient, it passes over what does not fit.
 	alternative *node
@@ -103,6 +104,9 @@ type facts struct {
 	noMemory          bool
 	// hasMarshaler marks a node whose minSize is too low because of a Custom value.
 	hasMarshaler bool
+	// holdsReceiver marks values with a part in place whose address a user's method gets. That
+	// may keep it, so such a value is copied if it is on the stack.
+	holdsReceiver bool
 	// isFixed marks values that are only scalars and headers, at offsets known in advance.
 	isFixed bool
 
@@ -257,6 +261,8 @@ func (c *compiler) findMinSize(n *node) {
 
 func saturate(size int64) int { return int(min(size, math.MaxInt32)) }
 
+var fixedKinds = []kind{kindNumber, kindRanged, kindEnum, kindBool, kindQuad, kindBlank, kindTime}
+
 // findMemoryUse follows only what lies in place in memory, which has no cycle either.
 func (c *compiler) findMemoryUse(n *node) {
 	if n.memoryKnown {
@@ -266,7 +272,7 @@ func (c *compiler) findMemoryUse(n *node) {
 	include := func(part *node) {
 		c.findMemoryUse(part)
 		n.noMemory, n.isFixed = n.noMemory && part.noMemory, n.isFixed && part.isFixed
-		n.hasReusableMemory = n.hasReusableMemory || part.hasReusableMemory
+		n.hasReusableMemory, n.holdsReceiver = n.hasReusableMemory || part.hasReusableMemory, n.holdsReceiver || part.holdsReceiver
 		n.pieces, n.nesting = min(n.pieces+part.pieces, 2), max(n.nesting, part.nesting)
 		if part.isHeavy() {
 			n.weight++
@@ -297,8 +303,9 @@ func (c *compiler) findMemoryUse(n *node) {
 		n.isFixed = n.isFixed && c.hasFixedHeaders(n)
 		n.weight += len(n.byValue) / 8
 	default:
-		n.noMemory, n.isFixed = n.kind == kindBlank, n.kind == kindBlank || n.isScalar() && n.kind != kindFloat
-		n.hasReusableMemory = repr == Slice || repr == Pointer || repr == GoMap || n.user != nil
+		n.noMemory, n.isFixed = n.kind == kindBlank, slices.Contains(fixedKinds, n.kind)
+		n.hasReusableMemory = repr == Slice || repr == Pointer || repr == GoMap || n.hooks != nil
+		n.holdsReceiver = n.hooks != nil && n.kind != kindConverted
 		if repr == Text || n.hasReusableMemory {
 			n.pieces = 1
 		}

@@ -30,6 +30,11 @@ func (c *compiler) blockOf(n *node) (b block) {
 		if n.size > 1 && c.swaps() {
 			b.swapWidth = n.size
 		}
+	case n.kind == kindQuad: // whose memory is little endian
+		b = block{size: n.size, align: c.format.Alignment(n.size)}
+		if c.format.BigEndian {
+			b.swapWidth = n.size
+		}
 	case n.kind == kindArray && n.layout.Repr == Array && !n.delimited:
 		if elem := c.findRows(n).sameBytes; int64(elem.size)*int64(n.size) <= math.MaxInt32 {
 			b = block{elem.size * n.size, elem.align, elem.swapWidth}
@@ -77,7 +82,7 @@ func matchCopy(c *compiler, leaves []leaf, at phase) match {
 		a.block.size += b.size
 		at = at.after(b.size, b.align)
 	}
-	if a.block.size == a.block.swapWidth { // nothing, or one number for matchScalar
+	if a.block.size == a.block.swapWidth && a.block.size <= 8 { // nothing, or one number for matchScalar
 		return match{}
 	}
 	return match{count, at, func(o op) *op {

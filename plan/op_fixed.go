@@ -17,6 +17,7 @@ type Fixed struct {
 	Encode, Decode *unsafe.Mover // nil if no memory is touched
 
 	headers   []headerWord
+	clocks    []clockColumn
 	hasChecks bool // so encoding may fail
 	at        phase
 }
@@ -27,14 +28,20 @@ type headerWord struct {
 	word, mask uint32 // the bits outside mask are the writer's choice
 }
 
+// clockColumn is a time or a duration in each value, which no kernel converts.
+type clockColumn struct {
+	clock
+	at, offset, stride uintptr
+}
+
 // Fixed returns the form of a value in a C layout, which also holds for values in a row, if
 // it has one.
-func (p *Plan) Fixed(o *Options) (*Fixed, bool) {
-	r := p.in(o.flags)
+func (c *Codec) Fixed() (*Fixed, bool) {
+	r, p := c.usual, c.usual.plan
 	if r.err != nil {
 		return nil, false
 	}
-	m, ok := newCompiler(p, o.flags&formatBits).mapRow(r.node, 0)
+	m, ok := newCompiler(p, c.options.flags&formatBits).mapRow(r.node, 0)
 	if !ok || p.layout.Size == 0 {
 		return nil, false
 	}
@@ -53,6 +60,11 @@ func (f *Fixed) write(dst, src unsafe.Pointer, count int) bool {
 			unsafe.Store32(unsafe.Add(dst, at), h.word)
 		}
 	}
+	for i := range f.clocks {
+		if !f.clocks[i].writeAll(dst, src, count, uintptr(f.Size)) {
+			return false
+		}
+	}
 	return true
 }
 
@@ -67,7 +79,29 @@ func (f *Fixed) read(dst, src unsafe.Pointer, count int) bool {
 			return false
 		}
 	}
-	return f.Decode == nil || f.Decode.Move(dst, src, count)
+	ok := f.Decode == nil || f.Decode.Move(dst, src, count)
+	for i := 0; ok && i < len(f.clocks); i++ {
+		ok = f.clocks[i].readAll(dst, src, count, uintptr(f.Size))
+	}
+	return ok
+}
+
+func (c *clockColumn) writeAll(dst, src unsafe.Pointer, count int, size uintptr) bool {
+	for i := range uintptr(count) {
+		if !c.write(unsafe.Add(dst, c.at+i*size), unsafe.Add(src, c.offset+i*c.stride)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *clockColumn) readAll(dst, src unsafe.Pointer, count int, size uintptr) bool {
+	for i := range uintptr(count) {
+		if !c.read(unsafe.Add(dst, c.offset+i*c.stride), unsafe.Add(src, c.at+i*size)) {
+			return false
+		}
+	}
+	return true
 }
 
 // hasFixedHeaders reports whether the record n has the same headers, whoever wrote it.
@@ -82,6 +116,7 @@ type mapper struct {
 	*compiler
 	moves   []unsafe.Move
 	headers []headerWord
+	clocks  []clockColumn
 	// The bytes lie from start up to pos, both counted from a position that is aligned to mask+1.
 	start, pos, mask int
 	// origin is where alignment counts from within an XCDR1 parameter, and else -1.
@@ -179,9 +214,14 @@ func (m *mapper) content(n *node, offset uintptr) bool {
 	switch size, align := scalar.size*count, m.format.Alignment(max(scalar.size, 1)); {
 	case n.kind == kindBlank:
 		return m.advance(n.size)
+	case n.kind == kindTime:
+		ok := m.place(m.clockAlignment(n))
+		m.clocks = append(m.clocks, clockColumn{clock: m.clock(n), at: uintptr(m.pos - m.start), offset: offset})
+		m.keepGaps = m.keepGaps || n.layout.Repr == Time // which holds a pointer
+		return ok && m.advance(8)
 	case count == 0:
 		return true
-	case scalar.isScalar() && scalar.skipped:
+	case scalar.skipped && (scalar.isScalar() || scalar.kind == kindQuad):
 		return m.place(align) && m.advance(size)
 	case scalar.kind == kindBool && scalar.layout.Repr == LooseBool:
 		return m.move(unsafe.Move{Src: int(offset), Size: size, Bool: unsafe.LooseBool}, 1)
@@ -258,8 +298,11 @@ func (m *mapper) onlyCopy() block {
 
 // fixed returns the form of what was mapped, which lies in size bytes of memory from an offset on.
 func (m *mapper) fixed(offset, size uintptr, keepGaps bool) *Fixed {
-	f := &Fixed{Size: m.pos - m.start, headers: m.headers, at: phase{m.start, m.align - 1}}
-	if size == 0 {
+	f := &Fixed{Size: m.pos - m.start, headers: m.headers, clocks: m.clocks, hasChecks: len(m.clocks) > 0, at: phase{m.start, m.align - 1}}
+	for i := range f.clocks {
+		f.clocks[i].stride = size
+	}
+	if len(m.moves) == 0 {
 		return f
 	}
 	toWire, toMemory := slices.Clone(m.moves), slices.Clone(m.moves)
@@ -312,14 +355,18 @@ func (c *compiler) mapLeaves(leaves []leaf, at phase, accept func(*leaf, *mapper
 	return m, count
 }
 
+// suitsOneCall reports whether a lone value is as quick in a kernel as in ops of its own.
+func (m *mapper) suitsOneCall() bool {
+	return len(m.clocks) == 0 && !slices.ContainsFunc(m.moves, func(move unsafe.Move) bool {
+		return move.Size > maxFixedMove && move.Check == nil && move.Bool == unsafe.NotBool
+	})
+}
+
 func (m *mapper) phase() phase { return phase{m.pos & m.mask, m.mask} }
 
 func matchFixed(c *compiler, leaves []leaf, at phase) match {
 	m, count := c.mapLeaves(leaves, at, func(l *leaf, m *mapper) bool {
-		isLong := func(move unsafe.Move) bool {
-			return move.Size > maxFixedMove && move.Check == nil && move.Bool == unsafe.NotBool
-		}
-		return !slices.ContainsFunc(m.moves, isLong) && (!l.unmatched || len(m.headers) == 0)
+		return m.suitsOneCall() && (!l.unmatched || len(m.headers) == 0)
 	})
 	if m.opsSaved() < minOpsSaved {
 		return match{}
@@ -338,7 +385,9 @@ func matchFixed(c *compiler, leaves []leaf, at phase) match {
 			}
 			o.fallback = c.link(unmatched, at, o.next)
 		}
-		form := m.fixed(o.offset, uintptr(high-low), true)
+		form := m.fixed(o.offset, uintptr(high-low), c.plan.readOnly || slices.ContainsFunc(leaves[:count], func(l leaf) bool {
+			return l.amongOthers || l.node.hasUnserialized
+		}))
 		return &(&fixedOp{o.running(writeFixed, readFixed), placed(form.Size, m.lead), *form}).op
 	}}
 }

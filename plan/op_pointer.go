@@ -28,35 +28,22 @@ func matchPointer(c *compiler, leaves []leaf, _ phase) match {
 	}}
 }
 
-// tryDescend is descend for an op. It saves the ancestry in outer, and changes nothing if it fails.
-func (e *encoder) tryDescend(n *node, target unsafe.Pointer, length int, outer *ancestry) bool {
-	*outer = e.ancestry
-	if e.descend(n, target, length) != nil {
-		e.ancestry = *outer
-		return false
-	}
-	return true
-}
-
 // mayDescend reports whether what n leads to is within the limit of depth.
 func (d *decoder) mayDescend(n *node) bool {
-	return n.levels == 0 || int(d.depth)+n.levels < d.options.limit(&MaxDepth)
+	return n.levels == 0 || d.options.allowsDepth(d.depth, n)
 }
 
 func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	a, c := o.as[pointerOp](), cursor{value, base, pos, end}
 	target := *(*unsafe.Pointer)(c.field(o))
-	var outer ancestry
-	if target == nil || a.node.levels > 0 && !e.tryDescend(a.node, target, 1, &outer) {
+	if target == nil || a.node.levels > 0 && !e.descend(a.node, target, 1) {
 		return o.fallback, c
 	}
 	c = e.execute(a.content, c.on(target))
 	if e.Err != nil {
 		return e.path.failedIn(a.path)
 	}
-	if a.node.levels > 0 {
-		e.ancestry = outer
-	}
+	e.depth -= int32(a.node.levels)
 	return o.next, c.on(value)
 }
 

@@ -178,50 +178,91 @@ func readWidenedFloat(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *de
 	return o.next, c.movedTo(next)
 }
 
-// timeOp takes a time.Time or a time.Duration that is not negative.
-type timeOp struct {
-	op
-	placement
+// clock moves a time.Time or a time.Duration that is not negative and has 31 bits of seconds.
+type clock struct {
 	byteOrder
 	isDuration bool
 	inNanos    bool // one int64, and else seconds and nanoseconds
+}
+
+func (c *compiler) clock(n *node) clock {
+	return clock{byteOrder{c.swaps()}, n.layout.Repr == Duration, n.typ.Kind == xtypes.Int64}
+}
+
+func (c *compiler) clockAlignment(n *node) int { return c.format.Alignment(max(n.typ.ScalarSize(), 4)) }
+
+const second = uint64(time.Second)
+
+func (c *clock) write(dst, src unsafe.Pointer) bool {
+	return inline.Value(func() bool {
+		var seconds, nanos uint64
+		if t := (*time.Time)(src); c.isDuration {
+			seconds, nanos = *(*uint64)(src)/second, *(*uint64)(src)%second
+		} else if unix := uint64(t.Unix()); unix <= math.MaxInt32 || !t.IsZero() {
+			seconds, nanos = unix, uint64(t.Nanosecond())
+		}
+		switch {
+		case !c.inNanos:
+			c.putWord(dst, uint32(seconds))
+			c.putWord(unsafe.Add(dst, 4), uint32(nanos))
+		case c.swapped:
+			unsafe.Store64(dst, bits.ReverseBytes64(seconds*second+nanos))
+		default:
+			unsafe.Store64(dst, seconds*second+nanos)
+		}
+		return seconds <= math.MaxInt32
+	})
+}
+
+func (c *clock) read(dst, src unsafe.Pointer) bool {
+	return inline.Value(func() bool {
+		seconds, nanos := uint64(c.word(src)), uint64(c.word(unsafe.Add(src, 4)))
+		if total := unsafe.Load64(src); c.inNanos {
+			if c.swapped {
+				total = bits.ReverseBytes64(total)
+			}
+			seconds, nanos = total/second, total%second
+		}
+		switch {
+		case seconds > math.MaxInt32 || nanos >= second:
+			return false
+		case c.isDuration:
+			*(*uint64)(dst) = seconds*second + nanos
+		case seconds|nanos == 0:
+			*(*time.Time)(dst) = time.Time{}
+		default:
+			*(*time.Time)(dst) = time.Unix(int64(seconds), int64(nanos)).UTC()
+		}
+		return true
+	})
+}
+
+// timeOp takes one of those.
+type timeOp struct {
+	op
+	placement
+	clock clock
 }
 
 func matchTime(c *compiler, leaves []leaf, at phase) match {
 	if !leaves[0].is(kindTime) {
 		return match{}
 	}
-	n := leaves[0].node
-	align := c.format.Alignment(max(n.typ.ScalarSize(), 4))
+	n, align := leaves[0].node, c.clockAlignment(leaves[0].node)
 	return match{1, at.after(8, align), func(o op) *op {
-		return &(&timeOp{o.running(writeClock, readClock), placed(8, align), byteOrder{c.swaps()}, n.layout.Repr == Duration, n.typ.Kind == xtypes.Int64}).op
+		return &(&timeOp{o.running(writeClock, readClock), placed(8, align), c.clock(n)}).op
 	}}
 }
 
-const second = uint64(time.Second)
-
 func writeClock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	a, c := o.as[timeOp](), cursor{value, base, pos, end}
-	var seconds, nanos uint64
-	if a.isDuration {
-		total := *(*uint64)(c.field(o))
-		seconds, nanos = total/second, total%second
-	} else if t := (*time.Time)(c.field(o)); !t.IsZero() {
-		seconds, nanos = uint64(t.Unix()), uint64(t.Nanosecond())
-	}
 	at, next := a.place(pos)
-	if next > end || seconds > math.MaxInt32 {
+	if next > end {
 		return o.fallback, c
 	}
 	unsafe.Store64(c.wire(pos), 0)
-	switch total := seconds*second + nanos; {
-	case !a.inNanos:
-		a.putWord(c.wire(at), uint32(seconds))
-		a.putWord(c.wire(at+4), uint32(nanos))
-	case a.swapped:
-		unsafe.Store64(c.wire(at), bits.ReverseBytes64(total))
-	default:
-		unsafe.Store64(c.wire(at), total)
+	if !a.clock.write(c.wire(at), c.field(o)) {
+		return o.fallback, c
 	}
 	return o.next, c.movedTo(next)
 }
@@ -229,26 +270,8 @@ func writeClock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder)
 func readClock(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	a, c := o.as[timeOp](), cursor{value, base, pos, end}
 	at, next := a.place(pos)
-	if next > end {
+	if next > end || !a.clock.read(c.field(o), c.wire(at)) {
 		return o.fallback, c
-	}
-	seconds, nanos := uint64(a.word(c.wire(at))), uint64(a.word(c.wire(at+4)))
-	if a.inNanos {
-		total := unsafe.Load64(c.wire(at))
-		if a.swapped {
-			total = bits.ReverseBytes64(total)
-		}
-		seconds, nanos = total/second, total%second
-	}
-	switch {
-	case seconds > math.MaxInt32 || nanos >= second:
-		return o.fallback, c
-	case a.isDuration:
-		*(*uint64)(c.field(o)) = seconds*second + nanos
-	case seconds|nanos == 0:
-		*(*time.Time)(c.field(o)) = time.Time{}
-	default:
-		*(*time.Time)(c.field(o)) = time.Unix(int64(seconds), int64(nanos)).UTC()
 	}
 	return o.next, c.movedTo(next)
 }

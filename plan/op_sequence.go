@@ -49,6 +49,14 @@ func (c *compiler) findRows(n *node) *rows {
 	return r
 }
 
+// elemSize returns the wire size of an element after the first, if all have one, or else 0.
+func (r *rows) elemSize() int {
+	if r.fixed != nil {
+		return r.fixed.Size
+	}
+	return r.sameBytes.size
+}
+
 // maxStringRows bounds the work that is repeated when a run of strings is left to their program.
 const maxStringRows = 64
 
@@ -236,8 +244,7 @@ func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 	if s.Len == 0 {
 		return o.next, c.movedTo(start)
 	}
-	var outer ancestry
-	if a.node.levels > 0 && !e.tryDescend(a.node, s.Data, s.Len, &outer) {
+	if a.node.levels > 0 && !e.descend(a.node, s.Data, s.Len) {
 		return o.fallback, c
 	}
 	c, left := e.rows(a.node.rows, cursor{s.Data, base, start, end}, s.Len)
@@ -245,9 +252,7 @@ func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 		e.path.addIndex(s.Len - left)
 		return e.path.failedIn(a.path)
 	}
-	if a.node.levels > 0 {
-		e.ancestry = outer
-	}
+	e.depth -= int32(a.node.levels)
 	return o.next, c.on(value)
 }
 

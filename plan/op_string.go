@@ -52,11 +52,10 @@ func (c *compiler) stringsAt(leaves []leaf) (run stringRun) {
 func matchString(c *compiler, leaves []leaf, _ phase) match {
 	run := c.stringsAt(leaves)
 	return match{run.count, anywhere, func(o op) *op {
-		general := &stringOp{o.running(writeStrings, readStrings), run}
 		if run.count > 1 {
-			return &general.op
+			return &(&stringOp{o.running(writeStrings, readStrings), run}).op
 		}
-		o.fallback = &general.op
+		o.fallback = &(&stringOp{o.running(writeStrings, readAnyString), run}).op
 		return &(&stringOp{o.running(writeString, readString), run}).op
 	}}
 }
@@ -73,6 +72,15 @@ func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder
 func readString(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
 	next := o.as[stringOp]().strings.readShort((*string)(c.field(o)), c, d)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func readAnyString(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	c := cursor{value, base, pos, end}
+	next := o.as[stringOp]().strings.readAny((*string)(c.field(o)), base, pos, end, d)
 	if next == 0 {
 		return o.fallback, c
 	}
@@ -139,12 +147,19 @@ func (run *stringRun) writeShort(s string, c cursor) (next uintptr) {
 func (run *stringRun) writeAny(s string, base unsafe.Pointer, pos, end uintptr) uintptr {
 	c := cursor{nil, base, pos, end}
 	size, start := uintptr(len(s)), c.nextWord()+4
-	if start >= end || size >= end-start || uint64(size) > uint64(run.bound) || strings.IndexByte(s, 0) >= 0 {
+	if start >= end || size >= end-start || uint64(size) > uint64(run.bound) {
+		return 0
+	}
+	if size <= unsafe.ShortText {
+		copy(unsafe.Bytes(c.wire(start), len(s)), s)
+		if strings.IndexByte(s, 0) >= 0 {
+			return 0
+		}
+	} else if unsafe.CopyText(c.wire(start), unsafe.StringBase(s), len(s)) {
 		return 0
 	}
 	c.padWord()
 	run.putWord(c.wire(start-4), uint32(size+1))
-	copy(unsafe.Bytes(c.wire(start), int(size)), s)
 	*(*byte)(c.wire(start + size)) = 0
 	return start + size + 1
 }
@@ -206,14 +221,29 @@ func (run *stringRun) readAny(held *string, base unsafe.Pointer, pos, end uintpt
 	if start >= end {
 		return 0
 	}
-	size := run.word(c.wire(start-4)) - 1
-	if size > run.bound || uintptr(size) >= end-start {
+	size, text := uintptr(run.word(c.wire(start-4))-1), c.wire(start)
+	if size > uintptr(run.bound) || size >= end-start || *(*byte)(unsafe.Add(text, size)) != 0 {
 		return 0
 	}
-	text := unsafe.Bytes(c.wire(start), int(size)+1)
-	if bytes.IndexByte(text, 0) != int(size) {
-		return 0
+	hasNUL := func() bool { return bytes.IndexByte(unsafe.Bytes(text, int(size)), 0) >= 0 }
+	switch {
+	case size == 0 || size == uintptr(len(*held)) || d.options.flags&zeroCopy != 0:
+		if hasNUL() {
+			return 0
+		}
+		d.setInputText(run.account, held, unsafe.Bytes(text, int(size)), d.offset(start))
+	case size <= alloc.MaxPiece:
+		piece := d.piece(size, 0, d.offset(start))
+		if !unsafe.CopyPlain(piece, text, size) && hasNUL() {
+			return 0
+		}
+		*held = unsafe.String(piece, int(size))
+	default:
+		own := unsafe.Unzeroed(int(size))
+		if unsafe.CopyText(own, text, int(size)) {
+			return 0
+		}
+		*held = unsafe.String(own, int(size))
 	}
-	d.setInputText(run.account, held, text[:size], d.offset(start))
-	return start + uintptr(size) + 1
+	return start + size + 1
 }

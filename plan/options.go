@@ -2,7 +2,6 @@ package plan
 
 import (
 	"math"
-	"slices"
 
 	"golang.org/x/sys/cpu"
 
@@ -57,6 +56,8 @@ const (
 	limitsExpansion
 	limitsMemory
 	limitsEmptyElements
+
+	limitBits = limitsDepth | limitsMessageSize | limitsExpansion | limitsMemory | limitsEmptyElements
 )
 
 // The options that take no argument.
@@ -91,7 +92,7 @@ func (f flags) dialect() xtypes.Dialect { return xtypes.Dialect(f & dialectBits 
 func (f flags) hasHeader() bool { return f&(noHeader|cLayout) == 0 }
 
 // intSize returns the wire size of Go's int and uint, or 0 if none was chosen.
-func (f flags) intSize() uintptr { return uintptr(f&(int32Width|int64Width)/int32Width) * 4 }
+func (f flags) intSize() int { return int(f&(int32Width|int64Width)/int32Width) * 4 }
 
 var encodings = [...]wire.Encoding{xcdr1: wire.XCDR1, xcdr2: wire.XCDR2, packed: wire.Packed, native: wire.Native}
 
@@ -104,57 +105,66 @@ func idOf(f wire.Format) flags {
 	return id
 }
 
-// Limit is one of the limits on a call, with its default.
+// Limit is one of the limits on a call.
 type Limit struct {
-	flag           flags
-	usual, ceiling int
+	flag    flags
+	ceiling int
 }
 
 // The limits.
 var (
-	MaxDepth         = Limit{limitsDepth, 10_000, 100_000} // well below the runtime's limit on a stack
-	MaxMessageSize   = Limit{limitsMessageSize, 1 << 30, math.MaxInt}
-	MaxExpansion     = Limit{limitsExpansion, 64, math.MaxInt32}
-	MaxMemory        = Limit{limitsMemory, 1 << 30, math.MaxInt}
-	MaxEmptyElements = Limit{limitsEmptyElements, 1 << 20, math.MaxInt32}
+	MaxDepth         = Limit{limitsDepth, 100_000} // well below the runtime's limit on a stack
+	MaxMessageSize   = Limit{limitsMessageSize, math.MaxInt}
+	MaxExpansion     = Limit{limitsExpansion, math.MaxInt32}
+	MaxMemory        = Limit{limitsMemory, math.MaxInt}
+	MaxEmptyElements = Limit{limitsEmptyElements, math.MaxInt32}
 )
 
 // With returns the option that sets l to n.
 func (l Limit) With(n int) Option { return Option{set: l.flag, limit: min(max(n, 0), l.ceiling)} }
 
-// Options is a list of options, resolved. The zero Options is the defaults.
+// Options is a list of options, resolved.
 type Options struct {
-	flags flags
-	given []Option // for the limits, which few calls need
+	flags                                                               flags
+	maxDepth, maxMessageSize, maxExpansion, maxMemory, maxEmptyElements int
 }
 
-// Resolve applies opts to the defaults; later ones win.
-func Resolve(opts []Option) Options { return resolve(slices.Clone(opts)) }
-
-// resolve is Resolve for one call, during which opts cannot change.
-func resolve(opts []Option) Options {
-	var f flags
+// flagsOf applies opts; later ones win.
+func flagsOf(opts []Option) (f flags) {
 	for i := range opts {
 		f = f&^opts[i].clear | opts[i].set
 	}
-	if cpu.IsBigEndian && f&(cLayout|orderGiven) == cLayout { // a C struct is shared with this machine
-		f |= bigEndian
+	return f
+}
+
+// Resolve applies opts to the defaults.
+func Resolve(opts []Option) Options {
+	o := Options{flags: flagsOf(opts), maxDepth: 10_000, maxMessageSize: 1 << 30, maxExpansion: 64, maxMemory: 1 << 30, maxEmptyElements: 1 << 20}
+	if cpu.IsBigEndian && o.flags&(cLayout|orderGiven) == cLayout { // a C struct is shared with this machine
+		o.flags |= bigEndian
 	}
-	return Options{f, opts}
+	for _, opt := range opts {
+		switch opt.set {
+		case limitsDepth:
+			o.maxDepth = opt.limit
+		case limitsMessageSize:
+			o.maxMessageSize = opt.limit
+		case limitsExpansion:
+			o.maxExpansion = opt.limit
+		case limitsMemory:
+			o.maxMemory = opt.limit
+		case limitsEmptyElements:
+			o.maxEmptyElements = opt.limit
+		}
+	}
+	return o
 }
 
 // Has reports whether an option that nothing undoes, such as ZeroCopy, was given.
 func (o *Options) Has(opt Option) bool { return o.flags&opt.set == opt.set }
 
 // with returns o with some flags replaced.
-func (o *Options) with(clear, set flags) *Options { return &Options{o.flags&^clear | set, o.given} }
-
-func (o *Options) limit(l *Limit) int {
-	value := l.usual
-	for i := 0; o.flags&l.flag != 0 && i < len(o.given); i++ {
-		if o.given[i].set == l.flag {
-			value = o.given[i].limit
-		}
-	}
-	return value
+func (o Options) with(clear, set flags) *Options {
+	o.flags = o.flags&^clear | set
+	return &o
 }

@@ -13,8 +13,7 @@ import (
 )
 
 // Plan encodes and decodes one type in one memory layout. It compiles each format at its
-// first use, and is safe for concurrent use. The v of its methods must point to a value in
-// the plan's layout.
+// first use, and is safe for concurrent use.
 type Plan struct {
 	// Name starts the paths in errors. Set it and Hooks, if at all, before the first use.
 	Name  string
@@ -31,9 +30,10 @@ type Plan struct {
 // Hooks make and call the public types, which package cdr declares.
 type Hooks struct {
 	Error func(op, path string, offset int, cause error) error
-	// Marshal and Unmarshal run the method of the pointer v, and return the state that it left.
-	Marshal   func(v any, out wire.Output) wire.Output
-	Unmarshal func(v any, in wire.Input) wire.Input
+	// NewWriter and NewReader return the state behind a new Writer or Reader, and a function
+	// that passes that to the method of the pointer v.
+	NewWriter func() (out *wire.Output, marshal func(v any))
+	NewReader func() (in *wire.Input, unmarshal func(v any))
 }
 
 // compiled is a plan in one format. What every call needs comes first.
@@ -47,18 +47,18 @@ type compiled struct {
 	headerSize int
 	// copySize is the size of a body that is a short copy of the value's first bytes, or else 0.
 	copySize int
-	// minRoom is the capacity that encoding needs to set out. None suffices if it is refused.
-	minRoom int
+	// fixed is set if one call of a kernel converts the body.
+	fixed *Fixed
 	// err refuses the type, and encodeErr also what can be decoded but not encoded.
 	err, encodeErr error
 
-	plan    *Plan
-	node    *node
-	framing wire.Framing
-	// exactSize is the size of every payload, if all have one.
-	exactSize int
-	verbatim  bool // the body is the value's memory
-	shortKey  bool // every key fits a key hash
+	plan     *Plan
+	node     *node
+	framing  wire.Framing
+	goType   unsafe.Type
+	estimate estimate
+	verbatim bool // the body is the value's memory
+	shortKey bool // every key fits a key hash
 	// encodesOnce keeps Marshal from measuring first, as for a type with user code.
 	encodesOnce bool
 	// onePiece is set if a value has no more than one string, slice or pointer.
@@ -91,15 +91,36 @@ func (p *Plan) Type() *xtypes.Type { return p.typ }
 // Layout returns the plan's layout, which must not be changed.
 func (p *Plan) Layout() *Layout { return p.layout }
 
-// CheckType returns why the type has no form under these options, or nil.
-func (p *Plan) CheckType(o *Options) error { return p.in(o.flags).err }
+// Codec is a plan with options. The v of its methods must point to a value in the plan's layout.
+type Codec struct {
+	// usual is the format that is encoded. Most payloads to decode have it too.
+	usual *compiled
+	// minRoom is the capacity with which encode may go straight to the first op.
+	minRoom int
+	options Options
+}
+
+// Codec returns p with these options.
+func (p *Plan) Codec(o *Options) Codec {
+	r := p.in(o.flags)
+	minRoom := r.headerSize + max(r.copySize, 1)
+	if r.encodeErr != nil || r.tie != "" || r.node.holdsReceiver || o.flags&rtpsPadding != 0 {
+		minRoom = math.MaxInt
+	} else if r.fixed != nil {
+		minRoom = r.headerSize + r.fixed.Size
+	}
+	return Codec{r, minRoom, *o}
+}
+
+// CheckType returns why the type has no form under the options, or nil.
+func (c *Codec) CheckType() error { return c.usual.err }
 
 // Check also returns why it cannot be encoded.
-func (p *Plan) Check(o *Options) error { return p.in(o.flags).encodeErr }
+func (c *Codec) Check() error { return c.usual.encodeErr }
 
 // Verbatim reports whether a payload is exactly a value's memory, with nothing to check.
-func (p *Plan) Verbatim(o *Options) bool {
-	return o.flags&rtpsPadding == 0 && !o.flags.hasHeader() && p.in(o.flags).verbatim
+func (c *Codec) Verbatim() bool {
+	return c.options.flags&rtpsPadding == 0 && c.usual.headerSize == 0 && c.usual.verbatim
 }
 
 // loaded returns the plan in a format, if that is compiled already.
@@ -113,10 +134,13 @@ func (p *Plan) loaded(id flags) *compiled {
 
 // in returns the plan in the format that f chooses.
 func (p *Plan) in(f flags) *compiled {
-	id := f & formatBits
-	if r := p.loaded(id); r != nil {
+	if r := p.loaded(f & formatBits); r != nil {
 		return r
 	}
+	return p.add(f & formatBits)
+}
+
+func (p *Plan) add(id flags) *compiled {
 	var r compiled
 	if full, err := p.withDefaults(id); err != nil {
 		r = p.refusal(errorPath{}, err)
@@ -136,7 +160,7 @@ func (p *Plan) in(f flags) *compiled {
 
 func (p *Plan) refusal(path errorPath, cause error) compiled {
 	err := p.fault("compile", path, -1, cause)
-	return compiled{plan: p, minRoom: math.MaxInt, err: err, encodeErr: err}
+	return compiled{plan: p, err: err, encodeErr: err}
 }
 
 func (p *Plan) compile(id flags) compiled {
@@ -147,40 +171,40 @@ func (p *Plan) compile(id flags) compiled {
 	}
 	c.findFacts()
 	r := compiled{
-		plan: p, node: root, format: c.format, framing: c.framing(root), start: c.programs(root),
+		plan: p, node: root, goType: unsafe.TypeOf(p.layout.Go), format: c.format, framing: c.framing(root), start: c.programs(root),
 		encodesOnce: c.runsUserCode, onePiece: root.pieces <= 1, vendors: c.vendors(root), views: c.views(root),
 	}
 	if id.hasHeader() {
 		header := c.format.Header(r.framing)
 		r.header, r.headerSize = unsafe.Load32(unsafe.Base(header[:])), wire.HeaderSize
 	}
-	if m, ok := c.mapRow(root, 0); ok {
-		r.exactSize = r.headerSize + m.pos
-		if b := m.onlyCopy(); b.swapWidth == 0 && !root.openEnded && !r.alwaysAsk {
-			r.verbatim = b.size == int(p.layout.Size)
-			if b.size <= unsafe.MaxShort {
-				r.copySize = b.size
-			}
+	if m, ok := c.mapRow(root, 0); ok && !r.alwaysAsk {
+		b := m.onlyCopy()
+		r.verbatim = b.swapWidth == 0 && b.size == int(p.layout.Size) && b.size > 0
+		if b.swapWidth == 0 && b.size > 0 && b.size <= unsafe.MaxShort {
+			r.copySize = b.size
+		} else if m.suitsOneCall() {
+			r.fixed = m.fixed(0, p.layout.Size, root.hasUnserialized)
 		}
 	}
 	if id&keyBits != 0 {
 		size, err := r.maxSize()
 		r.shortKey = err == nil && size <= 16
 	}
-	r.minRoom = r.headerSize + max(r.copySize, 1)
+	r.estimate = r.findEstimate()
 	switch {
 	case p.readOnly:
 		r.refuseEncoding(wire.Errorf(wire.ErrType, "a Codec from ForWriter only decodes; encode with one from For"))
 	case r.tie != "" && c.isDefaultEncoding():
 		r.refuseEncoding(needsDialect(r.tie))
 	case r.tie != "": // which encodeChecked looks for, given the whole payload
-		r.minRoom, r.encodesOnce, r.copySize = math.MaxInt, true, 0
+		r.encodesOnce = true
 	}
 	return r
 }
 
 func (r *compiled) refuseEncoding(cause error) {
-	r.minRoom, r.encodeErr = math.MaxInt, r.plan.fault("compile", errorPath{}, -1, cause)
+	r.estimate, r.encodeErr = estimate{}, r.plan.fault("compile", errorPath{}, -1, cause)
 }
 
 // framing returns what the header says of the outermost type. It goes by the type, since a

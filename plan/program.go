@@ -61,9 +61,10 @@ type leaf struct {
 	record *node
 	member int
 
-	shared    bool // too heavy to flatten, so it runs its node's program
-	guarded   bool // a whole member, whose ops could not tell that the input has ended
-	unmatched bool // the input's headers were not those of its fixed form
+	amongOthers bool // the memory between it and its neighbours may be in use
+	shared      bool // too heavy to flatten, so it runs its node's program
+	guarded     bool // a whole member, whose ops could not tell that the input has ended
+	unmatched   bool // the input's headers were not those of its fixed form
 }
 
 // phase is what is known of a position at compile time: its remainder by mask+1.
@@ -213,7 +214,10 @@ func flattenMembers(leaves []leaf, record leaf) []leaf {
 
 // within returns the leaf for a member of the record l.
 func (l leaf) within(m *member) leaf {
-	return leaf{node: m.inline, offset: l.offset + m.inlineOffset(), path: &step{m.Name, l.path}}
+	return leaf{
+		node: m.inline, offset: l.offset + m.inlineOffset(), path: &step{m.Name, l.path},
+		amongOthers: l.amongOthers || l.node.hasUnserialized,
+	}
 }
 
 func (l leaf) appendAbsent(leaves []leaf) []leaf {

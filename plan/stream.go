@@ -22,15 +22,16 @@ type Stream struct {
 }
 
 // NewStream returns a Stream that reads from r.
-func NewStream(r io.Reader, o Options) *Stream {
-	return &Stream{source: wire.Stream{Reader: r, Limit: o.limit(&MaxMessageSize)}, options: *o.with(zeroCopy, 0)}
+func NewStream(r io.Reader, o *Options) *Stream {
+	return &Stream{source: wire.Stream{Reader: r, Limit: o.maxMessageSize}, options: *o.with(zeroCopy, 0)}
 }
 
 // Buffered returns the bytes that were read and are not part of a decoded payload.
 func (s *Stream) Buffered() []byte { return s.source.Buffered() }
 
 // Decode reads the next payload into v. After an error that payload is still the next.
-func (p *Plan) Decode(s *Stream, v unsafe.Pointer) error {
+func (s *Stream) Decode(c *Codec, v unsafe.Pointer) error {
+	p := c.usual.plan
 	if err := s.skipGap(p); err != nil {
 		return err
 	}
@@ -58,12 +59,13 @@ func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
 	case r.node.endsFlexible():
 		d.Fail(0, wire.Errorf(wire.ErrType, "a stream cannot tell where a flexible array member ends; use Unmarshal"))
 	case r.streamTie != "" && r.headerSize == 0:
-		return p.CheckStream(o)
+		return r.streamError()
 	case r.node.openEnded:
 		d.unterminated(r.node, v)
 	default:
 		d.run(r.start, v)
 	}
+	d.user.release()
 	if d.sharedMemory(v) {
 		return s.decode(p, v, o.with(0, noReuse))
 	}
@@ -85,14 +87,15 @@ func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
 }
 
 // CheckStream returns why a Stream could not read back what these options encode, or nil.
-func (p *Plan) CheckStream(o *Options) error {
-	if o.flags.hasHeader() { // the next of which shows where a payload has ended
-		return nil
-	}
-	if r := p.in(o.flags); r.streamTie != "" {
-		return p.fault("compile", errorPath{}, -1, needsDialect(r.streamTie))
+func (c *Codec) CheckStream() error {
+	if r := c.usual; r.streamTie != "" && r.headerSize == 0 { // else the next header shows where a payload has ended
+		return r.streamError()
 	}
 	return nil
+}
+
+func (r *compiled) streamError() error {
+	return r.plan.fault("compile", errorPath{}, -1, needsDialect(r.streamTie))
 }
 
 // confirmEnd fails unless the payload that d has read, of size bytes, is followed by the end

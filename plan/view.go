@@ -17,13 +17,13 @@ var ErrNoView = errors.New("no view")
 // View returns the one value in data or, for a row, all of them, in place. In CDR a row is a
 // sequence, and in a C layout values back to back.
 func (c *Cache) View[T any](data []byte, row bool, opts []Option) ([]T, error) {
-	o := resolve(opts)
-	p, _, err := c.Target((*T)(nil), &o)
+	codec, _, err := c.Target((*T)(nil), opts)
 	if err != nil {
 		return nil, err
 	}
+	p := codec.usual.plan
 	var d decoder
-	d.start(data, &o)
+	d.start(data, &codec.options)
 	padding, err := d.readHeader(p)
 	if err != nil {
 		return nil, err

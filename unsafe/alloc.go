@@ -36,6 +36,19 @@ func (t *Type) Assign(dst, src Pointer) {
 	t.slice.UnsafeSetIndex(Hide(Pointer(&Slice{dst, 1, 1})), 0, Hide(src))
 }
 
+// Zero zeroes the value at p, with write barriers.
+func (t *Type) Zero(p Pointer) { reflect.ValueOf(t.Interface(Hide(p))).Elem().SetZero() } // which keeps no address
+
+// OnHeap returns the address of the value at p, or of a copy if that is on the stack.
+func (t *Type) OnHeap(p Pointer) Pointer {
+	address, ok := OffStack(p)
+	if !ok {
+		address = t.New(1)
+		t.Assign(address, p)
+	}
+	return address
+}
+
 // Interface returns an interface that holds p as a pointer to the type.
 func (t *Type) Interface(p Pointer) any { return *(*any)(Pointer(&[2]Pointer{t.pointerType, p})) }
 
@@ -46,6 +59,9 @@ func Clone(src Pointer, n int) Pointer { return Base(append([]byte(nil), Bytes(s
 // Unzeroed allocates n bytes, at least 1, that may hold anything. The caller must overwrite
 // them all before a user sees one. They are aligned as by [Clone].
 func Unzeroed(n int) Pointer {
+	if n <= 256 { // which are zeroed in less time than the longer way round takes
+		return Base(make([]byte, n))
+	}
 	var b strings.Builder // which is the standard library's one way to such memory
 	b.Grow(n)
 	return StringBase(b.String())

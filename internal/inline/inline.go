@@ -17,6 +17,3 @@ func Value[T any](f func() T) T { return f() }
 
 // Frame is for a helper that holds any of those above.
 func Frame(f func()) { f() }
-
-// Entry is for a helper that holds one of Frame.
-func Entry(f func()) { f() }

@@ -120,6 +120,11 @@ func (o *Output) Align(size int) {
 
 // Uint aligns and writes the low size bytes of v: 1, 2, 4 or 8.
 func (o *Output) Uint(size int, v uint64) {
+	if end := o.Pos + size; end <= len(o.Buf) && (o.Pos-o.Origin)&(size-1) == 0 {
+		o.put(o.Buf[o.Pos:end], v)
+		o.Pos = end
+		return
+	}
 	o.Align(size)
 	o.put(o.Reserve(size), v)
 }

@@ -67,11 +67,12 @@ func New(p *plan.Plan, size int, holder reflect.Type, records int, readOnly bool
 // the engine refuses it.
 func packed(p *plan.Plan, size int, order plan.Option) *plan.Fixed {
 	o := plan.Resolve([]plan.Option{plan.Packed, order})
-	if fixed, ok := p.Fixed(&o); ok {
+	codec := p.Codec(&o)
+	if fixed, ok := codec.Fixed(); ok {
 		return fixed
 	}
 	// A long array of padded structs has too many moves, and needs the engine's loops.
-	if size > math.MaxInt32/2 || p.Check(&o) != nil {
+	if size > math.MaxInt32/2 || codec.Check() != nil {
 		return nil
 	}
 	each := func(onWire, inMemory unsafe.Pointer, n int, run func([]byte, unsafe.Pointer) error) bool {
@@ -84,10 +85,10 @@ func packed(p *plan.Plan, size int, order plan.Option) *plan.Fixed {
 		return true
 	}
 	encode := func(buf []byte, v unsafe.Pointer) error {
-		_, err := p.MarshalTo(buf, v, &o)
+		_, err := codec.MarshalTo(buf, v)
 		return err
 	}
-	decode := func(buf []byte, v unsafe.Pointer) error { return p.Unmarshal(buf, v, &o) }
+	decode := func(buf []byte, v unsafe.Pointer) error { return codec.Unmarshal(buf, v) }
 	return &plan.Fixed{
 		Size:   size,
 		Encode: unsafe.MoverFunc(func(dst, src unsafe.Pointer, n int) bool { return each(dst, src, n, encode) }),

@@ -36,7 +36,7 @@ func TestALargeTypeIsNotCopiedForEachUse(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			// Any first use compiles the whole type, and this one then does nothing.
-			if err := store.Unmarshal([]byte{0, 1, 0, 0}, store.New(), new(plan.Options)); !errors.Is(err, wire.ErrTruncated) {
+			if err := store.Unmarshal([]byte{0, 1, 0, 0}, store.New(), new(plan.Resolve(nil))); !errors.Is(err, wire.ErrTruncated) {
 				t.Fatalf("got %v, want a truncation", err)
 			}
 			runtime.ReadMemStats(&after)

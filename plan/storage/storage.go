@@ -60,9 +60,10 @@ func (s *Storage) whole(v Ref) unsafe.Pointer {
 	return v.p
 }
 
-// Unmarshal is [plan.Plan.Unmarshal].
+// Unmarshal is [plan.Codec.Unmarshal].
 func (s *Storage) Unmarshal(data []byte, v Ref, o *plan.Options) error {
-	return s.plan.Unmarshal(data, s.whole(v), o)
+	codec := s.plan.Codec(o)
+	return codec.Unmarshal(data, s.whole(v))
 }
 
 // Trace is [plan.Plan.Trace].
@@ -70,25 +71,34 @@ func (s *Storage) Trace(data []byte, v Ref, o *plan.Options, emit func(plan.Span
 	return s.plan.Trace(data, s.whole(v), o, emit)
 }
 
-// Marshal is [plan.Plan.Marshal].
+// Marshal is [plan.Codec.Marshal].
 func (s *Storage) Marshal(v Ref, o *plan.Options) ([]byte, error) {
-	return s.plan.Marshal(s.whole(v), o)
+	codec := s.plan.Codec(o)
+	return codec.Marshal(s.whole(v))
 }
 
-// Append is [plan.Plan.Append].
+// Append is [plan.Codec.Append].
 func (s *Storage) Append(dst []byte, v Ref, o *plan.Options) ([]byte, error) {
-	return s.plan.Append(dst, s.whole(v), o)
+	codec := s.plan.Codec(o)
+	return codec.Append(dst, s.whole(v))
 }
 
-// Size is [plan.Plan.Size].
-func (s *Storage) Size(v Ref, o *plan.Options) (int, error) { return s.plan.Size(s.whole(v), o) }
+// Size is [plan.Codec.Size].
+func (s *Storage) Size(v Ref, o *plan.Options) (int, error) {
+	codec := s.plan.Codec(o)
+	return codec.Size(s.whole(v))
+}
 
-// Key is [plan.Plan.Key].
-func (s *Storage) Key(v Ref, o *plan.Options) ([]byte, error) { return s.plan.Key(s.whole(v), o) }
+// Key is [plan.Codec.Key].
+func (s *Storage) Key(v Ref, o *plan.Options) ([]byte, error) {
+	codec := s.plan.Codec(o)
+	return codec.Key(s.whole(v))
+}
 
-// KeyHash is [plan.Plan.KeyHash].
+// KeyHash is [plan.Codec.KeyHash].
 func (s *Storage) KeyHash(v Ref, o *plan.Options) ([16]byte, error) {
-	return s.plan.KeyHash(s.whole(v), o)
+	codec := s.plan.Codec(o)
+	return codec.KeyHash(s.whole(v))
 }
 
 // Maker builds values of a [Storage] from some other input than CDR, within the
