@@ -42,7 +42,7 @@ func (c *Codec) Fixed() (*Fixed, bool) {
 		return nil, false
 	}
 	m, ok := newCompiler(p, c.options.flags&formatBits).mapRow(r.node, 0)
-	if !ok || p.layout.Size == 0 {
+	if !ok || len(m.moves) == 0 {
 		return nil, false
 	}
 	return m.fixed(0, p.layout.Size, r.node.hasUnserialized), true

@@ -37,7 +37,7 @@ var formats = [][]cdr.Option{
 	{cdr.XCDR2, cdr.FastDDS},
 	{cdr.XCDR2, cdr.Connext},
 	{cdr.XCDR2, cdr.Cyclone, cdr.KeyOnly},
-	{cdr.XCDR2, cdr.Cyclone, cdr.MaxDepth(4), cdr.MaxMemory(2000)},
+	{cdr.XCDR2, cdr.Cyclone, cdr.MaxDepth(4), cdr.MaxMemory(40)},
 	{cdr.Packed},
 	{cdr.Native, cdr.BigEndian},
 }
