@@ -40,17 +40,19 @@ var entries = map[string]entry{
 	"cdr.View":              {argument: typeArgument},
 	"cdr.ViewSlice":         {argument: typeArgument},
 
-	"(*cdr/bag.Bag).Read":         {argument: typeArgument, elsewhere: true},
-	"(cdr/bag.Message).Unmarshal": {argument: typeArgument, elsewhere: true},
-	"(*cdr/bag.Writer).Write":     {argument: 2, elsewhere: true},
+	"(*bag.Bag).Read":         {argument: typeArgument, elsewhere: true},
+	"(bag.Message).Unmarshal": {argument: typeArgument, elsewhere: true},
+	"(*bag.Writer).Write":     {argument: 2, elsewhere: true},
 }
+
+var shortNames = strings.NewReplacer(gotype.Package+"/", "", gotype.Package, "cdr")
 
 func (c *checker) checkCall(call *ast.CallExpr) {
 	callee := typeutil.StaticCallee(c.pass.TypesInfo, call)
-	if callee == nil {
+	if callee == nil || !strings.Contains(callee.FullName(), gotype.Package) {
 		return
 	}
-	name := strings.Replace(callee.FullName(), gotype.Package, "cdr", 1)
+	name := shortNames.Replace(callee.FullName())
 	e, ok := entries[name]
 	if !ok {
 		return

@@ -21,14 +21,14 @@ import (
 	"github.com/cdr/cdr/vet/testdata/cases"
 )
 
-// TestAnalyzer loads both packages at once, since loading takes most of its time.
+// TestAnalyzer loads its packages at once, since loading takes most of its time.
 func TestAnalyzer(t *testing.T) {
 	root, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	actions := map[string]*checker.Action{}
-	for _, result := range analysistest.Run(t, root, vet.Analyzer, "./vet/testdata/cases", "./vet/testdata/calls") {
+	for _, result := range analysistest.Run(t, root, vet.Analyzer, "./vet/testdata/cases", "./vet/testdata/calls", "./vet/testdata/bags") {
 		actions[result.Action.Package.Name] = result.Action
 	}
 	t.Run("same verdicts", func(t *testing.T) { compareVerdicts(t, actions["cases"]) })
@@ -50,6 +50,8 @@ func checkFixes(t *testing.T, action *checker.Action) {
 		"A string `json:\"optinal\" cdr:\"key,optional\"`",
 		"B, C []string `cdr:\"elem.bound=3,key\"`",
 		"D string `cdr:\"name=frame_id\"`",
+		"F []string `cdr:\"key,elem.bound=3\"`",
+		"G string `cdr:\"key,bound=3\"`",
 		"cdr.Unmarshal(data, &c, cdr.Int32)",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -69,6 +69,8 @@ func parseTag(text string, allowed vocabulary) (tag, error) {
 			return t, unknownWord(item, level.prefix, word, allowed)
 		case takes == never && hasValue:
 			return t, fmt.Errorf("%s takes no value; write %s", item, word)
+		case takes == always && !hasValue && len(seen) == 0:
+			return t, fmt.Errorf("%s needs a value after =; if it is meant as a name, write name=%[1]s", full)
 		case value == "" && (takes == always || hasValue):
 			return t, fmt.Errorf("%s needs a value after =", full)
 		case word == "default" && !hasValue:
@@ -114,11 +116,19 @@ func unknownWord(item, prefix, word string, allowed vocabulary) error {
 	case memberWords[full] != 0:
 		return fmt.Errorf("%s is about a member; put it on that member's field", word)
 	}
+	if i := strings.IndexAny(word, ": ;|"); i > 0 && allowed[word[:i]] != 0 {
+		separator := ","
+		if allowed[word[:i]] == always {
+			separator = "="
+		}
+		meant := prefix + word[:i] + separator + strings.TrimLeft(item[len(prefix)+i:], ": ;|")
+		return slip(item, meant, "unknown tag word %q; write %s", full, meant)
+	}
 	words := slices.Sorted(maps.Keys(allowed))
 	if near := spelling.Nearest(word, words); near != "" && near != word {
 		return slip(item, prefix+near+item[len(full):], "unknown tag word %q; did you mean %s?", full, prefix+near)
 	}
-	if allowed["name"] != 0 && item == word {
+	if allowed["name"] != 0 && item == word && !strings.ContainsAny(word, ":;| ") {
 		return slip(item, "name="+word, "unknown tag word %q; to give a name, write name=%s", word, word)
 	}
 	return fmt.Errorf("unknown tag word %q; the words here are %s", full, strings.Join(words, ", "))

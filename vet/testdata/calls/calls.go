@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/cdr/cdr"
-	"github.com/cdr/cdr/bag"
 	"github.com/cdr/cdr/vet/testdata/near"
 )
 
@@ -15,6 +14,9 @@ type slips struct {
 	B, C []string `cdr:"elem.bund=3,key"`            // want `did you mean elem.bound`
 	D    string   `cdr:"frame_id"`                   // want `name=frame_id`
 	E    string   "cdr:\"kye\""                      // want `did you mean key`
+	F    []string `cdr:"key,elem.bound: 3"`          // want `write elem.bound=3`
+	G    string   `cdr:"key bound=3"`                // want `write key,bound=3`
+	ID   string   `cdr:"id"`                         // want `write name=id`
 }
 
 type imported struct {
@@ -60,14 +62,6 @@ func calls[T any](data []byte, c counter, v any, t T, dec *cdr.Decoder, opt cdr.
 	cdr.Unmarshal(both())
 	cdr.For[[]T]()
 	dec.Decode(&c)
-}
-
-func recordings(b *bag.Bag, m bag.Message, w *bag.Writer, host struct{ Prefix netip.Prefix }) {
-	b.Read[netip.Prefix]("/topic")      // want `as=text`
-	m.Unmarshal(&host)                  // want `as=text`
-	w.Write("/topic", time.Now(), host) // want `as=text`
-
-	b.Read[counter]("/topic")
 }
 
 func both() ([]byte, *int8) { return nil, nil }
