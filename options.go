@@ -29,7 +29,7 @@ var (
 var (
 	// Cyclone is DDS-XTypes 1.3, as Cyclone DDS has it.
 	Cyclone = Dialect(xtypes.Cyclone)
-	// Cyclone010 is Cyclone DDS 0.10, which differs in its [KeyOnly] payloads.
+	// Cyclone010 is Cyclone DDS 0.10, which differs in its [KeyOnly] payloads and key hashes.
 	Cyclone010 = Dialect(xtypes.Cyclone010)
 	// FastDDS is Fast-CDR's side of each [Difference], with XCDR1 as the default encoding.
 	FastDDS = Dialect(xtypes.FastDDS)

@@ -141,7 +141,7 @@ func (c *conversation) hold(t *testing.T, program string) {
 // shows what it read by writing it in the last form.
 func (c *conversation) passBothWays(t *testing.T, n int, s wireSample, forms []wireForm) {
 	var reference string
-	hasChoice := hasPart(s.typ, func(part *xtypes.Type) bool { return part.Extensibility == xtypes.Mutable })
+	hasChoice := hasPart(s.typ, isMutable)
 	for _, form := range forms {
 		c.ask("write", n, form.id, func(theirs string) {
 			s.checkDecodes(t, theirs)

@@ -139,8 +139,8 @@ func TestCycloneRandomFinalTypes(t *testing.T) {
 	passThroughCyclone(t, slices.DeleteFunc(randomSamples(features, 60, 2), tripsCyclone))
 }
 
-// vectorSamples returns each value of the vectors that Cyclone 0.10.2 wrote.
-func vectorSamples(t *testing.T) []wireSample {
+// vectorSamples returns each value of the vectors that a producer wrote.
+func vectorSamples(t *testing.T, producer string) []wireSample {
 	files, err := filepath.Glob("../testdata/vectors/*.idl")
 	if err != nil {
 		t.Fatal(err)
@@ -165,7 +165,7 @@ func vectorSamples(t *testing.T) []wireSample {
 			if err := json.Unmarshal([]byte(line), &v); err != nil {
 				t.Fatal(err)
 			}
-			if key := v.Type + string(v.Value); !seen[key] && slices.Contains(v.Producers, "cyclone-0.10.2") {
+			if key := v.Type + string(v.Value); !seen[key] && slices.Contains(v.Producers, producer) {
 				seen[key] = true
 				typ := schema.Lookup(v.Type)
 				typ.Nested = false // idlc makes no serializer for a nested type
@@ -178,7 +178,7 @@ func vectorSamples(t *testing.T) []wireSample {
 
 func TestCycloneVectorTypes(t *testing.T) {
 	requireCycloneStreams(t)
-	passThroughCyclone(t, vectorSamples(t))
+	passThroughCyclone(t, vectorSamples(t, "cyclone-0.10.2"))
 }
 
 // cycloneCanDefault reports whether Cyclone 0.10.2 gives the right default to each

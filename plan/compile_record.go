@@ -108,6 +108,9 @@ func (c *compiler) member(n *node, m *member, record nodeKey, d declaration, isL
 		m.node, c.all = lenient, append(c.all, lenient)
 	}
 	m.inline = m.node
+	if c.id&keyBits == keyPayload && record.typ.Kind == xtypes.Struct {
+		m.header.CountedUnit = c.countedUnit(m.node.target())
+	}
 	if target := m.node.target(); target.isScalar() {
 		m.scalarSize = target.size
 	} else if target.kind == kindTime {

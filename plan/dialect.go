@@ -28,6 +28,8 @@ func (p *Plan) withDefaults(id flags) (flags, error) {
 	}
 	id |= dialectFlags(dialect)
 	switch {
+	case id&keyBits == standardKey && !dialect.Has(xtypes.KeyHashEncoding):
+		return id&^encodingBits | xcdr2, nil
 	case id&encodingBits != 0:
 		return id, nil
 	case dialect.Writes(p.typ) == xtypes.XCDR2:
@@ -119,6 +121,9 @@ func (c *compiler) vendors(root *node) vendors {
 	}
 	if len(departing(xtypes.FastDDS, c.differences)) > 0 {
 		c.findTies(root, &v)
+	}
+	if c.id&keyBits == keyPayload && c.format.IsCDR() {
+		c.addFlatKeys(&v)
 	}
 	return v
 }
@@ -212,6 +217,8 @@ func (d *decoder) withVendorHint() error {
 		advice = "if Fast DDS did not write the payload, drop the option cdr.FastDDS"
 	case dialect == xtypes.Connext:
 		found, advice = departing(dialect, r.differences), "if Connext did not write the payload, drop the option cdr.Connext"
+	case slices.Contains(r.differences, xtypes.KeyOnlyForm) && len(found) == 0:
+		found, advice = []xtypes.Difference{xtypes.KeyOnlyForm}, "if Cyclone DDS 0.10 wrote the payload, use the option cdr.Cyclone010"
 	case slices.Contains(r.differences, xtypes.CollectionDHeader) && dialect == xtypes.NoDialect && d.Stream == nil:
 		// Most XCDR2 types have this difference, so it is named only if it explains the bytes.
 		if _, _, err := d.readAs(xtypes.Connext, d.Buf); err == nil && len(found) == 0 {

@@ -106,6 +106,7 @@ func newSizer(f wire.Format) *sizer {
 type sizer struct {
 	format  wire.Format
 	isEmpty bool            // so that strings and sequences count as if they were
+	asROS   bool            // see rosEnd
 	known   map[sized]int64 // bytes taken
 	open    map[*node]bool
 	err     error
@@ -180,6 +181,8 @@ func (s *sizer) measure(n *node, pos int64) int64 {
 		return s.after(pos, 4, 4+8)
 	case s.isEmpty:
 		return s.after(s.after(pos, 4, 4), n.rows.sameBytes.align, 0)
+	case s.asROS && (bound == 0 || n.kind == kindWString):
+		return s.rosEnd(n, pos)
 	case bound == 0:
 		return s.unbounded("the " + n.noun() + " needs bound=N")
 	case n.kind == kindMarshaledBytes:

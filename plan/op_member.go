@@ -132,7 +132,9 @@ func (c *compiler) headerOf(m wire.Member, scalarSize, length int) (header, flip
 		out.EndMember(mark)
 		return out.Buf[:size]
 	}
-	return write(m), write(wire.Member{ID: m.ID, MustUnderstand: !m.MustUnderstand})
+	other := m
+	other.MustUnderstand = !m.MustUnderstand
+	return write(m), write(other)
 }
 
 // memberOp takes a member under its header: of a mutable struct whose members come as

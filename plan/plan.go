@@ -58,7 +58,7 @@ type compiled struct {
 	goType   unsafe.Type
 	estimate estimate
 	verbatim bool // the body is the value's memory
-	shortKey bool // every key fits a key hash
+	shortKey bool // a key that fits a key hash is its own
 	// encodesOnce keeps Marshal from measuring first, as for a type with user code.
 	encodesOnce bool
 	// onePiece is set if a value has no more than one string, slice or pointer.
@@ -188,8 +188,7 @@ func (p *Plan) compile(id flags) compiled {
 		}
 	}
 	if id&keyBits != 0 {
-		size, err := r.maxSize()
-		r.shortKey = err == nil && size <= 16
+		r.shortKey = c.padsShortKeys(root)
 	}
 	r.estimate = r.findEstimate()
 	switch {

@@ -24,8 +24,10 @@ const (
 
 // The differences in keys.
 const (
-	KeyElements Difference = "key-whole-elements"
-	KeyOnlyForm Difference = "key-only-flat"
+	KeyElements     Difference = "key-whole-elements"
+	KeyHashEncoding Difference = "key-in-sample-encoding"
+	KeyHashPadding  Difference = "key-padded-if-short"
+	KeyOnlyForm     Difference = "key-only-flat"
 )
 
 // The differences in TypeObjects, and so in identifiers.
@@ -96,6 +98,8 @@ var departures = []Departure{
 	{InDefaults, DefaultExtensibility, []Dialect{FastDDS, Connext}, "an IDL type without an annotation is final", "appendable"},
 
 	{InKeys, KeyElements, []Dialect{FastDDS}, "a collection of structs in a key holds the keys of its elements", "the whole elements"},
+	{InKeys, KeyHashEncoding, olderCyclones, "a key is hashed in XCDR2", "in the sample's encoding"},
+	{InKeys, KeyHashPadding, []Dialect{Cyclone010}, "a key is its own hash if every key of the type fits 16 bytes", "if that one key does"},
 	{InKeys, KeyOnlyForm, []Dialect{Cyclone010}, "a key-only payload is the sample without its other members", "the key members in id order, with no DHEADER or EMHEADER"},
 
 	{InTypeObjects, ElementFlags, []Dialect{FastDDS}, "an element or a map's key has try-construct flags", "none"},

@@ -13,11 +13,11 @@ type Dialect uint8
 const (
 	// NoDialect writes as the standard does, and reads no vendor's payload as a wrong value.
 	NoDialect  Dialect = iota
-	Cyclone            // DDS-XTypes 1.3, as Cyclone DDS has it since 11.0
+	Cyclone            // DDS-XTypes 1.3, as Cyclone DDS has it since 11.1
 	Cyclone010         // Cyclone DDS 0.10
 	FastDDS            // Fast DDS 3 and Fast-CDR
 	Connext            // RTI Connext with its default compliance mask
-	Cyclone110         // Cyclone DDS 11.0: the payloads of Cyclone, but other TypeObjects for unions
+	Cyclone110         // Cyclone DDS 11.0: the payloads of Cyclone, but its own key hashes and TypeObjects
 )
 
 var dialectNames = []string{

@@ -38,13 +38,16 @@ type Member struct {
 	// Unsure is set for the XCDR1 header 0x7f01, which means must-understand from
 	// Fast-CDR and from us, and nothing from Cyclone. See [Input.NextMember].
 	Unsure bool
+	// CountedUnit is 1, 4 or 8 to write the length code by which the member's own first word
+	// counts units of that size. It is 0 but in keys, since Cyclone cannot skip an unknown
+	// member with such a code in a byte-swapped payload.
+	CountedUnit uint8
 }
 
 // EMHeader returns the XCDR2 header of a member. Size is 1, 2, 4 or 8 for a scalar;
-// for any other size a length word follows. Codes 5 to 7 are never written, since
-// Cyclone cannot skip them in a byte-swapped payload.
+// for any other size a length word follows, unless m has a CountedUnit.
 func (m Member) EMHeader(size int) (header uint32, hasLength bool) {
-	code := lengthFollows
+	code := [...]int{0: lengthFollows, 1: 5, 4: 6, 8: 7}[m.CountedUnit]
 	if size > 0 && size <= 8 {
 		code = bits.TrailingZeros(uint(size))
 	}

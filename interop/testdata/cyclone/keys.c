@@ -1,5 +1,7 @@
 // Prints two lines for each sample in samples.h, for XCDR1 and then for XCDR2: the key-only
-// payload that disposes of it and its key hash, or "refused" if its type lacks the encoding.
+// payload that disposes of it, its key hash, and whether it finds that instance in the key-only
+// payload and in the sample on the next line of the input. It prints "refused" if the type lacks
+// the encoding.
 // CYCLONEDDS_URI keeps the participant on the loopback interface.
 #include <math.h>
 #include <stdio.h>
@@ -14,7 +16,16 @@
 
 #include "samples.h"
 
+static bool is_instance(const struct ddsi_serdata *data, enum ddsi_serdata_kind kind, const char *hex) {
+  size_t size;
+  unsigned char *payload = parse_hex(hex, &size);
+  struct ddsi_serdata *given = ddsi_serdata_from_ser_iov(data->type, kind, 1, &(ddsrt_iovec_t){payload, size}, size);
+  return given && ddsi_serdata_eqkey(given, data);
+}
+
 static void print_key(dds_entity_t participant, const struct sample *sample, const char *name, dds_data_representation_id_t encoding) {
+  char *given_key, *given_sample;
+  if (scanf("%ms %ms", &given_key, &given_sample) != 2) exit(1);
   dds_qos_t *qos = dds_create_qos();
   dds_qset_data_representation(qos, 1, &encoding);
   dds_entity_t topic = dds_create_topic(participant, sample->type, name, qos, NULL);
@@ -41,7 +52,7 @@ static void print_key(dds_entity_t participant, const struct sample *sample, con
   struct ddsi_keyhash hash;
   ddsi_serdata_get_keyhash(data, &hash, false);
   print_hex(hash.value, sizeof hash.value);
-  putchar('\n');
+  printf(" %d %d\n", is_instance(data, SDK_KEY, given_key), is_instance(data, SDK_DATA, given_sample));
 }
 
 int main(void) {

@@ -32,13 +32,6 @@ static void need(bool ok) {
 
 static uint32_t version_of(int id) { return id < CDR2 ? 1 : 2; }
 
-static unsigned char *parse_hex(const char *hex, size_t *size) {
-  *size = strlen(hex) / 2;
-  unsigned char *bytes = calloc(*size + 4, 1);
-  for (size_t i = 0; i < *size; i++) bytes[i] = strtol((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);
-  return bytes;
-}
-
 // id gives the version and byte order; the type's extensibility gives the rest.
 static void write_value(const dds_topic_descriptor_t *type, const void *value, int id) {
   enum ddsi_sertype_extensibility extensibility = DDSI_SERTYPE_EXT_FINAL;
