@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -124,8 +125,9 @@ func (v verdict) payloadWarnings() (lines []string) {
 	if cmp.Or(v.writer.Representation, v.writer.Dialect.Writes(v.writer.Type)) == xtypes.XCDR2 {
 		encoding = cdr.XCDR2
 	}
-	for _, d := range cdr.Differences(v.writer.Type, encoding) {
-		if v.reader.Dialect.Has(xtypes.Difference(d)) != v.writer.Dialect.Has(xtypes.Difference(d)) {
+	touching := slices.Concat(cdr.Differences(v.writer.Type, encoding), cdr.Differences(v.writer.Type, encoding, cdr.Connext))
+	for _, d := range slices.Compact(slices.Sorted(slices.Values(touching))) {
+		if v.reader.Dialect.Has(d) != v.writer.Dialect.Has(d) {
 			lines = append(lines, fmt.Sprintf("but samples will be lost or misread: the vendors write this type differently (%s)", d))
 		}
 	}

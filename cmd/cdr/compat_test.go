@@ -15,6 +15,7 @@ func TestCompat(t *testing.T) {
 		"new.idl":    "@appendable struct S { int16 a; string added; };",
 		"bare.idl":   "struct S { int16 a; };",
 		"bare2.idl":  "struct S { int16 a; string added; };",
+		"names.idl":  "@appendable struct S { sequence<string> v; };",
 		"narrow.idl": "@final @bit_bound(8) enum E { X }; @final struct S { E e; };",
 	} {
 		writeFile(t, path, text)
@@ -40,6 +41,8 @@ func TestCompat(t *testing.T) {
 		{"bare.idl bare2.idl", 1, refused + "added: only the writer has it, and the struct is final\nbut with connext they match\n"},
 		{"narrow.idl narrow.idl --dialect fastdds --writer-dialect cyclone", 0,
 			"but samples will be lost or misread: the vendors write this type differently (enum-32bit)\n"},
+		{"names.idl names.idl --dialect connext --writer-dialect cyclone --reader-xcdr both", 0,
+			"but samples will be lost or misread: the vendors write this type differently (collection-no-dheader)\n"},
 	} {
 		args := strings.Fields(c.args)
 		if c.code == 0 {
