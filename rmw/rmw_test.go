@@ -37,6 +37,12 @@ func ExampleServiceTopics() {
 	// Output: rq/arm/homeRequest rr/arm/homeReply <nil>
 }
 
+func ExampleHumbleZenohKey() {
+	t, _ := cdr.TypeFor[std_msgs.String]()
+	fmt.Println(rmw.HumbleZenohKey(0, "/chatter", t))
+	// Output: 0/chatter/std_msgs::msg::dds_::String_/TypeHashNotSupported <nil>
+}
+
 func TestNames(t *testing.T) {
 	typ, err := cdr.TypeFor[std_msgs.String]()
 	if err != nil {

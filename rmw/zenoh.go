@@ -15,15 +15,24 @@ import (
 // ZenohKey returns the key expression under which rmw_zenoh has a topic or a service, in the
 // domain that ROS_DOMAIN_ID names. For a service, t is the whole service; see rosmsg.Service.
 func ZenohKey(domain uint32, name string, t *xtypes.Type) (string, error) {
+	hash, err := rosmsg.Hash(t)
+	if err != nil {
+		return "", err
+	}
+	return zenohKey(domain, name, t, hash)
+}
+
+// HumbleZenohKey is [ZenohKey] for ROS 2 Humble, which has no type hashes.
+func HumbleZenohKey(domain uint32, name string, t *xtypes.Type) (string, error) {
+	return zenohKey(domain, name, t, "TypeHashNotSupported")
+}
+
+func zenohKey(domain uint32, name string, t *xtypes.Type, hash string) (string, error) {
 	path, err := pathOf(name)
 	if err != nil {
 		return "", err
 	}
 	typeName, err := rosmsg.DDSName(t)
-	if err != nil {
-		return "", err
-	}
-	hash, err := rosmsg.Hash(t)
 	if err != nil {
 		return "", err
 	}
