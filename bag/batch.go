@@ -1,6 +1,7 @@
 package bag
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -58,11 +59,23 @@ func (b *batch) add(m Message) error {
 	return nil
 }
 
-// detach gives each payload its own memory, so that a message which is kept holds on to
-// no other. It is quickest here, where the bytes are still in this core's cache.
+// maxBlock is how many bytes of short payloads share an allocation.
+const maxBlock = 4 << 10
+
+// detach copies the payloads, so that a message which is kept does not hold on to its
+// chunk. It is quickest here, where the bytes are still in this core's cache.
 func (b *batch) detach() {
-	for i := range b.messages {
-		b.messages[i].Data = slices.Clone(b.messages[i].Data)
+	var payloads [][]byte
+	for rest := b.messages; len(rest) > 0; rest = rest[len(payloads):] {
+		payloads = payloads[:0]
+		size := 0
+		for i := 0; i < len(rest) && (i == 0 || size+len(rest[i].Data) <= maxBlock); i++ {
+			payloads, size = append(payloads, rest[i].Data), size+len(rest[i].Data)
+		}
+		block := bytes.Join(payloads, nil)
+		for i, payload := range payloads {
+			rest[i].Data, block = slices.Clip(block[:len(payload)]), block[len(payload):]
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package bag
 
 import (
-	"cmp"
 	"container/heap"
 	"errors"
 	"runtime"
@@ -158,6 +157,9 @@ func (m *merger) readAhead() {
 // That happens once to a chunk at most, which keeps the time linear.
 func (m *merger) requeue(c *cursor) {
 	c.due = c.batch.messages[c.next].LogTime
+	if m.queue.isFirst(c.due) {
+		return
+	}
 	heap.Fix(&m.queue, 0)
 	if m.held > parkSize && m.holders > parkCount && m.queue[0] != c && c.close == nil && !c.wasParked {
 		c.wasParked = true
@@ -201,10 +203,19 @@ func (c *cursor) end() {
 }
 
 func compareCursors(a, b *cursor) int {
-	return cmp.Or(a.due.Compare(b.due), cmp.Compare(a.rank, b.rank))
+	if order := a.due.Compare(b.due); order != 0 {
+		return order
+	}
+	return a.rank - b.rank
 }
 
 type cursorHeap []*cursor
+
+// isFirst reports whether a time precedes all cursors but the first. It mostly does, and
+// this is quicker than asking package heap.
+func (h cursorHeap) isFirst(t time.Time) bool {
+	return (len(h) < 2 || t.Before(h[1].due)) && (len(h) < 3 || t.Before(h[2].due))
+}
 
 func (h cursorHeap) Len() int           { return len(h) }
 func (h cursorHeap) Less(i, j int) bool { return compareCursors(h[i], h[j]) < 0 }

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/cdr/cdr"
 )
 
 // Messages yields the selected messages in log-time order. Equal times keep the order
@@ -75,7 +77,9 @@ type Record[T any] struct {
 // does. Each record is the caller's to keep. A channel that cannot be read into T gives
 // one error, and a bad payload one of its own.
 func (b *Bag) Read[T any](topic string, filters ...Filter) iter.Seq2[Record[T], error] {
-	filters = append(slices.Clip(filters), Topics(topic), Borrow())
+	// Under ZeroCopy a record points into its payload, which must then last.
+	borrows := !slices.Contains(b.options.cdr, cdr.ZeroCopy)
+	filters = append(slices.Clip(filters), Topics(topic), func(s *selection) { s.borrows = borrows })
 	return func(yield func(Record[T], error) bool) {
 		refused := map[*Channel]bool{}
 		var r Record[T]

@@ -1,7 +1,7 @@
 """One job with rosbags. Arguments: the job, and the recording.
 
-The jobs scan, decode and json are timed. zstd and none rewrite the recording with that
-compression, into a folder of that name beside it.
+The jobs scan, decode and json are timed. zstd, none and sqlite rewrite the recording in
+that form, into a folder of that name beside it.
 """
 
 import json
@@ -42,7 +42,7 @@ with AnyReader([Path(path)]) as reader:
             messages += 1
             encode({"topic": connection.topic, "log_time": log_time, "message": store.deserialize_cdr(data, connection.msgtype)})
     else:
-        writer = Writer(Path(path).with_name(job), version=9, storage_plugin=StoragePlugin.MCAP)
+        writer = Writer(Path(path).with_name(job), version=9, storage_plugin=StoragePlugin.SQLITE3 if job == "sqlite" else StoragePlugin.MCAP)
         if job == "zstd":
             writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         with writer:

@@ -49,8 +49,12 @@ func Zstd(dst, packed []byte, hint uint64, limit int) ([]byte, error) {
 			return dst, err
 		}
 		dst = slices.Grow(dst, int(hint)+slack)
-		if plain, err := decoder.DecodeAll(packed, dst[len(dst):]); err == nil && len(plain) <= room {
-			return append(dst, plain...), nil // already in place, so nothing moves
+		switch plain, err := decoder.DecodeAll(packed, dst[len(dst):]); {
+		case err != nil || len(plain) > room:
+		case len(dst) == 0: // append would copy a chunk onto itself
+			return plain, nil
+		default:
+			return append(dst, plain...), nil
 		}
 	}
 	stream, err := NewZstdReader(bytes.NewReader(packed))
