@@ -38,7 +38,7 @@ type cursor struct {
 
 const (
 	// Up to maxAhead parts are read ahead, on other cores, while they fit in aheadSize.
-	maxAhead, aheadSize = 4, 24 << 20
+	maxAhead, aheadSize = 4, 12 << 20
 	// Past parkSize, in more than parkCount batches, those that must wait are dropped.
 	parkSize, parkCount = 32 << 20, 4
 )

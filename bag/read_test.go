@@ -1,11 +1,15 @@
 package bag_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -105,5 +109,33 @@ func TestPayloadErrorsKeepTheirCause(t *testing.T) {
 		if _, err := m.Decode(); !errors.Is(err, cdr.ErrTruncated) || errors.Is(err, bag.ErrTruncated) {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestRecordsLastUnderZeroCopy(t *testing.T) {
+	type frame struct{ Data []uint8 }
+	var file bytes.Buffer
+	var want, got []frame
+	w := must(bag.NewWriter(&file))
+	for i := range 20 {
+		want = append(want, frame{bytes.Repeat([]byte{byte(i)}, 100)})
+		check(t, errors.Join(w.Write("/a", time.Unix(int64(i), 0), want[i]), w.Flush()))
+	}
+	check(t, w.Close())
+	for r, err := range openBytes(t, file.Bytes(), bag.PayloadOptions(cdr.ZeroCopy)).Read[frame]("/a") {
+		check(t, err)
+		got = append(got, r.Value)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestMarshalingLinksNoneOfTheLibraries(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "..", "../ros2/...")
+	got := slices.Compact(slices.Sorted(strings.FieldsSeq(string(must(list.Output())))))
+	want := []string{"github.com/modern-go/reflect2", "github.com/cdr/cdr", "golang.org/x/exp", "golang.org/x/sys"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("modules (-want +got):\n%s", diff)
 	}
 }

@@ -28,7 +28,7 @@ type Saved struct {
 func (b *Bag) Save(ctx context.Context, path string, filters []Filter, opts ...Option) (Saved, error) {
 	o := resolve(opts)
 	channels, err := b.Channels(filters...)
-	if err := cmp.Or(err, b.checkOutput(path), o.checkReplaceable(path)); err != nil {
+	if err := cmp.Or(err, b.checkOutput(path), o.checkPath(path)); err != nil {
 		return Saved{}, err
 	}
 	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -62,7 +64,7 @@ type typedTopic struct {
 // all but the last megabyte of messages, and can be read as any cut recording.
 func Create(path string, opts ...Option) (*Writer, error) {
 	o := resolve(opts)
-	if err := cmp.Or(o.checkCompression(), o.checkReplaceable(path)); err != nil {
+	if err := cmp.Or(o.checkCompression(), o.checkPath(path)); err != nil {
 		return nil, err
 	}
 	file, err := os.Create(path)
@@ -89,7 +91,11 @@ func (o *options) checkCompression() error {
 	return nil
 }
 
-func (o *options) checkReplaceable(path string) error {
+// checkPath refuses a name that other readers would take for SQLite, and a file that is to be kept.
+func (o *options) checkPath(path string) error {
+	if strings.EqualFold(filepath.Ext(path), ".db3") {
+		return inFile(path, errors.New("only MCAP is written; end the name in .mcap"))
+	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !o.overwrite {
 		return fmt.Errorf("bag: %q: %w; replace it with bag.Overwrite", path, fs.ErrExist)
 	}

@@ -91,6 +91,8 @@ const (
 	jobSize = 128 << 10
 	// maxRunningBytes is those that more than two running jobs may hold.
 	maxRunningBytes = 2 << 20
+	// A payload of more than streamSize is printed in pieces, since its text is several times that.
+	streamSize = 1 << 20
 )
 
 // start checks the fields against every channel, and prints the header.
@@ -155,6 +157,9 @@ func (p *printer) report(fault error) error {
 }
 
 func (p *printer) add(m *bag.Message, f *format) error {
+	if len(m.Data) > streamSize && f.fields == nil && !p.options.Abridge {
+		return p.stream(m, f)
+	}
 	if p.filling == nil && len(p.idle) > 0 {
 		p.filling, p.idle = p.idle[len(p.idle)-1], p.idle[:len(p.idle)-1]
 	} else if p.filling == nil {
@@ -173,6 +178,38 @@ func (p *printer) add(m *bag.Message, f *format) error {
 	return nil
 }
 
+// stream prints a whole message as JSON, after those that precede it.
+func (p *printer) stream(m *bag.Message, f *format) error {
+	if err := p.drain(); err != nil {
+		return err
+	}
+	line := &lineWriter{out: p.out, start: f.appendStart(nil, m)}
+	err := m.Fault(f.codec.WriteJSON(line, m.Data))
+	switch {
+	case err == nil:
+		_, err = io.WriteString(p.out, lineEnd)
+	case line.start != nil: // nothing was printed, so the next line can follow
+		err = p.reportPayload(badPayload{m.Topic, err})
+	}
+	return err
+}
+
+// lineWriter holds back the start of a line until there is more of it.
+type lineWriter struct {
+	out   io.Writer
+	start []byte
+}
+
+func (w *lineWriter) Write(text []byte) (int, error) {
+	if start := w.start; start != nil {
+		w.start = nil
+		if _, err := w.out.Write(start); err != nil {
+			return 0, err
+		}
+	}
+	return w.out.Write(text)
+}
+
 func (p *printer) startJob() {
 	p.running = append(p.running, p.filling)
 	p.runningBytes += p.filling.size
@@ -188,20 +225,24 @@ func (p *printer) writeOldest() error {
 	if _, err := p.out.Write(j.text); err != nil {
 		return err
 	}
-	// A wrong definition fails every message, so only a topic's first is told in full.
 	for _, bad := range j.faults {
-		p.badPayloads[bad.topic]++
-		if p.badPayloads[bad.topic] > 1 {
-			continue
-		}
-		p.badTopics = append(p.badTopics, bad.topic)
-		if err := p.report(bad.err); err != nil {
+		if err := p.reportPayload(bad); err != nil {
 			return err
 		}
 	}
 	j.reset()
 	p.idle = append(p.idle, j)
 	return nil
+}
+
+// reportPayload tells only a topic's first in full, since a wrong definition fails every message.
+func (p *printer) reportPayload(bad badPayload) error {
+	p.badPayloads[bad.topic]++
+	if p.badPayloads[bad.topic] > 1 {
+		return nil
+	}
+	p.badTopics = append(p.badTopics, bad.topic)
+	return p.report(bad.err)
 }
 
 func (p *printer) drain() error {

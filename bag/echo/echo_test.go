@@ -168,3 +168,36 @@ func TestOrderAndFaultsAcrossJobs(t *testing.T) {
 		t.Error("without Report, the faults go unnoticed")
 	}
 }
+
+// pieceWriter keeps what is written, and the size of its longest piece.
+type pieceWriter struct {
+	text    []byte
+	longest int
+}
+
+func (w *pieceWriter) Write(piece []byte) (int, error) {
+	w.text, w.longest = append(w.text, piece...), max(w.longest, len(piece))
+	return len(piece), nil
+}
+
+func TestLargeMessagesArePrintedInPieces(t *testing.T) {
+	type frame struct{ Data []uint8 }
+	const size = 2 << 20
+	broken := &bag.Channel{Topic: "/broken", Type: "std_msgs/msg/Int64"}
+	b := recording(t, func(w *bag.Writer) error {
+		return errors.Join(
+			w.Write("/t", time.Unix(0, 1), frame{}), w.Write("/t", time.Unix(0, 2), frame{make([]uint8, size)}),
+			w.WriteMessage(bag.Message{Channel: broken, LogTime: time.Unix(0, 3), Data: make([]byte, size)}),
+			w.Write("/t", time.Unix(0, 4), frame{}))
+	})
+	var out pieceWriter
+	var reports []error
+	if err := echo.Print(&out, b, echo.Options{Report: func(err error) { reports = append(reports, err) }}); err != nil || len(reports) != 1 {
+		t.Fatalf("got %v, and the reports %v", err, reports)
+	}
+	const line = `{"topic":"/t","log_time":%d,"message":{"data":[%s]}}` + "\n"
+	want := fmt.Sprintf(line+line+line, 1, "", 2, strings.Repeat(",0", size)[1:], 4, "")
+	if string(out.text) != want || out.longest > size/2 {
+		t.Errorf("got %d bytes in pieces of up to %d, want %d", len(out.text), out.longest, len(want))
+	}
+}

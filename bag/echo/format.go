@@ -55,7 +55,7 @@ func (f *format) append(dst []byte, m *bag.Message, v *dynamic.Value) (_ []byte,
 	if f.options.CSV {
 		return f.appendRow(dst, m, *v)
 	}
-	dst = append(bag.AppendTime(append(dst, f.prefix...), m.LogTime), `,"message":`...)
+	dst = f.appendStart(dst, m)
 	start := len(dst)
 	if f.fields == nil {
 		dst, err = f.codec.AppendJSON(dst, m.Data)
@@ -65,8 +65,15 @@ func (f *format) append(dst []byte, m *bag.Message, v *dynamic.Value) (_ []byte,
 	if err == nil && f.options.Abridge {
 		dst = append(dst[:start], abridged(dst[start:])...)
 	}
-	return append(dst, "}\n"...), err
+	return append(dst, lineEnd...), err
 }
+
+// appendStart appends what precedes the message in a JSON line, and lineEnd is what follows it.
+func (f *format) appendStart(dst []byte, m *bag.Message) []byte {
+	return append(bag.AppendTime(append(dst, f.prefix...), m.LogTime), `,"message":`...)
+}
+
+const lineEnd = "}\n"
 
 func (f *format) appendObject(dst []byte, v dynamic.Value) (_ []byte, err error) {
 	dst = append(dst, '{')

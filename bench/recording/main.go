@@ -80,7 +80,9 @@ var (
 
 // rewritten lists the forms into which rosbags rewrites our file. The reference zstd packs
 // tighter than our writer and is slower to unpack, and rosbag2 by default does not compress.
-var rewritten = []struct{ title, name string }{{"reference zstd", "zstd"}, {"uncompressed", "none"}}
+var rewritten = []struct{ title, name, extension string }{
+	{"reference zstd", "zstd", ".mcap"}, {"uncompressed", "none", ".mcap"}, {"SQLite", "sqlite", ".db3"},
+}
 
 func (c *comparison) run(out io.Writer) (err error) {
 	if c.dir == "" {
@@ -101,7 +103,7 @@ func (c *comparison) run(out io.Writer) (err error) {
 			return err
 		}
 	}
-	const header = "| chunks | job | over the faster peer | over rosbags | cdr, CPU s | cdr, wall s | cdr, peak MB | rosbags, CPU s | @mcap/core, CPU s |\n" +
+	const header = "| storage | job | over the faster peer | over rosbags | cdr, CPU s | cdr, wall s | cdr, peak MB | rosbags, CPU s | @mcap/core, CPU s |\n" +
 		"| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n"
 	if _, err := io.WriteString(out, header); err != nil {
 		return err
@@ -113,12 +115,12 @@ func (c *comparison) run(out io.Writer) (err error) {
 		return err
 	}
 	for i, form := range rewritten {
-		path, rows := filepath.Join(c.dir, form.name, form.name+".mcap"), reading
+		path, rows := filepath.Join(c.dir, form.name, form.name+form.extension), reading
 		if i == 0 {
 			rows = append(reading, printing)
 		}
 		if _, err := os.Stat(path); err != nil {
-			if _, err := c.output(append(c.peers()[0], form.name, own)); err != nil {
+			if _, err := c.output(append(c.peers(own)[0], form.name, own)); err != nil {
 				return err
 			}
 		}
@@ -129,12 +131,17 @@ func (c *comparison) run(out io.Writer) (err error) {
 	return nil
 }
 
-// peers returns the commands of rosbags and of @mcap/core, which take a job and a file.
-func (c *comparison) peers() [][]string {
+// peers returns the commands of rosbags and of @mcap/core, if they read the file at path.
+// They take a job and that file.
+func (c *comparison) peers(path string) [][]string {
 	if !c.withPeers {
 		return nil
 	}
-	return [][]string{{filepath.Join(c.tools, "rosbags/bin/python"), "-c", rosbagsScript}, {"node", "-e", mcapScript}}
+	peers := [][]string{{filepath.Join(c.tools, "rosbags/bin/python"), "-c", rosbagsScript}}
+	if filepath.Ext(path) == ".mcap" {
+		peers = append(peers, []string{"node", "-e", mcapScript})
+	}
+	return peers
 }
 
 // measure prints the rows for one file.
@@ -149,7 +156,7 @@ func (c *comparison) measure(out io.Writer, title, path string, rows []row) erro
 		if err != nil {
 			return err
 		}
-		for _, peer := range c.peers()[len(theirs[row.peerJob]):] {
+		for _, peer := range c.peers(path)[len(theirs[row.peerJob]):] {
 			r, err := c.best(append(peer, row.peerJob, path))
 			if err != nil {
 				return err
@@ -177,8 +184,11 @@ func cellsOf(ours result, peers []result) (string, error) {
 			return "", fmt.Errorf("we found %+v, but a peer %+v", ours, peer)
 		}
 	}
-	python, node := peers[0].CPU, peers[1].CPU
-	return fmt.Sprintf("%.1fx | %.1fx | %s | %.2f | %.2f", min(python, node)/ours.CPU, python/ours.CPU, own, python, node), nil
+	python, faster, node := peers[0].CPU, peers[0].CPU, "-"
+	if len(peers) > 1 {
+		faster, node = min(python, peers[1].CPU), fmt.Sprintf("%.2f", peers[1].CPU)
+	}
+	return fmt.Sprintf("%.1fx | %.1fx | %s | %.2f | %s", faster/ours.CPU, python/ours.CPU, own, python, node), nil
 }
 
 // best runs a program several times, and returns its least times and its greatest memory.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -106,22 +107,32 @@ func (f *bagFlags) withBag(cmd *cobra.Command, args []string, work func(*bag.Bag
 }
 
 func (f *bagFlags) filters(b *bag.Bag, topics []string) ([]bag.Filter, error) {
-	filters := []bag.Filter{bag.Topics(topics...)}
+	var start, end time.Time
+	var err error
 	if f.start != "" {
-		start, err := b.ParseTime(f.start)
-		if err != nil {
+		if start, err = b.ParseTime(f.start); err != nil {
 			return nil, fmt.Errorf("--start: %w", err)
 		}
-		filters = append(filters, bag.Start(start))
 	}
 	if f.end != "" {
-		end, err := b.ParseTime(f.end)
-		if err != nil {
+		if end, err = b.ParseTime(f.end); err != nil {
 			return nil, fmt.Errorf("--end: %w", err)
 		}
-		filters = append(filters, bag.End(end))
+		if end.Before(start) {
+			return nil, fmt.Errorf("--end %s is before --start %s", f.end, f.start)
+		}
 	}
-	return filters, nil
+	return []bag.Filter{bag.Topics(topics...), bag.Start(start), bag.End(end)}, nil
+}
+
+// bagArgs accepts a recording, and from least to most topics after it.
+func bagArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if topics := len(args) - 1; topics < least || topics > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
 }
 
 // warn reports a fault that the work goes on after.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ reported and left out. On a terminal, long arrays are abridged.`,
 		Example: `  cdr bag echo run.mcap /imu --start 10s --count 5
   cdr bag echo run.mcap /odom --fields 'pose.pose.position.*' --csv
   cdr bag echo run.mcap /tf --fields 'transforms[*].child_frame_id'`,
-		Args: cobra.MinimumNArgs(1),
+		Args: bagArgs(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(fieldLists) > 0 {
 				o.Fields = strings.Split(strings.Join(fieldLists, ","), ",")

@@ -21,7 +21,7 @@ func bagExplainCommand() *cobra.Command {
 		Long:  "Show what every byte of one message means: the topic's first, unless --start or --index picks another.",
 		Example: `  cdr bag explain run.mcap /imu
   cdr bag explain run.mcap /imu --start 1700000000123456789`,
-		Args: cobra.ExactArgs(2),
+		Args: bagArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.withBag(cmd, args, func(b *bag.Bag, filters []bag.Filter) error {
 				var passed uint

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"syscall"
@@ -23,8 +25,11 @@ func bagFilterCommand() *cobra.Command {
 split folder and recovers a file that is cut short. The output appears whole or not at all.`,
 		Example: `  cdr bag filter run.mcap --output imu.mcap /imu /tf --start 1m --end 2m
   cdr bag filter old_bag/ --output converted.mcap -I ~/ros2_ws`,
-		Args: cobra.MinimumNArgs(1),
+		Args: bagArgs(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if output == "-" {
+				return errors.New("--output must be a file, so that it can appear whole")
+			}
 			opts := []bag.Option{bag.Compress(bag.Compression(compression))}
 			if force {
 				opts = append(opts, bag.Overwrite())

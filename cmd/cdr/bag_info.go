@@ -21,7 +21,7 @@ func bagInfoCommand() *cobra.Command {
 		Use:     "info BAG",
 		Short:   "List a recording's topics, with their types and counts",
 		Example: "  cdr bag info run.mcap\n  cdr bag info my_bag/ --json",
-		Args:    cobra.ExactArgs(1),
+		Args:    bagArgs(0, 0),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.withBag(cmd, args, func(b *bag.Bag, _ []bag.Filter) error {
 				info, fault := b.Info()
@@ -63,6 +63,14 @@ func writeInfoJSON(out io.Writer, info *bag.Info) error {
 	return err
 }
 
+func sizeText(bytes int64) string {
+	size, units := float64(bytes)/1e3, "kMGT"
+	for size >= 1e3 && len(units) > 1 {
+		size, units = size/1e3, units[1:]
+	}
+	return fmt.Sprintf("%.1f %cB", size, units[0])
+}
+
 func writeInfoTable(out io.Writer, info *bag.Info) error {
 	var size int64
 	for _, file := range info.Files {
@@ -70,7 +78,7 @@ func writeInfoTable(out io.Writer, info *bag.Info) error {
 	}
 	duration := info.End.Sub(info.Start)
 	var text strings.Builder
-	fmt.Fprintf(&text, "files:     %d (%s, %.1f MB)\nmessages:  %d\n", len(info.Files), info.Files[0].Format, float64(size)/1e6, info.Messages)
+	fmt.Fprintf(&text, "files:     %d (%s, %s)\nmessages:  %d\n", len(info.Files), info.Files[0].Format, sizeText(size), info.Messages)
 	if !info.Start.IsZero() {
 		fmt.Fprintf(&text, "start:     %s\nend:       %s\nduration:  %v\n",
 			info.Start.UTC().Format(time.RFC3339Nano), info.End.UTC().Format(time.RFC3339Nano), duration.Round(time.Millisecond))

@@ -68,6 +68,24 @@ func copyStrided(dst []byte, dstStep int, src []byte, srcStep, count int) {
 	}
 }
 
+// isColor8 reports whether pixels are 8-bit colour, which is most of what cameras send.
+func (l pixelLayout) isColor8() bool { return l.sampleSize == 1 && len(l.order) > 1 }
+
+// copyColors copies count pixels of three or four bytes, whose first and third change
+// places if first is 2. An alpha that src lacks is opaque.
+func copyColors(dst []byte, dstSize int, src []byte, srcSize, first, count int) {
+	for i := range count {
+		to, from := dst[i*dstSize:][:dstSize], src[i*srcSize:][:srcSize]
+		to[0], to[1], to[2] = from[first], from[1], from[2-first]
+		if dstSize == 4 {
+			to[3] = 0xff
+		}
+		if dstSize == 4 && srcSize == 4 {
+			to[3] = from[3]
+		}
+	}
+}
+
 // ToImage returns a copy of the picture, as the type that its encoding gives:
 //
 //	mono8, 8UC1                      *image.Gray
@@ -120,6 +138,10 @@ func (l pixelLayout) read(m *Image) image.Image {
 	width := int(m.Width)
 	for y := range int(m.Height) {
 		row := pix[y*width*pixelSize:][:width*pixelSize]
+		if l.isColor8() {
+			copyColors(row, pixelSize, m.row(y), l.size(), l.order[0], width)
+			continue
+		}
 		if len(l.order) == 3 {
 			fill(row, 0xff) // for the alpha
 		}
@@ -155,6 +177,10 @@ func (m *Image) SetImage(img image.Image, encoding string) error {
 	*m = Image{Header: m.Header, Height: uint32(height), Width: uint32(width), Encoding: encoding, Step: uint32(width * l.size())}
 	m.Data = make([]byte, width*height*l.size())
 	for y := range min(height, len(m.Data)) {
+		if l.isColor8() {
+			copyColors(m.row(y), l.size(), pix[y*width*pixelSize:], pixelSize, l.order[0], width)
+			continue
+		}
 		l.eachByte(false, func(inMessage, inGo int) {
 			copyStrided(m.row(y)[inMessage:], l.size(), pix[y*width*pixelSize+inGo:], pixelSize, width)
 		})
@@ -168,10 +194,10 @@ func convertInto(dst draw.Image, src image.Image) {
 	colored, isNRGBA := dst.(*image.NRGBA)
 	opacity, knowsOpacity := src.(interface{ Opaque() bool })
 	switch {
-	case isNRGBA && knowsOpacity && opacity.Opaque(): // the two types then agree, and draw is quick with RGBA
-		draw.Draw((*image.RGBA)(colored), dst.Bounds(), src, from, draw.Src)
 	case reflect.TypeOf(dst) == reflect.TypeOf(src):
 		copyRows(dst, src)
+	case isNRGBA && knowsOpacity && opacity.Opaque(): // the two types then agree, and draw is quick with RGBA
+		draw.Draw((*image.RGBA)(colored), dst.Bounds(), src, from, draw.Src)
 	default:
 		draw.Draw(dst, dst.Bounds(), src, from, draw.Src)
 	}
