@@ -17,6 +17,7 @@ type batch struct {
 	messages []Message
 	data     []byte // as the storage has it
 	inflated []byte // payloads that were compressed one by one
+	given    int    // bytes of the two that a message has taken over
 	err      error  // why messages are missing
 	hasMore  bool   // its part has further batches
 }
@@ -39,7 +40,9 @@ func (b *batch) free() {
 }
 
 // size returns the memory that the batch needs.
-func (b *batch) size() int { return len(b.data) + len(b.inflated) + len(b.messages)*messageSize }
+func (b *batch) size() int {
+	return len(b.data) + len(b.inflated) + b.given + len(b.messages)*messageSize
+}
 
 func (b *batch) add(m Message) error {
 	limit := b.bag.options.maxMemory
@@ -66,11 +69,16 @@ const maxBlock = 4 << 10
 // chunk. It is quickest here, where the bytes are still in this core's cache.
 func (b *batch) detach() {
 	var payloads [][]byte
+	memory := cap(b.data) + cap(b.inflated)
 	for rest := b.messages; len(rest) > 0; rest = rest[len(payloads):] {
 		payloads = payloads[:0]
 		size := 0
 		for i := 0; i < len(rest) && (i == 0 || size+len(rest[i].Data) <= maxBlock); i++ {
 			payloads, size = append(payloads, rest[i].Data), size+len(rest[i].Data)
+		}
+		if size > maxBlock && size > memory/2 { // a camera's frame, say, which may as well keep it all
+			b.given, b.data, b.inflated = b.given+len(b.data)+len(b.inflated), nil, nil
+			continue
 		}
 		block := bytes.Join(payloads, nil)
 		for i, payload := range payloads {

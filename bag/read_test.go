@@ -139,3 +139,24 @@ func TestMarshalingLinksNoneOfTheLibraries(t *testing.T) {
 		t.Errorf("modules (-want +got):\n%s", diff)
 	}
 }
+
+func TestMessagesAreTheCallersToKeep(t *testing.T) {
+	var samples []sample
+	for i := range int64(60) { // some share a block, some have their own, and some fill their chunk
+		size := []int{0, 100, 3000, 5000, 100, 600 << 10}[i%6]
+		samples = append(samples, sample{"/a", i, strings.Repeat(string(rune('A'+i)), size)})
+	}
+	for name, file := range map[string][]byte{"MCAP": written(t, samples, 4), "SQLite": database(t, samples, true)} {
+		var kept []bag.Message
+		for m, err := range openBytes(t, file).Messages() {
+			check(t, err)
+			kept = append(kept, m)
+		}
+		for i, m := range kept {
+			_ = append(m.Data, "must not reach the next"...)
+			if sampleOf(m) != samples[i] {
+				t.Errorf("%s: message %d has changed", name, i)
+			}
+		}
+	}
+}
