@@ -13,7 +13,7 @@ type Change struct {
 	Length uint32
 }
 
-// GID is the type that had 8 more bytes up to Humble, which no middleware used.
+// GID is the type that had 8 more bytes up to Humble, after the 16 of a DDS GUID.
 const (
 	GID          = "rmw_dds_common::msg::Gid"
 	OldGIDLength = 24
