@@ -24,8 +24,8 @@ var (
 )
 
 // The dialects: each is one vendor's bytes, default encoding and keys. With none named, by an
-// option or the type word dialect=, the standard's bytes are written and no vendor's payload is
-// read as a wrong value. The few types whose bytes cannot show whose they are need a dialect.
+// option or the type word dialect=, the standard's bytes are written, and a payload that shows
+// another vendor's is an error. The few types whose bytes cannot show whose they are need a dialect.
 var (
 	// Cyclone is DDS-XTypes 1.3, as Cyclone DDS has it.
 	Cyclone = Dialect(xtypes.Cyclone)
