@@ -43,6 +43,7 @@ const (
 // passes through a FIFO.
 type format[T any] struct {
 	size     int
+	headSize int // of what comes before a tail, if there is one
 	framing  framing
 	verbatim bool // a record is the memory of a T, and any bytes are a valid one
 	borrows  bool // decoding leaves pointers into the payload

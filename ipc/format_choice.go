@@ -84,7 +84,14 @@ func (f *format[T]) useCLayout(opts []cdr.Option, capacity int) error {
 		return err
 	}
 	f.verbatim = f.codec.Verbatim()
-	return f.setCapacity(capacity)
+	if err := f.setCapacity(capacity); err != nil || !f.hasTail() {
+		return err
+	}
+	// If the zero value is not valid, neither is a head that a prefix leaves as zeros.
+	if size, err := f.codec.Size(new(T)); err == nil {
+		f.headSize = min(size, f.size)
+	}
+	return nil
 }
 
 // framingOf returns the framing of a type that has a C layout.

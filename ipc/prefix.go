@@ -45,7 +45,7 @@ func (f *format[T]) decodePrefix(prefix []byte, v *T) error {
 	case f.verbatim:
 		shm.Copy(shm.Bytes(v), prefix)
 		return nil
-	case f.hasTail() || len(prefix) == f.size:
+	case f.hasTail() && len(prefix) >= f.headSize, len(prefix) == f.size:
 		return f.decode(prefix, v)
 	}
 	record := make([]byte, f.size)
@@ -53,5 +53,8 @@ func (f *format[T]) decodePrefix(prefix []byte, v *T) error {
 		return fmt.Errorf("keeping the rest of the value: %w", err)
 	}
 	copy(record, prefix)
+	if f.hasTail() {
+		record = record[:f.headSize]
+	}
 	return f.decode(record, v)
 }

@@ -116,3 +116,24 @@ func TestTailKeepsItsLength(t *testing.T) {
 	})
 	wantError(t, writer.Write(&packet{Samples: make([]int16, most+1)}), io.ErrShortBuffer)
 }
+
+func TestPrefixThatEndsBeforeTheTail(t *testing.T) {
+	type note struct {
+		A, B int32
+		Text string
+	}
+	v := open[note](t, t.TempDir(), Capacity(20))
+	must(t, v.Write(&note{1, 2, "new"}))
+	for size, want := range map[int]note{0: {8, 9, ""}, 4: {1, 9, ""}, 8: {1, 2, ""}, 9: {1, 2, "n"}} {
+		got := note{8, 9, "old"}
+		if err := v.ReadPrefix(&got, size); err != nil || got != want {
+			t.Errorf("a prefix of %d reads as %v, %v; want %v", size, got, err, want)
+		}
+	}
+	for size, want := range map[int]note{0: {}, 4: {A: 3}, 8: {3, 4, ""}, 9: {3, 4, "t"}} {
+		must(t, v.WritePrefix(&note{3, 4, "text"}, size))
+		if got := read(t, v); got != want {
+			t.Errorf("a prefix of %d is written as %v, want %v", size, got, want)
+		}
+	}
+}

@@ -91,7 +91,7 @@ func (v *Variable[T]) write(value *T, limit int) error {
 	if limit < dirty {
 		clear(record[limit:dirty])
 	}
-	s.publish(h, now(), limit)
+	s.publish(h, now(), max(limit, v.format.headSize))
 	return nil
 }
 
