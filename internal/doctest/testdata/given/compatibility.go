@@ -1,0 +1,3 @@
+package given
+
+var payload []byte
