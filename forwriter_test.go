@@ -14,6 +14,7 @@ import (
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/idl"
 	"github.com/cdr/cdr/internal/testkit"
+	"github.com/cdr/cdr/internal/testkit/randtype"
 	"github.com/cdr/cdr/ros2/geometry_msgs"
 	"github.com/cdr/cdr/ros2/nav_msgs"
 	"github.com/cdr/cdr/ros2/rmw_dds_common"
@@ -378,6 +379,31 @@ func TestForWriterChecksWhatItPassesOver(t *testing.T) {
 	}
 	err := forWriter[justV[uint8]](t, writerOf(t, "octet v; octet w;")).Unmarshal(bytesOf("00010000 0708 00000000 00000000"), &got)
 	wantError(t, err, cdr.ErrTrailing)
+}
+
+func TestForWriterPassesOverRandomTypes(t *testing.T) {
+	for seed := range uint64(300) {
+		random := randtype.New(seed, randtype.All&^randtype.EmptyStructs)
+		unwanted := random.Type()
+		writer := &xtypes.Type{Kind: xtypes.Struct, Name: "W", Members: []xtypes.Member{
+			{Name: "unwanted", Type: unwanted}, {Name: "v", ID: 1, Type: &xtypes.Type{Kind: xtypes.Int16}},
+		}}
+		value := fmt.Appendf(nil, `{"unwanted":%s,"v":-2}`, random.Value(unwanted))
+		for _, format := range [][]cdr.Option{{cdr.Cyclone, cdr.XCDR1}, {cdr.Cyclone, cdr.XCDR2, cdr.BigEndian}, {cdr.FastDDS, cdr.XCDR1}, {cdr.FastDDS, cdr.XCDR2}} {
+			codec, err := dynamic.New(writer, format...)
+			if err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+			payload, err := codec.AppendPayload(nil, value)
+			if err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+			var got justV[int32]
+			if err := forWriter[justV[int32]](t, writer, format...).Unmarshal(payload, &got); err != nil || got.V != -2 {
+				t.Errorf("seed %d: got %v, %v", seed, got, err)
+			}
+		}
+	}
 }
 
 func TestForWriterPassesOverWithoutAllocating(t *testing.T) {

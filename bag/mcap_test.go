@@ -336,6 +336,7 @@ func FuzzOpen(f *testing.F) {
 		w := must(bag.NewWriter(&copied, bag.Compress(bag.Uncompressed)))
 		for m, err := range b.Messages() {
 			_, _ = m.AppendJSON(nil)
+			_ = m.Unmarshal(new(struct{ X float32 }))
 			if err == nil && !bytes.HasPrefix(m.Data, []byte("\x28\xb5\x2f\xfd")) && w.WriteMessage(m) == nil {
 				kept = append(kept, sampleOf(m))
 			}

@@ -147,7 +147,10 @@ func (d *decoder) selectCase(n *node, p unsafe.Pointer, start int) int {
 		return n.clearOtherCases(p)
 	}
 	again := d.Input
-	again.Pos = start + wire.Padding(start-d.Origin, d.Alignment(discriminator.size))
+	again.Pos = start
+	if n.extensibility != xtypes.Mutable { // else it is aligned from the end of its header
+		again.Pos += wire.Padding(start-d.Origin, d.Alignment(discriminator.size))
+	}
 	again.Origin = again.Pos
 	return n.selected(int64(discriminator.fromWire(again.Uint(discriminator.size)).bits))
 }

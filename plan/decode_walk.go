@@ -183,7 +183,7 @@ func (d *decoder) composite(n *node, p unsafe.Pointer, bounded bool) (ok bool) {
 	case n.skipped && n.delimited:
 		return d.Leave(outer)
 	case n.kind == kindSequence:
-		ok = d.sequence(n, (*unsafe.Slice)(p))
+		ok = d.sequence(n, p)
 	case n.kind == kindArray && n.layout.Repr == Slice:
 		ok = d.Need(uint64(n.size)*uint64(n.elem.minSize)) && d.slice(n, (*unsafe.Slice)(p), n.size)
 	case n.kind == kindArray:
@@ -224,21 +224,22 @@ func (d *decoder) count(n *node) (kept, trimmed int, ok bool) {
 	return kept, 0, ok
 }
 
-func (d *decoder) sequence(n *node, s *unsafe.Slice) bool {
+func (d *decoder) sequence(n *node, p unsafe.Pointer) bool {
 	if n.alternative != nil && !n.trims && !d.IsDelimitedList() {
 		n = n.alternative
 	}
 	count, trimmed, ok := d.count(n)
 	switch {
 	case !ok:
-	case n.skipped:
-		ok = d.within(n, count, func() bool { return d.elements(n, unsafe.Of(s), 0, count) })
+	case n.skipped: // so there is no slice at p
+		ok = d.within(n, count, func() bool { return d.elements(n, p, 0, count) })
 	case n.typ.Kind == xtypes.Map:
+		s := (*unsafe.Slice)(p)
 		ok = d.resize(n, s, count) && d.within(n, count, func() bool { return d.entries(n, s.Data, count) })
 	default:
-		ok = d.slice(n, s, count)
+		ok = d.slice(n, (*unsafe.Slice)(p), count)
 	}
-	return ok && (trimmed == 0 || d.elements(n.alternative, unsafe.Of(s), count, trimmed))
+	return ok && (trimmed == 0 || d.elements(n.alternative, p, count, trimmed))
 }
 
 // slice reads count elements into s.

@@ -59,7 +59,7 @@ func (p *projector) layout(writer, reader *xtypes.Type, memory *plan.Layout) (_ 
 		if err == nil {
 			l.Elem, err = p.layout(writer.Elem, reader.Elem, memory.Elem)
 		}
-	case memory.Elem != nil && !(memory.Elem.Repr == plan.Text && isKind(reader.Elem, xtypes.Char)):
+	case memory.Elem != nil && (memory.Elem.Repr != plan.Text || !isKind(reader.Elem, xtypes.Char)):
 		l.Elem, err = p.layout(writer.Elem, reader.Elem, memory.Elem)
 	case writer.Kind == reader.Kind:
 		err = sameValues(writer, reader)
