@@ -109,7 +109,7 @@ func (c *compiler) below(n *node, k nodeKey) *node {
 
 func (c *compiler) build(n *node, k nodeKey) {
 	t, l := k.typ, k.layout
-	if l.Repr == Text || l.Repr == Slice {
+	if l.Repr == Text || l.Repr == Slice || l.Repr == Pointer {
 		n.account = c.account(k)
 	}
 	switch {

@@ -252,7 +252,7 @@ func (d *decoder) setSameBytes(n *node, s *unsafe.Slice, from unsafe.Pointer, co
 
 // target returns what the pointer at p is to point to, or nil after an error.
 func (d *decoder) target(n *node, p *unsafe.Pointer) unsafe.Pointer {
-	if *p != nil && d.claim(*p, n.stride) {
+	if *p != nil && !n.account.MayHoldPacket() && d.claim(*p, n.stride) {
 		return *p
 	}
 	if !d.charge(cost(1, n.stride)) {
@@ -264,7 +264,7 @@ func (d *decoder) target(n *node, p *unsafe.Pointer) unsafe.Pointer {
 // newTarget is target in new memory, which was charged for.
 func (d *decoder) newTarget(n *node, p *unsafe.Pointer, pos int) unsafe.Pointer {
 	held := 0
-	if *p != nil {
+	if *p != nil && !n.account.MayHoldPacket() {
 		held = 1
 	}
 	*p = d.allocate(n, 1, *p, held, pos)

@@ -13,6 +13,12 @@ import (
 
 func (n *node) key() *node { return n.elem.members[0].node }
 
+// keysMayHoldPacket reports whether sorting the keys that a map holds could read an earlier packet.
+func (n *node) keysMayHoldPacket() bool {
+	account := n.key().account
+	return account != nil && account.MayHoldPacket()
+}
+
 func (e *encoder) goMap(n *node, m unsafe.Pointer) bool {
 	count := n.mapType.Len(m)
 	if !e.Count("map", count, n.bound) || count == 0 {
@@ -105,7 +111,7 @@ func (d *decoder) goMap(n *node, m *unsafe.Pointer) bool {
 	case count == 0:
 		*m = n.mapType.Emptied(*m, 0)
 		return true
-	case held == count && n.goType.HasPointers() && !n.elem.hasUnserialized:
+	case held == count && n.goType.HasPointers() && !n.elem.hasUnserialized && !n.keysMayHoldPacket():
 		rows = n.mapType.Sorted(*m) // a like message can then keep the strings and slices
 	default:
 		rows = n.mapType.Scratch(count)

@@ -68,7 +68,7 @@ type node struct {
 	elem   *node
 	stride uintptr     // of elem
 	goType unsafe.Type // of elem behind a slice or pointer, and else of a type with user code
-	// account tells whether a string or slice may point into a packet.
+	// account tells whether a string, slice or pointer may point into a packet.
 	account *alloc.Account
 	mapType *unsafe.MapType
 	hooks   *Hooks // of a type with user code

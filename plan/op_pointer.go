@@ -53,7 +53,7 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 	if !d.mayDescend(n) {
 		return o.fallback, c
 	}
-	if *pointer == nil || !d.claim(*pointer, n.stride) {
+	if *pointer == nil || n.account.MayHoldPacket() || !d.claim(*pointer, n.stride) {
 		if !d.tryCharge(cost(1, n.stride)) {
 			return o.fallback, c
 		}

@@ -10,19 +10,39 @@ import (
 // address tells it apart once a program has cut it up. So the ledger goes by types: once a
 // field has borrowed from a packet, no decode reads or writes what such a field holds.
 
-// Place is where a string or a slice stands among Go types.
+// Place is where a string, a slice or a pointer stands among Go types.
 type Place struct {
 	Root  reflect.Type // what is decoded
 	Owner reflect.Type // the struct that declares the field, or nil
 	Field reflect.Type // the field's type
-	Leaf  reflect.Type // the string's or the slice's own
+	Leaf  reflect.Type // the string's, the slice's or the pointer's own
 }
 
 // covers reports whether memory borrowed at p may turn up at other: elsewhere in one value,
 // in the same struct within another type, or in a field that is decoded alone.
 func (p Place) covers(other Place) bool {
-	alike := p.Leaf.Kind() == other.Leaf.Kind() && (p.Leaf.Kind() != reflect.Slice || p.Leaf.Elem() == other.Leaf.Elem())
-	return alike && (p.Root == other.Root || p.Owner != nil && p.Owner == other.Owner || other.Root == p.Field || other.Root == p.Leaf)
+	near := p.Root == other.Root || p.Owner != nil && p.Owner == other.Owner || other.Root == p.Field || other.Root == p.Leaf
+	if kind := other.Leaf.Kind(); p.Leaf.Kind() == reflect.Slice && (kind == reflect.Slice || kind == reflect.Pointer) {
+		return near && liesWithin(other.Leaf.Elem(), p.Leaf.Elem())
+	}
+	return near && p.Leaf.Kind() == other.Leaf.Kind()
+}
+
+// liesWithin reports whether a program can take the address of a part within a slice of elem.
+func liesWithin(part, elem reflect.Type) bool {
+	switch {
+	case part == elem, part.Kind() == reflect.Array && part.Elem() == elem: // a slice converts to a pointer to an array
+		return true
+	case elem.Kind() == reflect.Array:
+		return liesWithin(part, elem.Elem())
+	case elem.Kind() == reflect.Struct:
+		for field := range elem.Fields() {
+			if liesWithin(part, field.Type) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Ledger knows which places may hold a packet. It is safe for concurrent use, and the zero
