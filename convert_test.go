@@ -248,7 +248,7 @@ func outlineOf(t *testing.T, m any) outline {
 		t.Fatal(err, idlErr)
 	}
 	return outline{
-		fmt.Sprint(information), text, fmt.Sprint(rosmsg.Hash(typ)),
+		fmt.Sprintf("%x", information), text, fmt.Sprint(rosmsg.Hash(typ)),
 		fmt.Sprint(cdr.Key(m)), fmt.Sprint(cdr.KeyHash(m)), fmt.Sprint(cdr.Marshal(m, cdr.KeyOnly, cdr.Cyclone)),
 	}
 }
