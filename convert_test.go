@@ -40,6 +40,8 @@ type (
 	}
 	// twiceConverted travels as a serial.
 	twiceConverted struct{ n uint8 }
+	// host travels as a type that needs a tag itself.
+	host struct{ addr netip.Addr }
 	// figure is an interface that travels as the union shape.
 	figure interface{ isFigure() }
 	circle float64
@@ -72,6 +74,7 @@ var (
 		func(w serial) twiceConverted { return twiceConverted{uint8(w.n)} })
 	_ = infallibly(func(v list) wireList { return wireList{v.rest} }, func(w wireList) list { return list{w.Rest} })
 	_ = infallibly(func(v history) []int32 { return v.samples }, func(w []int32) history { return history{w} })
+	_ = infallibly(func(v host) netip.Addr { return v.addr }, func(w netip.Addr) host { return host{w} })
 	_ = infallibly(netip.AddrPort.Port, func(port uint16) netip.AddrPort { return netip.AddrPortFrom(lan, port) })
 	_ = cdr.Convert(
 		func(v serial) (string, error) { return strconv.FormatUint(v.n, 10), nil },
@@ -164,6 +167,7 @@ var allTwins = []twins{
 	{"optional pointer", &image.Point{1, 2}, "optional", &wirePoint{X: 1, Y: 2}, "optional"},
 	{"absent pointer", (*serial)(nil), "optional", (*string)(nil), "optional"},
 	{"sequence", history{[]int32{1, 2}}, "", []int32{1, 2}, ""},
+	{"conversion to text", map[host]host{{lan}: {loopback}, {}: {lan}}, "as=text", map[string]string{"10.0.0.9": "::1", "": "10.0.0.9"}, ""},
 	{"two conversions", twiceConverted{200}, "", "200", ""},
 	{"interfaces", []figure{circle(2), label("dot")}, "", []shape{{Kind: 1, Radius: 2}, {Kind: 7, Label: "dot"}}, ""},
 	{"recursion", list{&list{&list{}}}, "", wireList{&list{&list{}}}, ""},
@@ -346,11 +350,20 @@ func TestUserCodeThatFailsToDecode(t *testing.T) {
 			wantError(t, cdr.Unmarshal(payload, message("final", tt.value, tt.tag), cdr.Cyclone), tt.kind, tt.want)
 		})
 	}
-	var deep list
-	for range 100 {
+}
+
+// The stack grows, and so moves, while each level's wire form is in use.
+func TestDeepConversions(t *testing.T) {
+	var deep, got list
+	for range 2000 {
 		deep = list{new(deep)}
 	}
-	wantError(t, cdr.Unmarshal(marshal(t, deep), new(list), cdr.MaxDepth(50)), cdr.ErrLimit)
+	payload := marshal(t, deep)
+	unmarshal(t, payload, &got)
+	if !reflect.DeepEqual(deep, got) { // cmp takes quadratic time over depth
+		t.Error("the list has changed")
+	}
+	wantError(t, cdr.Unmarshal(payload, new(list), cdr.MaxDepth(50)), cdr.ErrLimit)
 }
 
 func TestDefaultsThroughUserCode(t *testing.T) {
