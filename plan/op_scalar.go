@@ -196,10 +196,10 @@ const second = uint64(time.Second)
 func (c *clock) write(dst, src unsafe.Pointer) bool {
 	return inline.Value(func() bool {
 		var seconds, nanos uint64
-		if t := (*time.Time)(src); c.isDuration {
+		if c.isDuration {
 			seconds, nanos = *(*uint64)(src)/second, *(*uint64)(src)%second
-		} else if unix := uint64(t.Unix()); unix <= math.MaxInt32 || !t.IsZero() {
-			seconds, nanos = unix, uint64(t.Nanosecond())
+		} else if t := (*time.Time)(src); uint64(t.Unix()) <= math.MaxInt32 || !t.IsZero() {
+			seconds, nanos = uint64(t.Unix()), uint64(t.Nanosecond())
 		}
 		switch {
 		case !c.inNanos:
