@@ -7,13 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cdr/cdr/idl"
 )
 
-// checks has a check for each language but go and sh, which have tests of their own.
+// checks has a check for each language but text, and go and sh, which have tests of their own.
 var checks = map[string]func(text string) error{
 	"c": func(text string) error {
 		return feed("#include <stdint.h>\n"+text, "cc", "-Werror", "-fsyntax-only", "-xc", "-")
@@ -33,7 +34,7 @@ var checks = map[string]func(text string) error{
 func TestOtherLanguages(t *testing.T) {
 	for _, p := range readPages(t) {
 		for _, b := range p.blocks {
-			if b.language == "" || b.language == "go" || b.language == "sh" {
+			if slices.Contains([]string{"", "text", "go", "sh"}, b.language) {
 				continue
 			}
 			t.Run(fmt.Sprintf("%s:%d", b.path, b.line), func(t *testing.T) {
