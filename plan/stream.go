@@ -182,6 +182,7 @@ func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
 		return false
 	}
 	last := len(n.members) - 1
+	previous := -1 // the last member's start, which is looked at again since one byte of it shows no header
 	for i := 0; i <= last; i++ {
 		if n.kind == kindUnion && i == 1 {
 			last = n.clearOtherCases(p)
@@ -193,17 +194,27 @@ func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
 		m, start := &n.members[i], d.Pos
 		at := unsafe.Add(p, m.inlineOffset())
 		ok := i < last && d.part(m.inline, at, false) || i == last && d.unterminated(m.inline, at)
-		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) && d.couldStartPayload(start) {
-			d.Err, d.path = nil, errorPath{}
-			ok = d.Fail(start, wire.Errorf(wire.ErrAmbiguous,
-				"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
-					"use cdr.ExactStream if the writer has this same type, or else XCDR2 or your own framing"))
+		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) {
+			if previous >= 0 && d.couldStartPayload(previous) {
+				ok = d.mayHaveEnded(previous)
+			} else if d.couldStartPayload(start) {
+				ok = d.mayHaveEnded(start)
+			}
+			previous = start
 		}
 		if !ok {
 			return d.path.addField(m.Name)
 		}
 	}
 	return true
+}
+
+// mayHaveEnded fails because an older writer's payload may have ended at an offset.
+func (d *decoder) mayHaveEnded(at int) bool {
+	d.Err, d.path = nil, errorPath{}
+	return d.Fail(at, wire.Errorf(wire.ErrAmbiguous,
+		"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
+			"use cdr.ExactStream if the writer has this same type, or else XCDR2 or your own framing"))
 }
 
 // couldStartPayload reports whether the bytes read so far from an offset on, or from the
