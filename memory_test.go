@@ -14,14 +14,10 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/internal/testkit"
-	cdrunsafe "github.com/cdr/cdr/unsafe"
 )
 
 func TestAllocations(t *testing.T) {
 	testkit.SkipUnlessOptimized(t)
-	if !cdrunsafe.KnowsStack {
-		t.Skip("values that are encoded move to the heap here")
-	}
 	// Other tests decode a mixed with ZeroCopy, which ends the reuse of its fields.
 	type unborrowed mixed
 	type evolving struct {

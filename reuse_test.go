@@ -3,6 +3,7 @@ package cdr_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -114,6 +115,7 @@ func FuzzEditedValues(f *testing.F) {
 func decodeAndEdit[T any](borrows bool) func(*testing.T, uint64) {
 	return func(t *testing.T, seed uint64) {
 		const steps = 16
+		ways := waysToDecode[T]()
 		r := rand.New(rand.NewPCG(seed, 0))
 		var got, want T
 		var log []string
@@ -134,11 +136,11 @@ func decodeAndEdit[T any](borrows bool) func(*testing.T, uint64) {
 			if zeroCopy {
 				opts = append(opts, cdr.ZeroCopy)
 			}
-			way := oneOf(r, waysToDecode[T]()...)
-			log = append(log, fmt.Sprintf("%s, ZeroCopy %v", way.name, zeroCopy))
+			way := oneOf(r, slices.Sorted(maps.Keys(ways))...)
+			log = append(log, fmt.Sprintf("%s, ZeroCopy %v", way, zeroCopy))
 
 			before := slices.Concat(packets...)
-			err := way.decode(payload, &got, opts)
+			err := ways[way](payload, &got, opts)
 			require(err == nil, fmt.Sprint(err))
 			require(bytes.Equal(before, slices.Concat(packets...)), "an earlier packet was written")
 			require(isAsSent(), "the value is not the one sent")
@@ -157,25 +159,22 @@ func decodeAndEdit[T any](borrows bool) func(*testing.T, uint64) {
 	}
 }
 
-type wayToDecode[T any] struct {
-	name   string
-	decode func(payload []byte, v *T, opts []cdr.Option) error
-}
-
-func waysToDecode[T any]() []wayToDecode[T] {
-	return []wayToDecode[T]{
-		{"Unmarshal", func(payload []byte, v *T, opts []cdr.Option) error { return cdr.Unmarshal(payload, v, opts...) }},
-		{"Codec", func(payload []byte, v *T, opts []cdr.Option) error { return cdr.MustFor[T](opts...).Unmarshal(payload, v) }},
-		{"Decoder", func(payload []byte, v *T, opts []cdr.Option) error {
+func waysToDecode[T any]() map[string]func(payload []byte, v *T, opts []cdr.Option) error {
+	return map[string]func([]byte, *T, []cdr.Option) error{
+		"Unmarshal": func(payload []byte, v *T, opts []cdr.Option) error { return cdr.Unmarshal(payload, v, opts...) },
+		"Codec": func(payload []byte, v *T, opts []cdr.Option) error {
+			return cdr.MustFor[T](opts...).Unmarshal(payload, v)
+		},
+		"Decoder": func(payload []byte, v *T, opts []cdr.Option) error {
 			return cdr.NewDecoder(bytes.NewReader(payload), opts...).Decode(v)
-		}},
-		{"Decoder, by the byte", func(payload []byte, v *T, opts []cdr.Option) error {
+		},
+		"Decoder, by the byte": func(payload []byte, v *T, opts []cdr.Option) error {
 			return cdr.NewDecoder(iotest.OneByteReader(bytes.NewReader(payload)), opts...).Decode(v)
-		}},
-		{"Unmarshal after half a payload", func(payload []byte, v *T, opts []cdr.Option) error {
+		},
+		"Unmarshal after half a payload": func(payload []byte, v *T, opts []cdr.Option) error {
 			_ = cdr.Unmarshal(payload[:len(payload)/2], v, opts...) // only what it leaves in v matters
 			return cdr.Unmarshal(payload, v, opts...)
-		}},
+		},
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 type viewGear int32
@@ -72,8 +73,14 @@ func TestViewSharesMemory(t *testing.T) {
 	if v.Flag = 10; data[4] != 10 {
 		t.Errorf("a write through the view left % x", data)
 	}
-	if got := testing.AllocsPerRun(10, func() { v, err = cdr.View[viewTailed](data, cdr.Native) }); got != 0 {
-		t.Errorf("%v allocations, want none", got)
+}
+
+func TestViewDoesNotAllocate(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
+	data := viewBuffer(make([]byte, 8), 0)
+	var err error
+	if got := testing.AllocsPerRun(10, func() { _, err = cdr.View[viewTailed](data, cdr.Native) }); got != 0 || err != nil {
+		t.Errorf("%v allocations and the error %v, want neither", got, err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/dynamic"
+	"github.com/cdr/cdr/internal/testkit"
 )
 
 // TestSetThenGet reads each part back after a trip through a payload.
@@ -174,6 +175,7 @@ func TestReuse(t *testing.T) {
 }
 
 func TestSteadyStateAllocatesNothing(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	codec := codecT(`struct P { string s; double d; }; struct T { sequence<P> p; @optional P o; };`)
 	payload := must(codec.AppendPayload(nil, []byte(`{"p":[{"s":"a"},{"d":0.3}],"o":{}}`)))
 	var v dynamic.Value

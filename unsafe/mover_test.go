@@ -172,6 +172,7 @@ func TestMoverOfLargeArraysIsSmall(t *testing.T) {
 }
 
 func TestKernelsLeaveValuesOnTheStack(t *testing.T) {
+	testkit.SkipUnlessOptimized(t)
 	m := NewMover([]Move{{Size: 1, Bool: StrictBool}, {Dst: 1, Src: 8, Size: 24, Swap: 8}}, 25, 32, false)
 	if got := testing.AllocsPerRun(10, func() {
 		var dst, src [64]byte
