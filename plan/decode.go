@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
@@ -34,7 +33,7 @@ func (d *decoder) start(data []byte, o *Options) {
 	d.Buf, d.End, d.options = data, len(data), unsafe.HideOf(o)
 	d.guardStart, d.guardSize = uintptr(unsafe.Base(data))-unsafe.MaxShort, uintptr(len(data))+unsafe.MaxShort
 	if o.flags&(zeroCopy|noReuse) != 0 {
-		d.guardSize = math.MaxUint
+		d.guardSize = guardsAll
 	}
 }
 

@@ -26,6 +26,9 @@ type memory struct {
 	empties        int32 // elements that took no input
 }
 
+// guardsAll is the guardSize of a call that borrows, or reuses nothing.
+const guardsAll = math.MaxUint
+
 // freeAllocation is what decoding may allocate on top of MaxExpansion.
 const freeAllocation = 16 << 20
 
@@ -116,6 +119,11 @@ func (d *decoder) piece(size, mask uintptr, pos int) (p unsafe.Pointer) {
 		p = d.block.Take(size, mask, uintptr(following))
 	})
 	return p
+}
+
+// tryReuse is claim for up to unsafe.MaxShort bytes, if that needs no call.
+func (d *decoder) tryReuse(p unsafe.Pointer, size uintptr) bool {
+	return inline.Value(func() bool { return uintptr(p)-d.guardStart > d.guardSize && d.claims.TryAdd(p, size) })
 }
 
 // sliceMask aligns a slice's piece as make would.

@@ -45,6 +45,7 @@ func (r *compiled) maxSize() (int, error) {
 type estimate struct {
 	base  int // 0 if the type has no estimate
 	terms []term
+	texts int // the terms that are strings
 }
 
 // term is a string or slice, and the wire size of its elements.
@@ -79,6 +80,7 @@ func (r *compiled) findEstimate() (e estimate) {
 				return false
 			case n.kind == kindString:
 				e.terms = append(e.terms, term{offset + p.offset, 1})
+				e.texts++
 			case n.kind == kindSequence && n.rows != nil && n.rows.elemSize() > 0 && n.rows.elemSize() <= 8*int(n.stride):
 				e.terms = append(e.terms, term{offset + p.offset, n.rows.elemSize()})
 			default:

@@ -296,6 +296,15 @@ func (m *mapper) onlyCopy() block {
 	return block{m.moves[0].Size, m.first, m.moves[0].Swap}
 }
 
+// wholeBlock returns the block that all of n's memory is, at any position and in rows, or none.
+func (c *compiler) wholeBlock(n *node) block {
+	m, isFixed := c.mapRow(n, 0)
+	if b := m.onlyCopy(); isFixed && b.size > 0 && b.size == int(n.layout.Size) && b.align == m.align && b.size%b.align == 0 {
+		return b
+	}
+	return block{}
+}
+
 // fixed returns the form of what was mapped, which lies in size bytes of memory from an offset on.
 func (m *mapper) fixed(offset, size uintptr, keepGaps bool) *Fixed {
 	f := &Fixed{Size: m.pos - m.start, headers: m.headers, clocks: m.clocks, hasChecks: len(m.clocks) > 0, at: phase{m.start, m.align - 1}}

@@ -22,7 +22,7 @@ type guardOp struct {
 // missing. In XCDR1 it is if it does not fit whole in up to 3 bytes of padding.
 func (c *compiler) needsGuard(leaves []leaf) bool {
 	first := leaves[0].node
-	return leaves[0].shared || first.kind == kindPointer || first.kind == kindTail || first.kind == kindAbsent ||
+	return leaves[0].shared || first.wraps() || first.hooks != nil || first.kind == kindTail || first.kind == kindAbsent ||
 		!first.delimited && (first.extensibility == xtypes.Mutable || first.kind == kindArray && c.blockOf(first).size == 0) ||
 		c.format.Encoding == wire.XCDR1 && len(leaves) > 1 && first.minSize < 4
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/cdr/cdr/plan/internal/alloc"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -66,6 +67,57 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 		return d.path.failedIn(a.path)
 	}
 	return o.next, c.on(value)
+}
+
+// shortPointerOp takes a pointer to a few bytes that are the same in memory and on the wire.
+type shortPointerOp struct {
+	op
+	placement
+}
+
+func matchShortPointer(c *compiler, leaves []leaf, at phase) match {
+	if !leaves[0].is(kindPointer) {
+		return match{}
+	}
+	b := c.wholeBlock(leaves[0].node.elem)
+	if b.size == 0 || b.size > alloc.MaxPiece || b.swapWidth > 0 {
+		return match{}
+	}
+	return match{1, at.after(b.size, b.align), func(o op) *op {
+		o.fallback = matchPointer(c, leaves, at).build(o)
+		return &(&shortPointerOp{o.running(writeShortPointer, readShortPointer), placed(b.size, b.align)}).op
+	}}
+}
+
+func writeShortPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[shortPointerOp](), cursor{value, base, pos, end}
+	target := *(*unsafe.Pointer)(c.field(o))
+	at, next := a.place(pos)
+	if target == nil || next > end {
+		return o.fallback, c
+	}
+	c.pad(at, next)
+	unsafe.CopyShort(c.wire(at), target, a.size)
+	return o.next, c.movedTo(next)
+}
+
+func readShortPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
+	a, c := o.as[shortPointerOp](), cursor{value, base, pos, end}
+	pointer := (*unsafe.Pointer)(c.field(o))
+	at, next := a.place(pos)
+	if next > end {
+		return o.fallback, c
+	}
+	if *pointer == nil {
+		if a.size > d.block.Room || !d.tryCharge(cost(1, a.size)) {
+			return o.fallback, c
+		}
+		*pointer = d.block.Cut(a.size, sliceMask)
+	} else if !d.tryReuse(*pointer, a.size) {
+		return o.fallback, c
+	}
+	unsafe.CopyShort(*pointer, c.wire(at), a.size)
+	return o.next, c.movedTo(next)
 }
 
 // callOp takes a value in place that has a program of its own: one too heavy to flatten, or

@@ -27,11 +27,11 @@ func (c *compiler) findRows(n *node) *rows {
 	}
 	r := &rows{stride: n.stride}
 	n.rows = r
-	m, isFixed := c.mapRow(n.elem, 0)
-	if b := m.onlyCopy(); isFixed && b.size > 0 && b.size == int(n.stride) && b.align == m.align && b.size%b.align == 0 {
-		r.sameBytes = b
+	r.sameBytes = c.wholeBlock(n.elem)
+	if r.sameBytes.size > 0 {
 		return r
 	}
+	m, isFixed := c.mapRow(n.elem, 0)
 	if isFixed {
 		// A value's most aligned part fixes the phase at which it ends, so all values after
 		// the first start at that phase.
@@ -331,7 +331,7 @@ func writeShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *enco
 	return o.next, c.movedTo(start + size)
 }
 
-// readShortRows only fills memory that a slice already has.
+// readShortRows only fills memory that the slice or the block already has.
 func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
 	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
@@ -346,8 +346,15 @@ func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 	}
 	start, _ := a.elem.place(at + 4)
 	size := count * a.elem.size
-	if count > uintptr(s.Cap) || count > a.shortCount || start+size > end ||
-		uintptr(s.Data)-d.guardStart <= d.guardSize || !d.claims.TryAdd(s.Data, size) {
+	if count > a.shortCount || start+size > end {
+		return o.fallback, c
+	}
+	if count > uintptr(s.Cap) {
+		if size > min(d.block.Room, alloc.MaxPiece) || d.guardSize == guardsAll {
+			return o.fallback, c
+		}
+		s.Data, s.Cap = d.block.Cut(size, sliceMask), int(count)
+	} else if !d.tryReuse(s.Data, size) {
 		return o.fallback, c
 	}
 	s.Len = int(count)

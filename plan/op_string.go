@@ -233,7 +233,11 @@ func (run *stringRun) readAny(held *string, base unsafe.Pointer, pos, end uintpt
 		}
 		d.setInputText(run.account, held, unsafe.Bytes(text, int(size)), d.offset(start))
 	case size <= alloc.MaxPiece:
-		piece := d.piece(size, 0, d.offset(start))
+		at := d.offset(start)
+		if *held != "" && d.root.estimate.texts == 1 { // the slices of a reused value have their memory
+			at = len(d.Buf)
+		}
+		piece := d.piece(size, 0, at)
 		if !unsafe.CopyPlain(piece, text, size) && hasNUL() {
 			return 0
 		}

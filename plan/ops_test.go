@@ -223,7 +223,8 @@ func TestOpsAgreeWithWalker(t *testing.T) {
 		}
 	})
 	// These never fall back, or serve only plans that read.
-	want := []string{"guard: write fallback", "skip string: write", "skip string: write fallback", "call: write fallback", "call: read fallback", "array: write fallback", "array: read fallback"}
+	want := []string{"guard: write fallback", "skip string: write", "skip string: write fallback", "call: write fallback", "call: read fallback", "array: write fallback", "array: read fallback",
+		"user code: write fallback", "user code: read fallback"}
 	got := slices.DeleteFunc(plan.NeverRan(), func(outcome string) bool { return slices.Contains(want, outcome) })
 	if len(got) > 0 && !t.Failed() {
 		t.Errorf("never ran: %q", got)
@@ -311,7 +312,7 @@ func TestFastOpsMakeNoCalls(t *testing.T) {
 			calls[name] = append(calls[name], m[1])
 		}
 	}
-	for op := range strings.FieldsSeq("Copy1 Copy3 Copy7 Copy16 Copy32 Copy64 CopyLoop Scalar String ShortRows ScalarMembers") {
+	for op := range strings.FieldsSeq("Copy1 Copy3 Copy7 Copy16 Copy32 Copy64 CopyLoop Scalar String ShortRows ShortPointer ScalarMembers") {
 		for _, name := range []string{"read" + op, "write" + op} {
 			if diff := cmp.Diff([]string{}, calls[name]); diff != "" {
 				t.Errorf("calls in %s (-want +got):\n%s", name, diff)

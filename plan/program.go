@@ -36,9 +36,11 @@ func opKinds() []opKind {
 		{"copy rows", matchCopyRows},
 		{"sequence", matchSequence},
 		{"array", matchArray},
+		{"short pointer", matchShortPointer},
 		{"pointer", matchPointer},
 		{"optional", matchOptional},
 		{"union", matchUnion},
+		{"user code", matchUserCode},
 	}
 }
 

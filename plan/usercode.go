@@ -218,6 +218,11 @@ func (n *node) withWireForm(p unsafe.Pointer, use func(wireForm unsafe.Pointer) 
 	return n.layout.Conversion.toWire(unsafe.Hide(p), n.elem.holdsReceiver, unsafe.HideOf(&use))
 }
 
+// fromWireForm is the way back: fill sets a zero value, which is converted into p if it says so.
+func (n *node) fromWireForm(p unsafe.Pointer, fill func(wireForm unsafe.Pointer) bool) error {
+	return n.layout.Conversion.fromWire(p, n.elem.holdsReceiver, unsafe.HideOf(&fill))
+}
+
 func (e *encoder) converted(n *node, p unsafe.Pointer) bool {
 	// A wire form is a new value each time, so it closes no cycle, and its depth stands for it.
 	err := n.withWireForm(p, func(wireForm unsafe.Pointer) bool {
@@ -248,7 +253,7 @@ func (d *decoder) convertedDefault(n *node, p unsafe.Pointer, declared *xtypes.V
 
 func (d *decoder) tryConverting(n *node, p unsafe.Pointer, fill func(wireForm unsafe.Pointer) bool) (refusal error) {
 	d.within(n, 1, func() bool {
-		refusal = n.layout.Conversion.fromWire(p, n.elem.holdsReceiver, unsafe.HideOf(&fill))
+		refusal = n.fromWireForm(p, fill)
 		return true
 	})
 	return refusal

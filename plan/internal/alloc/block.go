@@ -32,6 +32,11 @@ func (b *Block) Take(n, mask, following uintptr) unsafe.Pointer {
 		size := min(n+min(following, BlockSize)+7, BlockSize) &^ 7 // which has the runtime align it to 8
 		b.start, b.Room = unsafe.Base(make([]byte, size)), size
 	}
+	return b.Cut(n, mask)
+}
+
+// Cut is Take for no more than Room bytes.
+func (b *Block) Cut(n, mask uintptr) unsafe.Pointer {
 	b.Room = (b.Room - n) &^ mask
 	return unsafe.Add(b.start, b.Room)
 }

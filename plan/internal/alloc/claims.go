@@ -162,7 +162,7 @@ func (s *scratch) mayOverlap(spans []span) bool {
 // mark sets words of a line, and reports whether one was set already.
 func (s *scratch) mark(line uintptr, words uint64, tableBits int) bool {
 	i := int(uint64(line) * 0x9e3779b97f4a7c15 >> ((64 - tableBits) & 63))
-	for s.cells[i].line != line && s.cells[i].line != 0 {
+	for min(s.cells[i].line, s.cells[i].line^line) != 0 { // neither free nor its own, in one branch
 		i = (i + 1) & (len(s.cells) - 1)
 	}
 	before := s.cells[i].words
