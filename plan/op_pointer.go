@@ -73,6 +73,7 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 type shortPointerOp struct {
 	op
 	placement
+	account *alloc.Account
 }
 
 func matchShortPointer(c *compiler, leaves []leaf, at phase) match {
@@ -85,7 +86,7 @@ func matchShortPointer(c *compiler, leaves []leaf, at phase) match {
 	}
 	return match{1, at.after(b.size, b.align), func(o op) *op {
 		o.fallback = matchPointer(c, leaves, at).build(o)
-		return &(&shortPointerOp{o.running(writeShortPointer, readShortPointer), placed(b.size, b.align)}).op
+		return &(&shortPointerOp{o.running(writeShortPointer, readShortPointer), placed(b.size, b.align), leaves[0].node.account}).op
 	}}
 }
 
@@ -113,7 +114,7 @@ func readShortPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *de
 			return o.fallback, c
 		}
 		*pointer = d.block.Cut(a.size, sliceMask)
-	} else if !d.tryReuse(*pointer, a.size) {
+	} else if a.account.MayHoldPacket() || !d.tryReuse(*pointer, a.size) {
 		return o.fallback, c
 	}
 	unsafe.CopyShort(*pointer, c.wire(at), a.size)

@@ -79,9 +79,9 @@ var kinds = []kind{
 	{name: "bitset", of: enum("plain.Control", 2, "", 0, 0x0123, 0x8001, 0xfffe)},
 	{name: "typedef", of: g.String{Typedef: "plain.Label", Bound: 32, Random: name.Random}},
 	{name: "marshaler", of: celsius, traits: Opaque},
-	{name: "as-text", of: g.Marshaled{Go: "netip.Addr", Form: "Text", Most: 16, Random: address}, traits: Pending},
-	{name: "as-binary", of: g.Marshaled{Go: "netip.Addr", Form: "Binary", Most: 4, Random: address}, traits: Pending},
-	{name: "conversion", of: cents, traits: Pending},
+	{name: "as-text", of: g.Marshaled{Go: "netip.Addr", Form: "Text", Most: 16, Random: address}},
+	{name: "as-binary", of: g.Marshaled{Go: "netip.Addr", Form: "Binary", Most: 4, Random: address}},
+	{name: "conversion", of: cents},
 
 	{name: "skipped", of: tagged("skipping", g.Final, g.Member{Unwritten: true, Unread: true})},
 	{name: "id", of: tagged("numbered", g.Mutable, g.Member{ID: 100}), traits: PrefersXCDR2},

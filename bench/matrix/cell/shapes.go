@@ -20,7 +20,6 @@ const (
 	Opaque                          // has no type model for package dynamic
 	Keyed                           // has a key hash
 	Slow                            // its long collection is shorter
-	Pending                         // skipped if the library refuses the type
 )
 
 // Shape is the type of a message.

@@ -9,7 +9,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bench/matrix/cell"
 	"github.com/cdr/cdr/bench/measure"
 )
@@ -49,7 +48,7 @@ func (p Program) run(flags cell.Flags) error {
 // each checks each cell and then visits it. A cell that fails does not stop the rest.
 func (p Program) each(cells []cell.Cell, visit func(c cell.Cell, ours, peer *State) error) error {
 	var errs []error
-	loaded, skipped := map[string]*Messages{}, map[string]bool{}
+	loaded := map[string]*Messages{}
 	for _, c := range cells {
 		maps.DeleteFunc(loaded, func(name string, _ *Messages) bool { return name != c.Ours.Messages() && name != c.Peer.Messages() })
 		ours, ourErr := p.prepare(c.Ours, loaded)
@@ -61,12 +60,7 @@ func (p Program) each(cells []cell.Cell, visit func(c cell.Cell, ours, peer *Sta
 		if err == nil {
 			err = visit(c, ours, peer)
 		}
-		if shape := c.Ours.Shape; !shape.Has(cell.Pending) || !errors.Is(err, cdr.ErrType) {
-			errs = append(errs, err)
-		} else if !skipped[shape.Name] {
-			skipped[shape.Name] = true
-			log.Printf("skipped %s: the library does not take the type", shape.Name)
-		}
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
