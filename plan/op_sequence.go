@@ -300,7 +300,7 @@ func matchCopyRows(c *compiler, leaves []leaf, _ phase) match {
 	return match{1, anywhere, func(o op) *op {
 		same := l.node.rows.sameBytes
 		general := &copyRowsOp{sequenceOp: c.newSequenceOp(o.running(writeCopyRows, readCopyRows), l), elem: placed(same.size, same.align)}
-		if c.swaps() {
+		if c.swaps() || same.swapWidth > 0 { // a big-endian host swaps a long double even in its own order
 			return &general.op
 		}
 		fast := *general
