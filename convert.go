@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/cdr/cdr/internal/gotype"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 )
 
 // Convert declares that throughout the program a T travels as a W, whose TypeObject, IDL, key
@@ -31,7 +31,7 @@ func Convert[T, W any](toWire func(T) (W, error), fromWire func(W) (T, error)) C
 		err = errors.New("a function is nil")
 	}
 	if err == nil {
-		err = conversions.declare(t, conversion{wire, plan.NewConversion(toWire, fromWire)})
+		err = conversions.declare(t, conversion{wire, layout.NewConversion(toWire, fromWire)})
 	}
 	if err != nil {
 		panic(typeError(t.String(), "cdr.Convert: %v", err))
@@ -45,7 +45,7 @@ type Conversion struct{}
 // conversion is how a type travels. Its zero value stands for none.
 type conversion struct {
 	wire  reflect.Type
-	funcs *plan.Conversion
+	funcs *layout.Conversion
 }
 
 // conversionTable has an entry for each type whose form is settled. An entry never changes, so

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cdr/cdr/internal/gotype"
 	"github.com/cdr/cdr/internal/method"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 )
 
 // runtimeType is the gotype.Type of a running program. It must not embed reflect.Type: with a
@@ -67,7 +67,7 @@ func (t runtimeType) Description() *gotype.Description {
 	return nil
 }
 
-func (t runtimeType) Conversion() (gotype.Type, *plan.Conversion) {
+func (t runtimeType) Conversion() (gotype.Type, *layout.Conversion) {
 	if t.PkgPath() == "" {
 		return nil, nil
 	}

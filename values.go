@@ -6,14 +6,14 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 )
 
 // LongDouble is IDL's long double: an IEEE binary128, least significant byte first.
 type LongDouble [16]byte
 
 // LongDoubleOf returns f exactly.
-func LongDoubleOf(f float64) LongDouble { return plan.Float128(f) }
+func LongDoubleOf(f float64) LongDouble { return layout.Float128(f) }
 
 // Float64 returns the nearest float64.
 func (x LongDouble) Float64() float64 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cdr/cdr/plan"
 	"github.com/cdr/cdr/plan/direct"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -48,7 +49,7 @@ func innermost(t reflect.Type) (reflect.Type, int) {
 // shape is a fixed-size Go type as the engine sees it.
 type shape struct {
 	model      *xtypes.Type
-	layout     *plan.Layout
+	layout     *layout.Layout
 	size       int  // on the wire
 	unexported bool // it has a field that reflection could not set
 }
@@ -70,49 +71,49 @@ func (known shapes) of(t reflect.Type) *shape {
 var kindOfWidth = [...]xtypes.Kind{1: xtypes.Uint8, 2: xtypes.Uint16, 4: xtypes.Uint32, 8: xtypes.Uint64}
 
 func (known shapes) describe(t reflect.Type) *shape {
-	layout := &plan.Layout{Size: t.Size(), Go: t}
+	l := &layout.Layout{Size: t.Size(), Go: t}
 	switch t.Kind() {
 	case reflect.Bool:
-		layout.Repr = plan.LooseBool
-		return &shape{model: &xtypes.Type{Kind: xtypes.Bool}, layout: layout, size: 1}
+		l.Repr = layout.LooseBool
+		return &shape{model: &xtypes.Type{Kind: xtypes.Bool}, layout: l, size: 1}
 	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Float32, reflect.Float64,
 		reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		layout.Repr = plan.Scalar
-		return &shape{model: &xtypes.Type{Kind: kindOfWidth[t.Size()]}, layout: layout, size: int(t.Size())}
+		l.Repr = layout.Scalar
+		return &shape{model: &xtypes.Type{Kind: kindOfWidth[t.Size()]}, layout: l, size: int(t.Size())}
 	case reflect.Complex64:
 		return known.of(reflect.TypeFor[[2]float32]())
 	case reflect.Complex128:
 		return known.of(reflect.TypeFor[[2]float64]())
 	case reflect.Array:
 		elem, count := innermost(t)
-		return arrayOf(known.of(elem), count, layout)
+		return arrayOf(known.of(elem), count, l)
 	case reflect.Struct:
-		return known.record(t, layout)
+		return known.record(t, l)
 	}
 	return nil
 }
 
-func arrayOf(elem *shape, count int, layout *plan.Layout) *shape {
+func arrayOf(elem *shape, count int, l *layout.Layout) *shape {
 	switch {
 	case elem == nil:
 		return nil
-	case layout.Size == 0:
+	case l.Size == 0:
 		return &shape{}
 	case uint64(count) > math.MaxUint32/2:
 		return nil
 	}
-	s := &shape{layout: layout, size: count * elem.size, unexported: elem.unexported}
+	s := &shape{layout: l, size: count * elem.size, unexported: elem.unexported}
 	s.model = &xtypes.Type{Kind: xtypes.Array, Elem: elem.model, Dims: []uint32{uint32(count)}}
-	layout.Repr, layout.Elem = plan.Array, elem.layout
+	l.Repr, l.Elem = layout.Array, elem.layout
 	if elem.model.Kind == xtypes.Array { // of complex numbers
-		s.model.Elem, s.model.Dims, layout.Elem = elem.model.Elem, []uint32{uint32(count), 2}, elem.layout.Elem
+		s.model.Elem, s.model.Dims, l.Elem = elem.model.Elem, []uint32{uint32(count), 2}, elem.layout.Elem
 	}
 	return s
 }
 
-func (known shapes) record(t reflect.Type, layout *plan.Layout) *shape {
-	layout.Repr = plan.Record
-	s := &shape{model: &xtypes.Type{Kind: xtypes.Struct}, layout: layout}
+func (known shapes) record(t reflect.Type, l *layout.Layout) *shape {
+	l.Repr = layout.Record
+	s := &shape{model: &xtypes.Type{Kind: xtypes.Struct}, layout: l}
 	for i := range t.NumField() {
 		f := t.Field(i)
 		part := known.of(f.Type)
@@ -122,19 +123,19 @@ func (known shapes) record(t reflect.Type, layout *plan.Layout) *shape {
 		case part.size == 0:
 			continue
 		case f.Name == "_":
-			blank := &plan.Layout{Size: uintptr(part.size)}
+			blank := &layout.Layout{Size: uintptr(part.size)}
 			part = arrayOf(known.of(reflect.TypeFor[byte]()), part.size, blank)
 			if part == nil {
 				return nil
 			}
-			part.layout, layout.Partial = &plan.Layout{Repr: plan.Blank}, true
+			part.layout, l.Partial = &layout.Layout{Repr: layout.Blank}, true
 		case !f.IsExported() && (!f.Anonymous || f.Type.Kind() != reflect.Struct):
 			s.unexported = true
 		}
 		s.size, s.unexported = s.size+part.size, s.unexported || part.unexported
 		// Blank fields share a name, so members are called by their position.
 		s.model.Members = append(s.model.Members, xtypes.Member{Name: strconv.Itoa(i), ID: uint32(i), Type: part.model})
-		layout.Fields = append(layout.Fields, plan.Field{Name: f.Name, Offset: f.Offset, Layout: part.layout})
+		l.Fields = append(l.Fields, layout.Field{Name: f.Name, Offset: f.Offset, Layout: part.layout})
 	}
 	return s
 }

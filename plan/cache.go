@@ -8,6 +8,7 @@ import (
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -133,7 +134,7 @@ func (c *Cache) findSource(v any, opts []Option) (*Codec, unsafe.Pointer, error)
 	if box := unsafe.Box(v); box != nil {
 		return codec, box, nil
 	}
-	return nil, nil, codec.usual.plan.fault("compile", errorPath{}, -1, wire.Errorf(wire.ErrType, "a local func cannot be passed by value; pass &v"))
+	return nil, nil, codec.usual.plan.fault("compile", fieldpath.Path{}, -1, wire.Errorf(wire.ErrType, "a local func cannot be passed by value; pass &v"))
 }
 
 // Target returns the Codec and the address of a value to decode into.
@@ -153,5 +154,5 @@ func (c *Cache) findTarget(v any, opts []Option) (*Codec, error) {
 	if err != nil || t.isPointer {
 		return codec, err
 	}
-	return nil, codec.usual.plan.fault("decode", errorPath{}, -1, wire.Errorf(wire.ErrType, "not a pointer; pass &v"))
+	return nil, codec.usual.plan.fault("decode", fieldpath.Path{}, -1, wire.Errorf(wire.ErrType, "not a pointer; pass &v"))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -17,7 +18,7 @@ type decoder struct {
 	options *Options
 	user    *userState
 	tracer  *tracer
-	path    errorPath
+	path    fieldpath.Path
 	memory
 	depth int32
 	// surplus counts the values for which ROS 2 may have appended 4 bytes.
@@ -78,7 +79,7 @@ func (c *Codec) Unmarshal(data []byte, v unsafe.Pointer) error {
 	d.root, d.Format, d.Origin = r, r.format, r.headerSize
 	at := unsafe.HideOf(&d).execute(r.start, cursor{v, body, 0, uintptr(size)})
 	d.user.release()
-	if d.Err == nil && at.pos == at.end && !d.inexact && !r.alwaysAsk && d.claims.Empty() {
+	if d.Err == nil && at.pos == at.end && !d.inexact && !r.AlwaysAsk && d.claims.Empty() {
 		return nil
 	}
 	if d.Err == nil {
@@ -111,7 +112,7 @@ func (d *decoder) read(p *Plan, data []byte, v unsafe.Pointer, o *Options) error
 	}
 	d.End -= padding
 	if d.End < d.Pos {
-		return p.fault("decode", errorPath{}, d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
+		return p.fault("decode", fieldpath.Path{}, d.Pos-1, wire.Errorf(wire.ErrHeader, "header announces %d bytes of padding, more than follow it", padding))
 	}
 	d.run(d.root.start, v)
 	d.user.release()
@@ -128,16 +129,16 @@ func (d *decoder) readHeader(p *Plan) (padding int, err error) {
 	}
 	header := d.Bytes(wire.HeaderSize)
 	if header == nil {
-		return 0, p.fault("decode", errorPath{}, d.Pos, d.Err)
+		return 0, p.fault("decode", fieldpath.Path{}, d.Pos, d.Err)
 	}
 	format, framing, err := wire.ParseHeader(header)
 	if err != nil {
-		return 0, p.fault("decode", errorPath{}, 0, err)
+		return 0, p.fault("decode", fieldpath.Path{}, 0, err)
 	}
 	d.root = p.in(id&^(encodingBits|bigEndian) | idOf(format))
 	d.Format, d.Origin = d.root.format, d.Pos
 	if d.root.err == nil && d.root.framing != framing {
-		return 0, p.fault("decode", errorPath{}, 0, wrongFraming(d.root.node.target().typ, format, framing))
+		return 0, p.fault("decode", fieldpath.Path{}, 0, wrongFraming(d.root.node.Target().Type, format, framing))
 	}
 	return wire.AnnouncedPadding(header), d.root.err
 }
@@ -162,7 +163,7 @@ func (d *decoder) finish(v unsafe.Pointer) error {
 	if d.Err == nil && d.Pos < d.End {
 		d.checkTrailing()
 	}
-	if d.Err == nil && (d.inexact || d.root.alwaysAsk) {
+	if d.Err == nil && (d.inexact || d.root.AlwaysAsk) {
 		d.askVendors(d.Buf, v)
 	}
 	if d.Err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -11,20 +12,20 @@ import (
 // This file is the walker for the members of records, which a writer may have left out or added.
 
 // record reads the members of a struct or union.
-func (d *decoder) record(n *node, p unsafe.Pointer, bounded bool) bool {
+func (d *decoder) record(n *graph.Node, p unsafe.Pointer, bounded bool) bool {
 	switch {
 	case !d.defaultAbsent(n, p):
 		return false
-	case n.extensibility == xtypes.Mutable:
+	case n.Extensibility == xtypes.Mutable:
 		return d.mutable(n, p, 0)
-	case n.kind == kindUnion:
+	case n.Kind == graph.Union:
 		return d.union(n, p, bounded)
 	}
-	for i := range n.members {
-		if bounded && n.extensibility == xtypes.Appendable && d.endsBefore(&n.members[i]) {
-			return d.defaultMembers(n.members[i:], p)
+	for i := range n.Members {
+		if bounded && n.Extensibility == xtypes.Appendable && d.endsBefore(&n.Members[i]) {
+			return d.defaultMembers(n.Members[i:], p)
 		}
-		if !d.member(&n.members[i], p, bounded && i == len(n.members)-1) {
+		if !d.member(&n.Members[i], p, bounded && i == len(n.Members)-1) {
 			return false
 		}
 	}
@@ -32,10 +33,10 @@ func (d *decoder) record(n *node, p unsafe.Pointer, bounded bool) bool {
 }
 
 // member reads a member of a record that is not mutable.
-func (d *decoder) member(m *member, p unsafe.Pointer, bounded bool) bool {
+func (d *decoder) member(m *graph.Member, p unsafe.Pointer, bounded bool) bool {
 	d.tracer.push(m.Name)
-	if !d.part(m.inline, unsafe.Add(p, m.inlineOffset()), bounded) {
-		return d.path.addField(m.Name)
+	if !d.part(m.Inline, unsafe.Add(p, m.InlineOffset()), bounded) {
+		return d.path.AddField(m.Name)
 	}
 	d.tracer.pop()
 	return true
@@ -43,38 +44,13 @@ func (d *decoder) member(m *member, p unsafe.Pointer, bounded bool) bool {
 
 // endsBefore reports whether a bounded appendable type has no more members from m on.
 // XCDR1 may leave up to 3 bytes of padding, which are not m if m does not fit in them.
-func (d *decoder) endsBefore(m *member) bool {
+func (d *decoder) endsBefore(m *graph.Member) bool {
 	ends := d.Left() == 0
 	if end := d.End - d.Origin; d.Encoding == wire.XCDR1 && d.Left() <= 3 && end%4 == 0 {
-		ends = ends || m.optional || endOf(m.node, d.Pos-d.Origin, end) > end
+		ends = ends || m.Optional || graph.EndOf(m.Node, d.Pos-d.Origin, end) > end
 	}
-	d.inexact = d.inexact || ends && !m.inline.isNothing()
+	d.inexact = d.inexact || ends && !m.Inline.IsNothing()
 	return ends
-}
-
-// endOf returns the least XCDR1 offset at which a value that starts at pos can end, or
-// some offset past limit.
-func endOf(n *node, pos, limit int) int {
-	n = n.target()
-	switch {
-	case n.minSize > limit-pos || n.kind == kindOptional:
-		return limit + 1
-	case n.kind == kindStruct && n.minSize > 0:
-		for i := range n.members {
-			pos = endOf(n.members[i].inline, pos, limit)
-		}
-		return pos
-	case n.kind == kindArray && n.minSize > 0:
-		for range n.size {
-			pos = endOf(n.elem, pos, limit)
-		}
-		return pos
-	case n.kind == kindUnion:
-		return endOf(n.members[0].node, pos, limit)
-	case n.isScalar():
-		pos += wire.Padding(pos, n.size)
-	}
-	return pos + n.minSize
 }
 
 // skipRest passes over members that the reader's type lacks.
@@ -84,7 +60,7 @@ func (d *decoder) skipRest() {
 }
 
 // optional reads an optional member of a struct that is not mutable.
-func (d *decoder) optional(m *member, p unsafe.Pointer) bool {
+func (d *decoder) optional(m *graph.Member, p unsafe.Pointer) bool {
 	if d.Encoding == wire.XCDR2 {
 		present := d.Bool()
 		if d.Err != nil {
@@ -94,13 +70,13 @@ func (d *decoder) optional(m *member, p unsafe.Pointer) bool {
 		if !present {
 			return d.defaultMember(m, p)
 		}
-		m.mark(p, true)
-		return d.part(m.node, m.in(p), false)
+		m.Mark(p, true)
+		return d.part(m.Node, m.In(p), false)
 	}
 	at := d.Pos + wire.Padding(d.Pos-d.Origin, 4)
 	header, outer, ok := d.nextMember()
-	if !ok || header.ID != m.header.ID && header.ID != m.position {
-		return d.Fail(at, wire.Errorf(wire.ErrInvalid, "expected the header of optional member %d", m.header.ID))
+	if !ok || header.ID != m.Header.ID && header.ID != m.Position {
+		return d.Fail(at, wire.Errorf(wire.ErrInvalid, "expected the header of optional member %d", m.Header.ID))
 	}
 	if d.Left() == 0 {
 		return d.defaultMember(m, p) && d.Leave(outer)
@@ -109,31 +85,31 @@ func (d *decoder) optional(m *member, p unsafe.Pointer) bool {
 }
 
 // headed reads the value under a member's header, and leaves the header's scope.
-func (d *decoder) headed(m *member, p unsafe.Pointer, outer wire.Scope) bool {
+func (d *decoder) headed(m *graph.Member, p unsafe.Pointer, outer wire.Scope) bool {
 	start := d.Pos
-	m.mark(p, true)
-	return d.part(m.node, m.in(p), true) && d.memberFilled(m, start) && d.Leave(outer)
+	m.Mark(p, true)
+	return d.part(m.Node, m.In(p), true) && d.memberFilled(m, start) && d.Leave(outer)
 }
 
 // memberFilled fails unless the member that began at start has used up its stated length.
-func (d *decoder) memberFilled(m *member, start int) bool {
-	if m.node.target().kind == kindEnum && slices.ContainsFunc(d.Buf[d.Pos:d.End], func(b byte) bool { return b != 0 }) {
+func (d *decoder) memberFilled(m *graph.Member, start int) bool {
+	if m.Node.Target().Kind == graph.Enum && slices.ContainsFunc(d.Buf[d.Pos:d.End], func(b byte) bool { return b != 0 }) {
 		return d.Filled() // not a length rounded up, then, but the rest of Fast-CDR's 32-bit enum
 	}
 	return d.MemberFilled(start)
 }
 
-func (d *decoder) union(n *node, p unsafe.Pointer, bounded bool) bool {
+func (d *decoder) union(n *graph.Node, p unsafe.Pointer, bounded bool) bool {
 	start := d.Pos
-	if !d.member(&n.members[0], p, false) {
+	if !d.member(&n.Members[0], p, false) {
 		return false
 	}
 	i := d.selectCase(n, p, start)
-	switch m := &n.members[i]; {
+	switch m := &n.Members[i]; {
 	case i == 0:
 		return true
-	case bounded && n.extensibility == xtypes.Appendable && d.endsBefore(m): // the writer's version has no such case
-		return d.defaultMember(m, p) || d.path.addField(m.Name)
+	case bounded && n.Extensibility == xtypes.Appendable && d.endsBefore(m): // the writer's version has no such case
+		return d.defaultMember(m, p) || d.path.AddField(m.Name)
 	default:
 		return d.member(m, p, bounded)
 	}
@@ -141,18 +117,18 @@ func (d *decoder) union(n *node, p unsafe.Pointer, bounded bool) bool {
 
 // selectCase zeroes the cases of the union at p but the one that its discriminator selects,
 // whose index it returns. The discriminator was read from start on.
-func (d *decoder) selectCase(n *node, p unsafe.Pointer, start int) int {
-	discriminator := n.members[0].node.target()
-	if !n.skipped {
-		return n.clearOtherCases(p)
+func (d *decoder) selectCase(n *graph.Node, p unsafe.Pointer, start int) int {
+	discriminator := n.Members[0].Node.Target()
+	if !n.Skipped {
+		return n.ClearOtherCases(p)
 	}
 	again := d.Input
 	again.Pos = start
-	if n.extensibility != xtypes.Mutable { // else it is aligned from the end of its header
-		again.Pos += wire.Padding(start-d.Origin, d.Alignment(discriminator.size))
+	if n.Extensibility != xtypes.Mutable { // else it is aligned from the end of its header
+		again.Pos += wire.Padding(start-d.Origin, d.Alignment(discriminator.Size))
 	}
 	again.Origin = again.Pos
-	return n.selected(int64(discriminator.fromWire(again.Uint(discriminator.size)).bits))
+	return n.Selected(int64(discriminator.FromWire(again.Uint(discriminator.Size)).Bits))
 }
 
 // memberSet is a set of indexes into a node's members.
@@ -163,13 +139,13 @@ func (s memberSet) add(i int)      { s[i/64] |= 1 << (i % 64) }
 
 // mutable reads a struct or union whose members come in any order. The members before
 // first have been read, or found absent so far.
-func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
+func (d *decoder) mutable(n *graph.Node, p unsafe.Pointer, first int) bool {
 	seen := memberSet{0, 0}
-	if len(n.members) > 64*len(seen) {
-		seen = make(memberSet, len(n.members)/64+1)
+	if len(n.Members) > 64*len(seen) {
+		seen = make(memberSet, len(n.Members)/64+1)
 	}
 	for i := range first {
-		if n.members[i].present(p) {
+		if n.Members[i].Present(p) {
 			seen.add(i)
 		}
 	}
@@ -184,25 +160,25 @@ func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
 			}
 			return d.Err == nil && d.defaultUnseen(n, p, seen, selected)
 		}
-		known := i < len(n.members) && n.members[i].header.ID == header.ID
+		known := i < len(n.Members) && n.Members[i].Header.ID == header.ID
 		if !known {
-			i, known = n.byID[header.ID]
+			i, known = n.ByID[header.ID]
 		}
 		switch {
-		case n.kind == kindUnion && !seen.has(0) && known && i > 0:
+		case n.Kind == graph.Union && !seen.has(0) && known && i > 0:
 			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "union member comes before the discriminator"))
-		case n.kind == kindUnion && known && i > 0 && i != selected:
-			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "the discriminator does not select member %s", n.members[i].Name))
+		case n.Kind == graph.Union && known && i > 0 && i != selected:
+			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "the discriminator does not select member %s", n.Members[i].Name))
 		case known && seen.has(i):
-			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "member %s comes twice", n.members[i].Name))
+			return d.Fail(at, wire.Errorf(wire.ErrInvalid, "member %s comes twice", n.Members[i].Name))
 		case known:
-			m, start := &n.members[i], d.Pos
+			m, start := &n.Members[i], d.Pos
 			d.tracer.push(m.Name)
 			if !d.headed(m, p, outer) {
-				return d.path.addField(m.Name)
+				return d.path.AddField(m.Name)
 			}
 			d.tracer.pop()
-			if n.kind == kindUnion && i == 0 {
+			if n.Kind == graph.Union && i == 0 {
 				selected = d.selectCase(n, p, start)
 			}
 			seen.add(i)
@@ -221,14 +197,14 @@ func (d *decoder) mutable(n *node, p unsafe.Pointer, first int) bool {
 
 // inOrder reads member i of a mutable struct if it comes next, or clears it if it may. Else
 // it reads the rest of the struct, and returns false even without an error.
-func (d *decoder) inOrder(n *node, p unsafe.Pointer, i int) bool {
+func (d *decoder) inOrder(n *graph.Node, p unsafe.Pointer, i int) bool {
 	switch {
-	case i == len(n.members):
-	case d.IsNext(n.members[i].header.ID):
+	case i == len(n.Members):
+	case d.IsNext(n.Members[i].Header.ID):
 		_, outer, ok := d.NextMember()
-		return ok && (d.headed(&n.members[i], p, outer) || d.path.addField(n.members[i].Name))
-	case n.members[i].clearsEarly():
-		n.members[i].clear(p)
+		return ok && (d.headed(&n.Members[i], p, outer) || d.path.AddField(n.Members[i].Name))
+	case n.Members[i].ClearsEarly():
+		n.Members[i].Clear(p)
 		return true
 	}
 	d.mutable(n, p, i)
@@ -240,13 +216,13 @@ func notUnderstood(header wire.Member) error {
 }
 
 // defaultUnseen gives the members that the input lacked their defaults.
-func (d *decoder) defaultUnseen(n *node, p unsafe.Pointer, seen memberSet, selected int) bool {
-	if n.kind == kindUnion && !seen.has(0) {
+func (d *decoder) defaultUnseen(n *graph.Node, p unsafe.Pointer, seen memberSet, selected int) bool {
+	if n.Kind == graph.Union && !seen.has(0) {
 		return d.Fail(d.Pos, wire.Errorf(wire.ErrInvalid, "union has no discriminator"))
 	}
-	for i := range n.members {
-		if m := &n.members[i]; !seen.has(i) && (n.kind != kindUnion || i == selected) && !d.defaultMember(m, p) {
-			return d.path.addField(m.Name)
+	for i := range n.Members {
+		if m := &n.Members[i]; !seen.has(i) && (n.Kind != graph.Union || i == selected) && !d.defaultMember(m, p) {
+			return d.path.AddField(m.Name)
 		}
 	}
 	return true

@@ -9,6 +9,7 @@ import (
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -89,9 +90,9 @@ func (d *decoder) inputReaches(size uint64) bool {
 }
 
 // chargeEmpty counts elements that take no input against MaxEmptyElements.
-func (d *decoder) chargeEmpty(elem *node, count int) bool {
+func (d *decoder) chargeEmpty(elem *graph.Node, count int) bool {
 	if limit := d.options.maxEmptyElements; count > limit-int(d.empties) {
-		if elem.hasMarshaler && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
+		if elem.HasMarshaler && d.inputReaches(uint64(d.Pos)+uint64(count)) { // the user's code reads something
 			return true
 		}
 		return d.Fail(d.Pos-4, wire.Errorf(wire.ErrLimit,
@@ -113,7 +114,7 @@ func (d *decoder) piece(size, mask uintptr, pos int) (p unsafe.Pointer) {
 		var following int
 		if d.block.Room < size && !d.root.onePiece {
 			// No more can follow than the input has left, or has beyond the least of its type.
-			following = min(len(d.Buf)-pos, len(d.Buf)-d.root.node.minSize) - int(size)
+			following = min(len(d.Buf)-pos, len(d.Buf)-d.root.node.MinSize) - int(size)
 			following = max(following+unsafe.TextSlack, 0)
 		}
 		p = d.block.Take(size, mask, uintptr(following))
@@ -174,16 +175,16 @@ func (d *decoder) claim(p unsafe.Pointer, size uintptr) bool {
 
 // reuse gives a slice count elements in the memory that it holds, if it can. Those past its
 // length keep their own memory too, for a later and longer message.
-func (d *decoder) reuse(n *node, s *unsafe.Slice, count int) bool {
+func (d *decoder) reuse(n *graph.Node, s *unsafe.Slice, count int) bool {
 	return inline.Value(func() bool {
 		if count > s.Cap {
 			return false
 		}
-		if n.account.MayHoldPacket() && s.Data != nil {
+		if n.Account.MayHoldPacket() && s.Data != nil {
 			*s = unsafe.Slice{}
 			return count == 0
 		}
-		if count > 0 && !d.claim(s.Data, uintptr(count)*n.stride) {
+		if count > 0 && !d.claim(s.Data, uintptr(count)*n.Stride) {
 			return false
 		}
 		s.Len = count
@@ -192,34 +193,34 @@ func (d *decoder) reuse(n *node, s *unsafe.Slice, count int) bool {
 }
 
 // sliceCost is cost for the elements of n, which are free if they are no larger than their input.
-func (n *node) sliceCost(count int) uint64 {
-	if n.elem.isFixed && n.stride <= uintptr(n.elem.minSize) {
+func sliceCost(n *graph.Node, count int) uint64 {
+	if n.Elem.IsFixed && n.Stride <= uintptr(n.Elem.MinSize) {
 		return 0
 	}
-	return cost(count, n.stride)
+	return cost(count, n.Stride)
 }
 
 // allocate returns count zero values of n's elem. They take over the unserialized state of
 // the first values at old, which must not depend on whether that memory could be reused.
-func (d *decoder) allocate(n *node, count int, old unsafe.Pointer, oldCount, pos int) (p unsafe.Pointer) {
-	if size := uintptr(count) * n.stride; size-1 < alloc.MaxPiece && !n.goType.HasPointers() {
+func (d *decoder) allocate(n *graph.Node, count int, old unsafe.Pointer, oldCount, pos int) (p unsafe.Pointer) {
+	if size := uintptr(count) * n.Stride; size-1 < alloc.MaxPiece && !n.GoType.HasPointers() {
 		p = d.piece(size, sliceMask, pos)
 		clear(unsafe.Bytes(p, int(size)))
 	} else {
-		p = n.goType.New(count)
+		p = n.GoType.New(count)
 	}
-	for i := 0; i < min(count, oldCount) && n.elem.hasUnserialized; i++ {
-		n.goType.Assign(unsafe.Add(p, uintptr(i)*n.stride), unsafe.Add(old, uintptr(i)*n.stride))
+	for i := 0; i < min(count, oldCount) && n.Elem.HasUnserialized; i++ {
+		n.GoType.Assign(unsafe.Add(p, uintptr(i)*n.Stride), unsafe.Add(old, uintptr(i)*n.Stride))
 	}
 	return p
 }
 
 // resize gives a slice count elements, whose contents are about to be overwritten.
-func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
+func (d *decoder) resize(n *graph.Node, s *unsafe.Slice, count int) bool {
 	if d.reuse(n, s, count) {
 		return true
 	}
-	if !d.charge(n.sliceCost(count)) {
+	if !d.charge(sliceCost(n, count)) {
 		return false
 	}
 	d.renew(n, s, count, d.Pos)
@@ -227,21 +228,21 @@ func (d *decoder) resize(n *node, s *unsafe.Slice, count int) bool {
 }
 
 // renew is resize into new memory, which was charged for.
-func (d *decoder) renew(n *node, s *unsafe.Slice, count, pos int) {
+func (d *decoder) renew(n *graph.Node, s *unsafe.Slice, count, pos int) {
 	held := s.Len
-	if held > 0 && n.account.MayHoldPacket() {
+	if held > 0 && n.Account.MayHoldPacket() {
 		held = 0
 	}
 	*s = unsafe.Slice{Data: d.allocate(n, count, s.Data, held, pos), Len: count, Cap: count}
 }
 
 // setSameBytes points a slice at count elements of the input, at pos, or at a copy of them.
-func (d *decoder) setSameBytes(n *node, s *unsafe.Slice, from unsafe.Pointer, count, pos int) {
-	size, same := uintptr(count)*n.stride, &n.rows.sameBytes
+func (d *decoder) setSameBytes(n *graph.Node, same *block, s *unsafe.Slice, from unsafe.Pointer, count, pos int) {
+	size := uintptr(count) * n.Stride
 	var data unsafe.Pointer
 	switch {
-	case d.options.flags&zeroCopy != 0 && same.swapWidth == 0 && uintptr(from)%uintptr(n.elem.layout.Go.Align()) == 0:
-		n.account.Borrow()
+	case d.options.flags&zeroCopy != 0 && same.swapWidth == 0 && uintptr(from)%uintptr(n.Elem.Layout.Go.Align()) == 0:
+		n.Account.Borrow()
 		data = from
 	case d.reuse(n, s, count):
 		same.copy(s.Data, from, int(size))
@@ -259,20 +260,20 @@ func (d *decoder) setSameBytes(n *node, s *unsafe.Slice, from unsafe.Pointer, co
 }
 
 // target returns what the pointer at p is to point to, or nil after an error.
-func (d *decoder) target(n *node, p *unsafe.Pointer) unsafe.Pointer {
-	if *p != nil && !n.account.MayHoldPacket() && d.claim(*p, n.stride) {
+func (d *decoder) target(n *graph.Node, p *unsafe.Pointer) unsafe.Pointer {
+	if *p != nil && !n.Account.MayHoldPacket() && d.claim(*p, n.Stride) {
 		return *p
 	}
-	if !d.charge(cost(1, n.stride)) {
+	if !d.charge(cost(1, n.Stride)) {
 		return nil
 	}
 	return d.newTarget(n, p, d.Pos)
 }
 
 // newTarget is target in new memory, which was charged for.
-func (d *decoder) newTarget(n *node, p *unsafe.Pointer, pos int) unsafe.Pointer {
+func (d *decoder) newTarget(n *graph.Node, p *unsafe.Pointer, pos int) unsafe.Pointer {
 	held := 0
-	if *p != nil && !n.account.MayHoldPacket() {
+	if *p != nil && !n.Account.MayHoldPacket() {
 		held = 1
 	}
 	*p = d.allocate(n, 1, *p, held, pos)

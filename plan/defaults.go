@@ -2,14 +2,12 @@ package plan
 
 import (
 	"math"
-	"reflect"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -18,23 +16,26 @@ import (
 
 // Defaults sets values of the layouts within a plan to their defaults.
 type Defaults struct {
-	root  compiled
-	nodes map[*Layout]*node
+	root  *compiled
+	nodes map[*layout.Layout]*graph.Node
 }
 
 // Defaults compiles those of the given layouts, each of which must serve one type.
-func (p *Plan) Defaults(layouts map[*xtypes.Type]*Layout) (*Defaults, error) {
-	c := newCompiler(p, xcdr2|walkerOnly)
-	defaults := &Defaults{compiled{plan: p, onePiece: true}, map[*Layout]*node{}}
+func (p *Plan) Defaults(layouts map[*xtypes.Type]*layout.Layout) (*Defaults, error) {
+	// A record of them all gives one graph, which also has the layouts within them.
+	all, record := &xtypes.Type{Kind: xtypes.Struct}, &layout.Layout{Repr: layout.Record, Go: p.layout.Go}
 	for t, l := range layouts {
-		c.node(nodeKey{typ: t, layout: l})
+		all.Members, record.Fields = append(all.Members, xtypes.Member{Type: t}), append(record.Fields, layout.Field{Layout: l})
 	}
-	if c.err != nil {
-		return nil, c.err
+	g, fault := graph.Build(all, record, xcdr2.format(), p.ledger)
+	if fault.Err != nil {
+		return nil, fault.Err
 	}
-	c.findFacts()
-	for k, n := range c.nodes {
-		defaults.nodes[k.layout] = n
+	defaults := &Defaults{&compiled{plan: p, onePiece: true}, map[*layout.Layout]*graph.Node{}}
+	for _, n := range g.Nodes[1:] {
+		if n.Kind != graph.Lenient {
+			defaults.nodes[n.Layout] = n
+		}
 	}
 	return defaults, nil
 }
@@ -56,12 +57,12 @@ func (b *Budget) Charge(count int, size uintptr) error {
 
 // SetDefault gives the value at p its default. If field is not negative, p is a record, and
 // only that field of it is set.
-func (b *Budget) SetDefault(defaults *Defaults, l *Layout, p unsafe.Pointer, field int) error {
-	b.d.root = &defaults.root
+func (b *Budget) SetDefault(defaults *Defaults, l *layout.Layout, p unsafe.Pointer, field int) error {
+	b.d.root = defaults.root
 	if n := defaults.nodes[l]; field < 0 {
 		b.d.setDefault(n, p, nil)
 	} else {
-		b.d.defaultMember(&n.members[field], p)
+		b.d.defaultMember(&n.Members[field], p)
 	}
 	b.d.claims = alloc.Claims{} // such values share no memory
 	return b.d.Err
@@ -69,84 +70,84 @@ func (b *Budget) SetDefault(defaults *Defaults, l *Layout, p unsafe.Pointer, fie
 
 // defaultAbsent sets what the writer's type does not give the record n at p: the members that
 // it lacks, and the flags of those that are optional only to the reader.
-func (d *decoder) defaultAbsent(n *node, p unsafe.Pointer) bool {
-	if !n.hasAbsent {
+func (d *decoder) defaultAbsent(n *graph.Node, p unsafe.Pointer) bool {
+	if !n.HasAbsent {
 		return true
 	}
-	for i := range n.members {
-		if m := &n.members[i]; !m.optional {
-			m.mark(p, true)
+	for i := range n.Members {
+		if m := &n.Members[i]; !m.Optional {
+			m.Mark(p, true)
 		}
 	}
-	return d.defaultMembers(n.absent, p)
+	return d.defaultMembers(n.Absent, p)
 }
 
 // defaultMembers gives members of the record at p their defaults.
-func (d *decoder) defaultMembers(members []member, p unsafe.Pointer) bool {
+func (d *decoder) defaultMembers(members []graph.Member, p unsafe.Pointer) bool {
 	for i := range members {
 		if !d.defaultMember(&members[i], p) {
-			return d.path.addField(members[i].Name)
+			return d.path.AddField(members[i].Name)
 		}
 	}
 	return true
 }
 
 // defaultMember gives a member its default. That of an optional member is to be absent.
-func (d *decoder) defaultMember(m *member, p unsafe.Pointer) bool {
-	if m.optional {
-		m.clear(p)
+func (d *decoder) defaultMember(m *graph.Member, p unsafe.Pointer) bool {
+	if m.Optional {
+		m.Clear(p)
 		return true
 	}
-	return d.setDefault(m.node, m.in(p), m.declared)
+	return d.setDefault(m.Node, m.In(p), m.Declared)
 }
 
 // setDefault stores a declared value, or else the type's own default.
-func (d *decoder) setDefault(n *node, p unsafe.Pointer, declared *xtypes.Value) bool {
+func (d *decoder) setDefault(n *graph.Node, p unsafe.Pointer, declared *xtypes.Value) bool {
 	switch {
-	case n.noMemory:
-	case n.kind == kindPointer:
+	case n.NoMemory:
+	case n.Kind == graph.Pointer:
 		target := d.target(n, (*unsafe.Pointer)(p))
-		return target != nil && d.within(n, 1, func() bool { return d.setDefault(n.elem, target, declared) })
-	case n.kind == kindConverted:
+		return target != nil && d.within(n, 1, func() bool { return d.setDefault(n.Elem, target, declared) })
+	case n.Kind == graph.Converted:
 		return d.convertedDefault(n, p, declared)
-	case n.kind == kindLenient:
-		return d.setDefault(n.elem, p, declared)
-	case n.isRecord():
+	case n.Kind == graph.Lenient:
+		return d.setDefault(n.Elem, p, declared)
+	case n.IsRecord():
 		// A default takes no input, so its work counts against the memory limit too.
-		return d.charge(cost(len(n.members), 8)) && d.defaultAbsent(n, p) && d.defaultRecord(n, p)
-	case n.layout.Repr == Array:
-		return d.charge(cost(1, 8)) && d.defaultElements(n, p, n.size, declared)
-	case n.kind == kindArray, declared != nil && n.kind == kindSequence:
-		s, count := (*unsafe.Slice)(p), n.size
-		if n.kind == kindSequence {
+		return d.charge(cost(len(n.Members), 8)) && d.defaultAbsent(n, p) && d.defaultRecord(n, p)
+	case n.Layout.Repr == layout.Array:
+		return d.charge(cost(1, 8)) && d.defaultElements(n, p, n.Size, declared)
+	case n.Kind == graph.Array, declared != nil && n.Kind == graph.Sequence:
+		s, count := (*unsafe.Slice)(p), n.Size
+		if n.Kind == graph.Sequence {
 			count = len(declared.Elems)
 		}
-		return d.charge(cost(count, n.stride)-n.sliceCost(count)) && d.resize(n, s, count) &&
+		return d.charge(cost(count, n.Stride)-sliceCost(n, count)) && d.resize(n, s, count) &&
 			d.within(n, count, func() bool { return d.defaultElements(n, s.Data, count, declared) })
 	case declared != nil:
 		return d.setConstant(n, p, declared)
-	case n.kind == kindEnum:
-		return d.setConstant(n, p, &xtypes.Value{Int: int64(n.heldType().DefaultLiteral().Value)})
+	case n.Kind == graph.Enum:
+		return d.setConstant(n, p, &xtypes.Value{Int: int64(n.HeldType().DefaultLiteral().Value)})
 	default:
-		n.parts.clear(p)
+		n.Parts.Clear(p)
 	}
 	return true
 }
 
-func (d *decoder) defaultRecord(n *node, p unsafe.Pointer) bool {
-	if n.kind == kindStruct {
-		return d.defaultMembers(n.members, p)
+func (d *decoder) defaultRecord(n *graph.Node, p unsafe.Pointer) bool {
+	if n.Kind == graph.Struct {
+		return d.defaultMembers(n.Members, p)
 	}
-	if !d.defaultMembers(n.members[:1], p) {
+	if !d.defaultMembers(n.Members[:1], p) {
 		return false
 	}
-	i := n.clearOtherCases(p)
-	return i == 0 || d.defaultMembers(n.members[i:i+1], p)
+	i := n.ClearOtherCases(p)
+	return i == 0 || d.defaultMembers(n.Members[i:i+1], p)
 }
 
-func (d *decoder) defaultElements(n *node, p unsafe.Pointer, count int, declared *xtypes.Value) bool {
-	if n.elem.noMemory || declared == nil && n.elem.kind == kindNumber {
-		clear(unsafe.Bytes(p, count*int(n.elem.parts.size())))
+func (d *decoder) defaultElements(n *graph.Node, p unsafe.Pointer, count int, declared *xtypes.Value) bool {
+	if n.Elem.NoMemory || declared == nil && n.Elem.Kind == graph.Number {
+		clear(unsafe.Bytes(p, count*int(n.Elem.Parts.Size())))
 		return true
 	}
 	for i := range count {
@@ -154,42 +155,42 @@ func (d *decoder) defaultElements(n *node, p unsafe.Pointer, count int, declared
 		if declared != nil && len(declared.Elems) == count {
 			v = &declared.Elems[i]
 		}
-		if !d.setDefault(n.elem, unsafe.Add(p, uintptr(i)*n.stride), v) {
-			return d.path.addIndex(i)
+		if !d.setDefault(n.Elem, unsafe.Add(p, uintptr(i)*n.Stride), v) {
+			return d.path.AddIndex(i)
 		}
 	}
 	return true
 }
 
-func (d *decoder) setConstant(n *node, p unsafe.Pointer, v *xtypes.Value) bool {
+func (d *decoder) setConstant(n *graph.Node, p unsafe.Pointer, v *xtypes.Value) bool {
 	bits := uint64(v.Int)
-	switch k := n.typ.Kind; {
-	case n.kind == kindMarshaledText:
+	switch k := n.Type.Kind; {
+	case n.Kind == graph.MarshaledText:
 		return d.unmarshal(n, p, []byte(v.Text), d.Pos)
-	case n.kind == kindMarshaledBytes:
+	case n.Kind == graph.MarshaledBytes:
 		return d.unmarshal(n, p, bytesOf(v), d.Pos)
-	case n.kind == kindChars:
+	case n.Kind == graph.Chars:
 		*(*string)(p), _, _ = strings.Cut(string(bytesOf(v)), "\x00")
 		return true
-	case n.layout.Repr == Text:
+	case n.Layout.Repr == layout.Text:
 		*(*string)(p) = v.Text
 		return true
-	case n.kind == kindTime:
-		storeTime(n, p, v.Int)
+	case n.Kind == graph.Time:
+		graph.StoreTime(n, p, v.Int)
 		return true
 	case k == xtypes.Float128:
-		*(*[16]byte)(p) = Float128(v.Float)
+		*(*[16]byte)(p) = layout.Float128(v.Float)
 		return true
 	case k == xtypes.Float64:
 		bits = math.Float64bits(v.Float)
 	case k == xtypes.Float32:
 		bits = uint64(math.Float32bits(float32(v.Float)))
 	}
-	store := n.store
-	if n.kind == kindFloat {
-		store = n.storeFloat
+	store := n.Store
+	if n.Kind == graph.Float {
+		store = n.StoreFloat
 	}
-	err := store(p, integer{bits, n.typ.Kind.IsSigned()})
+	err := store(p, graph.Integer{Bits: bits, Signed: n.Type.Kind.IsSigned()})
 	return err == nil || d.Fail(d.Pos, err)
 }
 
@@ -198,152 +199,4 @@ func bytesOf(v *xtypes.Value) (b []byte) {
 		b = append(b, byte(elem.Int))
 	}
 	return b
-}
-
-// parts lists the serialized memory of a value, to zero it or to tell whether it is.
-type parts []part
-
-type part struct {
-	offset, size uintptr
-	// repr is Scalar for any run of plain bytes. A Record or an Array is one too large to list.
-	repr Repr
-	node *node
-}
-
-// partsOf lists those of n, given those of what it holds in place.
-func partsOf(n *node) (list parts) {
-	add := func(p part) {
-		if last := len(list) - 1; last >= 0 && p.repr == Scalar && list[last].repr == Scalar && list[last].offset+list[last].size == p.offset {
-			list[last].size += p.size
-		} else {
-			list = append(list, p)
-		}
-	}
-	switch repr := n.layout.Repr; {
-	case n.noMemory:
-	case n.kind == kindLenient:
-		return n.elem.parts
-	case n.isRecord() || n.kind == kindOptional:
-		for _, m := range slices.Concat(n.members, n.absent) {
-			inner := m.node.parts
-			if len(inner) > 8 {
-				inner = parts{{repr: Record, node: m.node}}
-			}
-			for _, p := range inner {
-				p.offset += m.Offset
-				add(p)
-			}
-			if m.Presence == ByFlag {
-				add(part{offset: m.FlagOffset, size: 1, repr: Scalar})
-			}
-		}
-	case repr == Array && n.elem.parts.size() == n.stride, repr == LooseBool, repr == Duration:
-		add(part{size: n.layout.Size, repr: Scalar})
-	default:
-		add(part{size: n.layout.Size, repr: repr, node: n})
-	}
-	return list
-}
-
-// size returns the bytes of a list that is one run of plain bytes, or else 0.
-func (list parts) size() uintptr {
-	if len(list) != 1 || list[0].repr != Scalar {
-		return 0
-	}
-	return list[0].size
-}
-
-// clear zeroes the value at p.
-func (list parts) clear(p unsafe.Pointer) {
-	inline.Do(func() {
-		for i := range list {
-			switch part, at := &list[i], unsafe.Add(p, list[i].offset); {
-			case part.repr == Scalar && part.size == 8:
-				unsafe.Store64(at, 0)
-			case part.repr == Scalar && part.size == 4:
-				unsafe.Store32(at, 0)
-			case part.repr == Text:
-				*(*string)(at) = ""
-			case part.repr == Slice:
-				*(*unsafe.Slice)(at) = unsafe.Slice{}
-			case part.repr == Pointer || part.repr == GoMap:
-				*(*unsafe.Pointer)(at) = nil
-			default:
-				part.clear(at)
-			}
-		}
-	})
-}
-
-func (part *part) clear(at unsafe.Pointer) {
-	switch n := part.node; part.repr {
-	case Scalar:
-		clear(unsafe.Bytes(at, int(part.size)))
-	case Record:
-		n.parts.clear(at)
-	case Array:
-		for i := range uintptr(n.size) {
-			n.elem.parts.clear(unsafe.Add(at, i*n.stride))
-		}
-	case Time:
-		*(*time.Time)(at) = time.Time{}
-	default:
-		n.goType.Zero(at)
-	}
-}
-
-// anySet reports whether the value at p is not zero. An empty slice or map counts as zero.
-func (list parts) anySet(p unsafe.Pointer) bool {
-	for i := range list {
-		if list[i].isSet(unsafe.Add(p, list[i].offset)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (part *part) isSet(at unsafe.Pointer) bool {
-	switch n := part.node; part.repr {
-	case Scalar:
-		return slices.ContainsFunc(unsafe.Bytes(at, int(part.size)), func(b byte) bool { return b != 0 })
-	case Text:
-		return *(*string)(at) != ""
-	case Slice:
-		return (*unsafe.Slice)(at).Len > 0
-	case Pointer:
-		return *(*unsafe.Pointer)(at) != nil
-	case GoMap:
-		return n.mapType.Len(*(*unsafe.Pointer)(at)) > 0
-	case Record:
-		return n.parts.anySet(at)
-	case Array:
-		for i := range uintptr(n.size) {
-			if n.elem.parts.anySet(unsafe.Add(at, i*n.stride)) {
-				return true
-			}
-		}
-		return false
-	case Time:
-		return !(*time.Time)(at).IsZero()
-	}
-	return !reflect.ValueOf(part.node.receiver(at)).Elem().IsZero() // which keeps no address
-}
-
-// clear makes the member of the record at p zero, and absent.
-func (m *member) clear(p unsafe.Pointer) {
-	m.node.parts.clear(m.in(p))
-	m.mark(p, false)
-}
-
-// clearOtherCases zeroes the cases of the union at p but the one that its discriminator
-// selects, whose index it returns.
-func (n *node) clearOtherCases(p unsafe.Pointer) int {
-	discriminator := &n.members[0]
-	selected := n.selected(int64(discriminator.node.target().load(discriminator.in(p)).bits))
-	for i := 1; i < len(n.members); i++ {
-		if i != selected {
-			n.members[i].clear(p)
-		}
-	}
-	return selected
 }

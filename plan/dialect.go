@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -38,94 +39,14 @@ func (p *Plan) withDefaults(id flags) (flags, error) {
 	return id | xcdr1, nil
 }
 
-func isRecordType(t *xtypes.Type) bool { return t.Kind == xtypes.Struct || t.Kind == xtypes.Union }
-
-func hasOptional(t *xtypes.Type) bool {
-	return slices.ContainsFunc(t.Members, func(m xtypes.Member) bool { return m.Optional })
-}
-
 // Differences lists those between the standard and a dialect, Fast DDS unless o names Connext,
 // that touch the valid type t, in the encoding that o chooses or else in either.
 func Differences(t *xtypes.Type, o *Options) []xtypes.Difference {
-	dialect := xtypes.FastDDS
+	dialect, encoding := xtypes.FastDDS, o.flags&encodingBits
 	if o.flags.dialect() == xtypes.Connext {
 		dialect = xtypes.Connext
 	}
-	return departing(dialect, differences(t, o.flags&encodingBits))
-}
-
-func departing(d xtypes.Dialect, all []xtypes.Difference) (found []xtypes.Difference) {
-	for _, difference := range all {
-		if d.Has(difference) {
-			found = append(found, difference)
-		}
-	}
-	return found
-}
-
-func differences(root *xtypes.Type, encoding flags) (found []xtypes.Difference) {
-	if encoding&cLayout != 0 {
-		return nil
-	}
-	add := func(d xtypes.Difference, touched bool) {
-		if touched && !slices.Contains(found, d) {
-			found = append(found, d)
-		}
-	}
-	var parameters, wide bool
-	for _, t := range root.Reachable() {
-		if encoding != xcdr1 && t.Elem != nil && t.Kind != xtypes.Alias {
-			elem, primitiveKey := t.Elem.Resolve().Kind, t.Key == nil || t.Key.Resolve().Kind.IsPrimitive()
-			add(xtypes.EnumDHeader, isEnumerated(elem))
-			add(xtypes.MapDHeader, !primitiveKey && (isEnumerated(elem) || elem.IsPrimitive()))
-			add(xtypes.CollectionDHeader, !primitiveKey || !elem.IsPrimitive())
-		}
-		add(xtypes.EnumWidth, t.Kind == xtypes.Enum && t.ScalarSize() < 4)
-		add(xtypes.WStringLength, t.Kind == xtypes.WString && !t.ROSForm)
-		wide = wide || t.ScalarSize() >= 8 || t.Kind == xtypes.Opaque
-		// The origin matters where a value without a header of its own follows a parameter.
-		if t.Kind != xtypes.Alias && (!isRecordType(t) || t.Extensibility != xtypes.Mutable) {
-			parameters = parameters || hasOptional(t)
-			for child := range t.Children() {
-				parameters = parameters || isRecordType(child.Resolve()) && child.Resolve().Extensibility == xtypes.Mutable
-			}
-		}
-	}
-	add(xtypes.ParameterOrigin, encoding != xcdr2 && parameters && wide)
-	slices.Sort(found)
-	return found
-}
-
-// vendors is what a format knows of other vendors' payloads.
-type vendors struct {
-	// alwaysAsk is set if one could pass for the standard's even with no slack.
-	alwaysAsk   bool
-	dialect     xtypes.Dialect
-	differences []xtypes.Difference
-	// rivals are the dialects that read the type otherwise, if none was named.
-	rivals []xtypes.Dialect
-	// tie is a difference for which one payload may be two values, each exactly as its vendor
-	// writes it. streamTie is the same where nothing says where the payload ends.
-	tie, streamTie xtypes.Difference
-}
-
-func (c *compiler) vendors(root *node) vendors {
-	v := vendors{dialect: c.dialect, differences: c.differences}
-	if c.dialect != xtypes.NoDialect || c.id&keyBits != 0 && c.id&keyBits != keyPayload {
-		return v
-	}
-	for _, d := range []xtypes.Dialect{xtypes.FastDDS, xtypes.Connext} {
-		if len(departing(d, c.differences)) > 0 {
-			v.rivals = append(v.rivals, d)
-		}
-	}
-	if len(departing(xtypes.FastDDS, c.differences)) > 0 {
-		c.findTies(root, &v)
-	}
-	if c.id&keyBits == keyPayload && c.format.IsCDR() {
-		c.addFlatKeys(&v)
-	}
-	return v
+	return graph.Departing(dialect, graph.Differences(t, encoding == 0 || encoding == xcdr1, encoding == 0 || encoding == xcdr2))
 }
 
 const nameADialect = "name the peer's dialect with cdr.Cyclone, cdr.FastDDS or cdr.Connext, the type word dialect=, or --dialect"
@@ -136,9 +57,9 @@ func needsDialect(tie xtypes.Difference) error {
 	return wire.Errorf(errNeedsDialect, "vendors differ on this type (%s), and its bytes may not show whose they are; %s", tie, nameADialect)
 }
 
-func (c *compiler) isDefaultEncoding() bool {
-	usual, _ := c.plan.withDefaults(c.id &^ encodingBits)
-	return usual == c.id
+func (r *compiled) isDefaultEncoding() bool {
+	usual, _ := r.plan.withDefaults(r.id &^ encodingBits)
+	return usual == r.id
 }
 
 // readsBack reports whether a payload is not refused for being another vendor's too.
@@ -168,13 +89,13 @@ func (d *decoder) askVendors(payload []byte, v unsafe.Pointer) (endsElsewhere bo
 		written, _, _ := r.encodeAny(nil, v, d.options.with(rtpsPadding, 0), wire.Grow)
 		return written[min(r.headerSize, len(written)):]
 	}
-	for _, rival := range r.rivals {
+	for _, rival := range r.Rivals {
 		other, exact, err := d.readAs(rival, payload)
 		if err != nil {
-			endsElsewhere = endsElsewhere || rival.Has(r.streamTie) && (errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrTrailing))
+			endsElsewhere = endsElsewhere || rival.Has(r.StreamTie) && (errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrTrailing))
 			continue
 		}
-		found, own := departing(rival, r.differences), body(v)
+		found, own := graph.Departing(rival, r.Differences), body(v)
 		if len(own) > 0 && bytes.Equal(own, body(other)) {
 			continue
 		}
@@ -187,7 +108,7 @@ func (d *decoder) askVendors(payload []byte, v unsafe.Pointer) (endsElsewhere bo
 		onlyDHeaders := !slices.ContainsFunc(found, func(d xtypes.Difference) bool {
 			return d != xtypes.CollectionDHeader && d != xtypes.MapDHeader && d != xtypes.EnumDHeader
 		})
-		mayTie := r.tie != "" && rival.Has(r.tie)
+		mayTie := r.Tie != "" && rival.Has(r.Tie)
 		if onlyDHeaders && !exact || !mayTie && bytes.Equal(own, payload[r.headerSize:end]) {
 			continue
 		}
@@ -210,19 +131,19 @@ func (d *decoder) withVendorHint() error {
 	if !slices.ContainsFunc(dialectSymptoms, func(kind error) bool { return errors.Is(d.Err, kind) }) {
 		return d.Err
 	}
-	dialect := r.dialect
-	found, advice := departing(xtypes.FastDDS, r.differences), "if Fast DDS wrote the payload, use the option cdr.FastDDS"
+	dialect := r.Dialect
+	found, advice := graph.Departing(xtypes.FastDDS, r.Differences), "if Fast DDS wrote the payload, use the option cdr.FastDDS"
 	switch {
 	case dialect == xtypes.FastDDS:
 		advice = "if Fast DDS did not write the payload, drop the option cdr.FastDDS"
 	case dialect == xtypes.Connext:
-		found, advice = departing(dialect, r.differences), "if Connext did not write the payload, drop the option cdr.Connext"
-	case slices.Contains(r.differences, xtypes.KeyOnlyForm) && len(found) == 0:
+		found, advice = graph.Departing(dialect, r.Differences), "if Connext did not write the payload, drop the option cdr.Connext"
+	case slices.Contains(r.Differences, xtypes.KeyOnlyForm) && len(found) == 0:
 		found, advice = []xtypes.Difference{xtypes.KeyOnlyForm}, "if Cyclone DDS 0.10 wrote the payload, use the option cdr.Cyclone010"
-	case slices.Contains(r.differences, xtypes.CollectionDHeader) && dialect == xtypes.NoDialect && d.Stream == nil:
+	case slices.Contains(r.Differences, xtypes.CollectionDHeader) && dialect == xtypes.NoDialect && d.Stream == nil:
 		// Most XCDR2 types have this difference, so it is named only if it explains the bytes.
 		if _, _, err := d.readAs(xtypes.Connext, d.Buf); err == nil && len(found) == 0 {
-			found, advice = departing(xtypes.Connext, r.differences), "if Connext wrote the payload, use the option cdr.Connext"
+			found, advice = graph.Departing(xtypes.Connext, r.Differences), "if Connext wrote the payload, use the option cdr.Connext"
 		} else if err == nil {
 			advice += ", and if Connext did, cdr.Connext"
 		}

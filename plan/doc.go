@@ -4,10 +4,11 @@
 //
 // # Glossary
 //
-//   - Layout: where the parts of a type lie in memory.
+//   - Layout: where the parts of a type lie in memory (package layout).
 //   - Format: all that decides a value's bytes apart from its type, such as the encoding, the
 //     byte order and the dialect. A plan is compiled once for each format that is used.
-//   - Node: a type in one layout and one format. A compiled plan is a graph of nodes.
+//   - Node: a type in one layout and one format. A compiled plan is a graph of nodes
+//     (package graph), and programs for them.
 //   - Walker: the code that takes any node through package wire (encode_walk.go, decode_walk.go,
 //     decode_members.go, maps.go, usercode.go). It defines what the engine does. It alone
 //     words errors, grows buffers, waits for a stream and traces.

@@ -4,15 +4,17 @@ import (
 	"sync"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
 	"github.com/cdr/cdr/unsafe"
 )
 
 // encoder is the state of one call.
 type encoder struct {
 	wire.Output
+	root    *compiled
 	options *Options
 	user    *userState
-	path    errorPath
+	path    fieldpath.Path
 	ancestry
 }
 
@@ -105,7 +107,7 @@ func (c *Codec) encode(dst []byte, v unsafe.Pointer, whenFull wire.Overflow) (pa
 	}
 	var e encoder
 	e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
-	e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(&c.options)
+	e.Format, e.Overflow, e.root, e.options = r.format, whenFull, r, unsafe.HideOf(&c.options)
 	at := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
 	at = unsafe.HideOf(&e).execute(r.start, at)
 	e.user.release()
@@ -125,12 +127,12 @@ func (c *Codec) encodeChecked(dst []byte, v unsafe.Pointer, whenFull wire.Overfl
 		return dst, 0, r.plan.nilPointer("encode")
 	}
 	unsafe.MayStayOnStack(v) // see Pointers, in the package's doc
-	if r.node.holdsReceiver {
+	if r.node.HoldsReceiver {
 		v = r.goType.OnHeap(v)
 	}
 	payload, dropped, err := r.encodeAny(dst, v, &c.options, whenFull)
-	if r.tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], &c.options) {
-		return dst, 0, r.plan.fault("encode", errorPath{}, -1, needsDialect(r.tie))
+	if r.Tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], &c.options) {
+		return dst, 0, r.plan.fault("encode", fieldpath.Path{}, -1, needsDialect(r.Tie))
 	}
 	return payload, dropped, err
 }
@@ -141,7 +143,7 @@ func (r *compiled) encodeAny(dst []byte, v unsafe.Pointer, o *Options, whenFull 
 	unsafe.ContentEscapes(unsafe.Of(&e))
 	start := len(dst)
 	e.Buf, e.Pos, e.Origin = dst[:cap(dst)], start, start+r.headerSize
-	e.Format, e.Overflow, e.options = r.format, whenFull, unsafe.HideOf(o)
+	e.Format, e.Overflow, e.root, e.options = r.format, whenFull, r, unsafe.HideOf(o)
 	if header := e.Reserve(r.headerSize); len(header) == wire.HeaderSize {
 		unsafe.Store32(unsafe.Base(header), r.header)
 	}
@@ -160,5 +162,5 @@ func (r *compiled) encodeAny(dst []byte, v unsafe.Pointer, o *Options, whenFull 
 }
 
 func (p *Plan) nilPointer(op string) error {
-	return p.fault(op, errorPath{}, -1, wire.Errorf(wire.ErrInvalid, "pointer is nil"))
+	return p.fault(op, fieldpath.Path{}, -1, wire.Errorf(wire.ErrInvalid, "pointer is nil"))
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -162,8 +163,8 @@ func (d *decoder) moveTo(c cursor) { d.Pos, d.End = d.offset(c.pos), d.offset(c.
 func (d *decoder) offset(pos uintptr) int { return int(pos) + d.Origin&7 }
 
 // failedIn ends a program after an error within the leaf at a path.
-func (p *errorPath) failedIn(leaf *step) (*op, cursor) {
-	p.addLeaf(leaf)
+func failedIn(p *fieldpath.Path, leaf *fieldpath.Step) (*op, cursor) {
+	p.AddLeaf(leaf)
 	return nil, cursor{}
 }
 
@@ -183,11 +184,11 @@ func writeLeaves(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder
 		switch l := &leaves[i]; {
 		case l.node != nil:
 			if !e.value(l.node, unsafe.Add(value, l.offset)) {
-				e.path.addLeaf(l.path)
+				e.path.AddLeaf(l.path)
 			}
-		case l.member < len(l.record.members):
-			e.member(l.record, &l.record.members[l.member], value)
-		case !l.record.delimited:
+		case l.member < len(l.record.Members):
+			e.member(l.record, &l.record.Members[l.member], value)
+		case !l.record.Delimited:
 			e.Sentinel()
 		}
 	}
@@ -204,13 +205,13 @@ func readLeaves(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 	goesOn := true
 	for i, leaves := 0, o.as[walkOp]().leaves; i < len(leaves) && goesOn; i++ {
 		switch l := &leaves[i]; {
-		case l.record != nil && l.record.extensibility == xtypes.Mutable:
+		case l.record != nil && l.record.Extensibility == xtypes.Mutable:
 			goesOn = d.inOrder(l.record, value, l.member)
-		case l.record != nil && d.endsBefore(&l.record.members[l.member]):
-			d.defaultMembers(l.record.members[l.member:], value)
+		case l.record != nil && d.endsBefore(&l.record.Members[l.member]):
+			d.defaultMembers(l.record.Members[l.member:], value)
 			goesOn = false
 		default:
-			goesOn = d.value(l.node, unsafe.Add(value, l.offset), false) || d.path.addLeaf(l.path)
+			goesOn = d.value(l.node, unsafe.Add(value, l.offset), false) || d.path.AddLeaf(l.path)
 		}
 	}
 	if !goesOn {

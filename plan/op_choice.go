@@ -8,6 +8,8 @@ import (
 
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -18,20 +20,20 @@ import (
 // optionalOp takes XCDR2's presence flag, and its offset is the record's.
 type optionalOp struct {
 	op
-	field   Field
+	field   layout.Field
 	content *op
-	parts   parts
+	parts   graph.Parts
 }
 
 func matchOptional(c *compiler, leaves []leaf, at phase) match {
 	l := &leaves[0]
-	if !l.isPlain() || l.node.kind != kindOptional || c.format.Encoding != wire.XCDR2 {
+	if !l.isPlain() || l.node.Kind != graph.Optional || c.format.Encoding != wire.XCDR2 {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
-		m := &l.node.members[0]
-		content := c.link(flatten(nil, leaf{node: m.node, offset: l.offset + m.Offset, path: l.path}), at.after(1, 1), o.next)
-		return &(&optionalOp{o.running(writeOptional, readOptional), m.Field, content, m.node.parts}).op
+		m := &l.node.Members[0]
+		content := c.link(flatten(nil, leaf{node: m.Node, offset: l.offset + m.Offset, path: l.path}), at.after(1, 1), o.next)
+		return &(&optionalOp{o.running(writeOptional, readOptional), m.Field, content, m.Node.Parts}).op
 	}}
 }
 
@@ -40,7 +42,7 @@ func writeOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encod
 	if pos >= end {
 		return o.fallback, c
 	}
-	present := a.field.present(c.field(o))
+	present := a.field.Present(c.field(o))
 	*(*bool)(c.wire(pos)) = present
 	if present {
 		return a.content, c.movedTo(pos + 1)
@@ -54,11 +56,11 @@ func readOptional(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decode
 		return o.fallback, c
 	}
 	present := *(*bool)(c.wire(pos))
-	a.field.mark(c.field(o), present)
+	a.field.Mark(c.field(o), present)
 	if present {
 		return a.content, c.movedTo(pos + 1)
 	}
-	a.parts.clear(a.field.in(c.field(o)))
+	a.parts.Clear(a.field.In(c.field(o)))
 	return o.next, c.movedTo(pos + 1)
 }
 
@@ -73,8 +75,8 @@ type unionOp struct {
 	firstLabel uint64
 	indexes    []uint8
 	cases      []unionCase
-	parts      parts // of all the cases, in order
-	node       *node
+	parts      graph.Parts // of all the cases, in order
+	node       *graph.Node
 }
 
 type unionCase struct {
@@ -87,61 +89,61 @@ type unionCase struct {
 
 func matchUnion(c *compiler, leaves []leaf, at phase) match {
 	l := &leaves[0]
-	if !l.is(kindUnion) || l.node.delimited || l.node.extensibility == xtypes.Mutable || l.node.hasAbsent {
+	if !l.is(graph.Union) || l.node.Delimited || l.node.Extensibility == xtypes.Mutable || l.node.HasAbsent {
 		return match{}
 	}
-	n, discriminator := l.node, l.node.members[0].node
+	n, discriminator := l.node, l.node.Members[0].Node
 	toWire, toMemory, ok := c.scalarMoves(discriminator)
 	if !ok {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
-		align := c.format.Alignment(discriminator.size)
+		align := c.format.Alignment(discriminator.Size)
 		a := &unionOp{
-			op: o.running(writeUnion, readUnion), placement: placed(discriminator.size, align), discriminator: n.members[0].Offset,
+			op: o.running(writeUnion, readUnion), placement: placed(discriminator.Size, align), discriminator: n.Members[0].Offset,
 			toWire: toWire, toMemory: toMemory, cases: []unionCase{{content: o.next}}, node: n,
 		}
-		if discriminator.isSignedInMemory() {
-			a.labelSign = 1 << (8*discriminator.layout.Size - 1)
+		if discriminator.IsSignedInMemory() {
+			a.labelSign = 1 << (8*discriminator.Layout.Size - 1)
 		}
-		for i := 1; i < len(n.members); i++ {
-			m := &n.members[i]
-			a.addCase(m, c.link(flatten(nil, l.within(m)), at.after(discriminator.size, align), o.next))
+		for i := 1; i < len(n.Members); i++ {
+			m := &n.Members[i]
+			a.addCase(m, c.link(flatten(nil, l.within(m)), at.after(discriminator.Size, align), o.next))
 		}
 		a.indexLabels()
 		return &a.op
 	}}
 }
 
-func (a *unionOp) addCase(m *member, content *op) {
+func (a *unionOp) addCase(m *graph.Member, content *op) {
 	added := unionCase{content: content, firstPart: len(a.parts)}
-	for _, p := range m.node.parts {
-		p.offset += m.Offset
+	for _, p := range m.Node.Parts {
+		p.Offset += m.Offset
 		a.parts = append(a.parts, p)
 	}
 	added.afterParts = len(a.parts)
 	if added.afterParts > added.firstPart {
 		const wordSize = bits.UintSize / 8
-		switch first := a.parts[added.firstPart]; first.repr {
-		case Scalar:
-			added.witness, added.witnessSize = first.offset, 1<<(bits.Len(uint(min(first.size, 8)))-1)
-		case Text, Slice:
-			added.witness, added.witnessSize = first.offset+wordSize, wordSize // the length
-		case Pointer:
-			added.witness, added.witnessSize = first.offset, wordSize
+		switch first := a.parts[added.firstPart]; first.Repr {
+		case layout.Scalar:
+			added.witness, added.witnessSize = first.Offset, 1<<(bits.Len(uint(min(first.Size, 8)))-1)
+		case layout.Text, layout.Slice:
+			added.witness, added.witnessSize = first.Offset+wordSize, wordSize // the length
+		case layout.Pointer:
+			added.witness, added.witnessSize = first.Offset, wordSize
 		}
 	}
 	a.cases = append(a.cases, added)
 }
 
 func (a *unionOp) indexLabels() {
-	labels := slices.Collect(maps.Keys(a.node.byValue))
+	labels := slices.Collect(maps.Keys(a.node.ByValue))
 	if len(labels) == 0 || len(a.cases) > math.MaxUint8 {
 		return
 	}
 	a.firstLabel = uint64(slices.Min(labels))
 	for i := range min(uint64(slices.Max(labels))-a.firstLabel, math.MaxUint8) + 2 { // the one after the last is often the default's
-		a.indexes = append(a.indexes, uint8(a.node.selected(int64(a.firstLabel+i))))
+		a.indexes = append(a.indexes, uint8(a.node.Selected(int64(a.firstLabel+i))))
 	}
 }
 
@@ -152,7 +154,7 @@ func (a *unionOp) selected(p unsafe.Pointer) int {
 		if i := label - a.firstLabel; i < uint64(len(a.indexes)) {
 			return int(a.indexes[i])
 		}
-		return a.node.selected(int64(label))
+		return a.node.Selected(int64(label))
 	})
 }
 
@@ -166,7 +168,7 @@ func writeUnion(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder)
 	i := a.selected(union)
 	chosen := &a.cases[i]
 	plainlySet := chosen.witnessSize > 0 && unsafe.LoadBits(unsafe.Add(union, chosen.witness), chosen.witnessSize) != 0
-	if !plainlySet && a.node.lostCase(union, i) != nil {
+	if !plainlySet && a.node.LostCase(union, i) != nil {
 		return o.fallback, c
 	}
 	return chosen.content, c.movedTo(next)
@@ -180,7 +182,7 @@ func readUnion(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) 
 		return o.fallback, c
 	}
 	chosen := &a.cases[a.selected(union)]
-	a.parts[:chosen.firstPart].clear(union)
-	a.parts[chosen.afterParts:].clear(union)
+	a.parts[:chosen.firstPart].Clear(union)
+	a.parts[chosen.afterParts:].Clear(union)
 	return chosen.content, c.movedTo(next)
 }

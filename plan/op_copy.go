@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -22,22 +24,22 @@ func (b *block) copy(dst, src unsafe.Pointer, size int) {
 }
 
 // blockOf returns the run of bytes that n is, or none.
-func (c *compiler) blockOf(n *node) (b block) {
+func (c *compiler) blockOf(n *graph.Node) (b block) {
 	switch {
-	case n.skipped:
-	case n.kind == kindNumber:
-		b = block{size: n.size, align: c.format.Alignment(n.size)}
-		if n.size > 1 && c.swaps() {
-			b.swapWidth = n.size
+	case n.Skipped:
+	case n.Kind == graph.Number:
+		b = block{size: n.Size, align: c.format.Alignment(n.Size)}
+		if n.Size > 1 && c.swaps() {
+			b.swapWidth = n.Size
 		}
-	case n.kind == kindQuad: // whose memory is little endian
-		b = block{size: n.size, align: c.format.Alignment(n.size)}
+	case n.Kind == graph.Quad: // whose memory is little endian
+		b = block{size: n.Size, align: c.format.Alignment(n.Size)}
 		if c.format.BigEndian {
-			b.swapWidth = n.size
+			b.swapWidth = n.Size
 		}
-	case n.kind == kindArray && n.layout.Repr == Array && !n.delimited:
-		if elem := c.findRows(n).sameBytes; int64(elem.size)*int64(n.size) <= math.MaxInt32 {
-			b = block{elem.size * n.size, elem.align, elem.swapWidth}
+	case n.Kind == graph.Array && n.Layout.Repr == layout.Array && !n.Delimited:
+		if elem := c.findRows(n).sameBytes; int64(elem.size)*int64(n.Size) <= math.MaxInt32 {
+			b = block{elem.size * n.Size, elem.align, elem.swapWidth}
 		}
 	}
 	return b
@@ -58,7 +60,7 @@ func matchCopy(c *compiler, leaves []leaf, at phase) match {
 	count := 0
 	for ; count < len(leaves) && leaves[count].isPlain(); count++ {
 		l, size := &leaves[count], uintptr(a.block.size)
-		b, isBool := c.blockOf(l.node), l.is(kindBool)
+		b, isBool := c.blockOf(l.node), l.is(graph.Bool)
 		if isBool {
 			b = block{size: 1, align: 1}
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -41,11 +43,11 @@ func (c *Codec) Fixed() (*Fixed, bool) {
 	if r.err != nil {
 		return nil, false
 	}
-	m, ok := newCompiler(p, c.options.flags&formatBits).mapRow(r.node, 0)
+	m, ok := (&compiler{compiled: r}).mapRow(r.node, 0)
 	if !ok || len(m.moves) == 0 {
 		return nil, false
 	}
-	return m.fixed(0, p.layout.Size, r.node.hasUnserialized), true
+	return m.fixed(0, p.layout.Size, r.node.HasUnserialized), true
 }
 
 // write converts count values, and reports whether they were valid.
@@ -104,13 +106,6 @@ func (c *clockColumn) readAll(dst, src unsafe.Pointer, count int, size uintptr) 
 	return true
 }
 
-// hasFixedHeaders reports whether the record n has the same headers, whoever wrote it.
-// Vendors choose other length codes for a member that starts with a DHEADER.
-func (c *compiler) hasFixedHeaders(n *node) bool {
-	return n.extensibility != xtypes.Mutable ||
-		!c.format.KeepsOrigin && !slices.ContainsFunc(n.members, func(m member) bool { return m.node.delimited })
-}
-
 // mapper lists the moves from memory to the wire of fixed values.
 type mapper struct {
 	*compiler
@@ -133,9 +128,9 @@ func (c *compiler) newMapper(at phase, steps int) *mapper {
 }
 
 // mapRow maps a whole value that starts so many bytes after the origin.
-func (c *compiler) mapRow(n *node, remainder int) (*mapper, bool) {
+func (c *compiler) mapRow(n *graph.Node, remainder int) (*mapper, bool) {
 	m := c.newMapper(phase{remainder, 7}, 4096)
-	return m, c.id&walkerOnly == 0 && m.add(n, 0) && m.pos > m.start && n.layout.Size <= math.MaxInt32
+	return m, c.id&walkerOnly == 0 && m.add(n, 0) && m.pos > m.start && n.Layout.Size <= math.MaxInt32
 }
 
 // place pads for an alignment, if the position is known well enough.
@@ -182,12 +177,12 @@ func (m *mapper) move(next unsafe.Move, align int) bool {
 }
 
 // add maps a value of n at an offset in memory, if it is fixed.
-func (m *mapper) add(n *node, offset uintptr) bool {
+func (m *mapper) add(n *graph.Node, offset uintptr) bool {
 	m.stepsLeft--
-	if m.stepsLeft < 0 || !n.isFixed {
+	if m.stepsLeft < 0 || !n.IsFixed {
 		return false
 	}
-	if !n.delimited {
+	if !n.Delimited {
 		return m.content(n, offset)
 	}
 	if !m.place(4) {
@@ -202,37 +197,37 @@ func (m *mapper) add(n *node, offset uintptr) bool {
 }
 
 // content is add for what follows any DHEADER.
-func (m *mapper) content(n *node, offset uintptr) bool {
+func (m *mapper) content(n *graph.Node, offset uintptr) bool {
 	if b := m.blockOf(n); b.size > 0 {
 		return m.move(unsafe.Move{Src: int(offset), Size: b.size, Swap: b.swapWidth}, b.align)
 	}
-	m.keepGaps = m.keepGaps || n.kind == kindBlank && n.layout.Size > 0
+	m.keepGaps = m.keepGaps || n.Kind == graph.Blank && n.Layout.Size > 0
 	scalar, count := n, 1
-	if n.kind == kindArray && n.elem.isScalar() && n.size <= math.MaxInt32/16 {
-		scalar, count = n.elem, n.size
+	if n.Kind == graph.Array && n.Elem.IsScalar() && n.Size <= math.MaxInt32/16 {
+		scalar, count = n.Elem, n.Size
 	}
-	switch size, align := scalar.size*count, m.format.Alignment(max(scalar.size, 1)); {
-	case n.kind == kindBlank:
-		return m.advance(n.size)
-	case n.kind == kindTime:
+	switch size, align := scalar.Size*count, m.format.Alignment(max(scalar.Size, 1)); {
+	case n.Kind == graph.Blank:
+		return m.advance(n.Size)
+	case n.Kind == graph.Time:
 		ok := m.place(m.clockAlignment(n))
 		m.clocks = append(m.clocks, clockColumn{clock: m.clock(n), at: uintptr(m.pos - m.start), offset: offset})
-		m.keepGaps = m.keepGaps || n.layout.Repr == Time // which holds a pointer
+		m.keepGaps = m.keepGaps || n.Layout.Repr == layout.Time // which holds a pointer
 		return ok && m.advance(8)
 	case count == 0:
 		return true
-	case scalar.skipped && (scalar.isScalar() || scalar.kind == kindQuad):
+	case scalar.Skipped && (scalar.IsScalar() || scalar.Kind == graph.Quad):
 		return m.place(align) && m.advance(size)
-	case scalar.kind == kindBool && scalar.layout.Repr == LooseBool:
+	case scalar.Kind == graph.Bool && scalar.Layout.Repr == layout.LooseBool:
 		return m.move(unsafe.Move{Src: int(offset), Size: size, Bool: unsafe.LooseBool}, 1)
-	case scalar.kind == kindBool:
+	case scalar.Kind == graph.Bool:
 		return m.move(unsafe.Move{Src: int(offset), Size: size, Bool: unsafe.StrictBool}, 1)
-	case scalar.kind == kindEnum || scalar.kind == kindRanged:
+	case scalar.Kind == graph.Enum || scalar.Kind == graph.Ranged:
 		check := m.check(scalar)
 		return check.Min <= check.Max && m.move(unsafe.Move{Src: int(offset), Size: size, Check: check}, align)
-	case n.kind == kindArray:
-		for i := range n.size {
-			if !m.add(n.elem, offset+uintptr(i)*n.stride) {
+	case n.Kind == graph.Array:
+		for i := range n.Size {
+			if !m.add(n.Elem, offset+uintptr(i)*n.Stride) {
 				return false
 			}
 		}
@@ -241,14 +236,14 @@ func (m *mapper) content(n *node, offset uintptr) bool {
 	return m.members(n, offset)
 }
 
-func (m *mapper) members(n *node, offset uintptr) bool {
-	add := func(member *member) bool { return m.add(member.node, offset+member.Offset) }
-	for i := range n.members {
-		if n.extensibility == xtypes.Mutable && !m.headed(&n.members[i], add) || n.extensibility != xtypes.Mutable && !add(&n.members[i]) {
+func (m *mapper) members(n *graph.Node, offset uintptr) bool {
+	add := func(member *graph.Member) bool { return m.add(member.Node, offset+member.Offset) }
+	for i := range n.Members {
+		if n.Extensibility == xtypes.Mutable && !m.headed(&n.Members[i], add) || n.Extensibility != xtypes.Mutable && !add(&n.Members[i]) {
 			return false
 		}
 	}
-	if n.extensibility != xtypes.Mutable || n.delimited {
+	if n.Extensibility != xtypes.Mutable || n.Delimited {
 		return true
 	}
 	if !m.place(4) {
@@ -261,12 +256,12 @@ func (m *mapper) members(n *node, offset uintptr) bool {
 }
 
 // headed maps a member of a mutable struct under its header.
-func (m *mapper) headed(member *member, add func(*member) bool) bool {
+func (m *mapper) headed(member *graph.Member, add func(*graph.Member) bool) bool {
 	if !m.place(4) {
 		return false
 	}
 	at, outer := m.pos, m.origin
-	m.pos += m.format.MemberHeaderSize(member.header, member.scalarSize, 0)
+	m.pos += m.format.MemberHeaderSize(member.Header, member.ScalarSize, 0)
 	start := m.pos
 	if m.format.Encoding == wire.XCDR1 {
 		m.origin = start
@@ -275,7 +270,7 @@ func (m *mapper) headed(member *member, add func(*member) bool) bool {
 		return false
 	}
 	m.origin = outer
-	header, flipped := m.headerOf(member.header, member.scalarSize, m.pos-start)
+	header, flipped := m.headerOf(member.Header, member.ScalarSize, m.pos-start)
 	m.addHeader(at, header, flipped)
 	return true
 }
@@ -297,9 +292,9 @@ func (m *mapper) onlyCopy() block {
 }
 
 // wholeBlock returns the block that all of n's memory is, at any position and in rows, or none.
-func (c *compiler) wholeBlock(n *node) block {
+func (c *compiler) wholeBlock(n *graph.Node) block {
 	m, isFixed := c.mapRow(n, 0)
-	if b := m.onlyCopy(); isFixed && b.size > 0 && b.size == int(n.layout.Size) && b.align == m.align && b.size%b.align == 0 {
+	if b := m.onlyCopy(); isFixed && b.size > 0 && b.size == int(n.Layout.Size) && b.align == m.align && b.size%b.align == 0 {
 		return b
 	}
 	return block{}
@@ -347,7 +342,7 @@ const maxFixedMove = 128
 // mapLeaves maps as many leaves as it can that accept allows, and returns their number.
 func (c *compiler) mapLeaves(leaves []leaf, at phase, accept func(*leaf, *mapper) bool) (m *mapper, count int) {
 	m = c.newMapper(at, 512)
-	for ; count < len(leaves) && leaves[count].isPlain() && leaves[count].node.isFixed; count++ {
+	for ; count < len(leaves) && leaves[count].isPlain() && leaves[count].node.IsFixed; count++ {
 		before := *m
 		var lastSize int
 		if len(m.moves) > 0 {
@@ -395,7 +390,7 @@ func matchFixed(c *compiler, leaves []leaf, at phase) match {
 			o.fallback = c.link(unmatched, at, o.next)
 		}
 		form := m.fixed(o.offset, uintptr(high-low), c.plan.readOnly || slices.ContainsFunc(leaves[:count], func(l leaf) bool {
-			return l.amongOthers || l.node.hasUnserialized
+			return l.amongOthers || l.node.HasUnserialized
 		}))
 		return &(&fixedOp{o.running(writeFixed, readFixed), placed(form.Size, m.lead), *form}).op
 	}}

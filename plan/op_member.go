@@ -5,6 +5,9 @@ import (
 	"math/bits"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -22,9 +25,9 @@ type guardOp struct {
 // missing. In XCDR1 it is if it does not fit whole in up to 3 bytes of padding.
 func (c *compiler) needsGuard(leaves []leaf) bool {
 	first := leaves[0].node
-	return leaves[0].shared || first.wraps() || first.hooks != nil || first.kind == kindTail || first.kind == kindAbsent ||
-		!first.delimited && (first.extensibility == xtypes.Mutable || first.kind == kindArray && c.blockOf(first).size == 0) ||
-		c.format.Encoding == wire.XCDR1 && len(leaves) > 1 && first.minSize < 4
+	return leaves[0].shared || first.Wraps() || first.RunsUserCode || first.Kind == graph.Tail || first.Kind == graph.Absent ||
+		!first.Delimited && (first.Extensibility == xtypes.Mutable || first.Kind == graph.Array && c.blockOf(first).size == 0) ||
+		c.format.Encoding == wire.XCDR1 && len(leaves) > 1 && first.MinSize < 4
 }
 
 func matchGuard(c *compiler, leaves []leaf, at phase) match {
@@ -56,19 +59,19 @@ type delimitedOp struct {
 	skipsRest bool // of the scope, which holds members that the reader lacks
 	// minLength leaves to the walker a union whose writer may lack the case.
 	minLength uint32
-	path      *step
+	path      *fieldpath.Step
 }
 
 func matchDelimited(c *compiler, leaves []leaf, _ phase) match {
 	l := &leaves[0]
-	if !l.isPlain() || !l.node.delimited || l.node.skipped || l.node.kind == kindUnion && l.node.extensibility == xtypes.Mutable {
+	if !l.isPlain() || !l.node.Delimited || l.node.Skipped || l.node.Kind == graph.Union && l.node.Extensibility == xtypes.Mutable {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
 		a := &delimitedOp{op: o.running(writeDelimited, readDelimited), byteOrder: byteOrder{c.swaps()}, path: l.path}
-		a.skipsRest = l.node.extensibility != xtypes.Final
-		if l.node.kind == kindUnion {
-			a.minLength = uint32(l.node.members[0].node.minSize) + 1
+		a.skipsRest = l.node.Extensibility != xtypes.Final
+		if l.node.Kind == graph.Union {
+			a.minLength = uint32(l.node.Members[0].Node.MinSize) + 1
 		}
 		c.needBody(l.node, &a.content)
 		return &a.op
@@ -92,7 +95,7 @@ func writeDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, e *enco
 		e.EndLength(dropped + int(start) + e.Origin&7)
 	}
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
 	return o.next, e.cursor(value)
 }
@@ -115,7 +118,7 @@ func readDelimited(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 		d.inexact = a.skipsRest || d.Filled()
 	}
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	d.Enclosed = wasEnclosed
 	return o.next, cursor{value, c.base, c.end, end}
@@ -141,7 +144,7 @@ func (c *compiler) headerOf(m wire.Member, scalarSize, length int) (header, flip
 // declared, or an optional one in XCDR1. Its offset is the record's.
 type memberOp struct {
 	op
-	field   Field
+	field   layout.Field
 	content *op
 	id      uint32
 	// header is the first headerSize bytes of the one that is written, but for its length.
@@ -154,8 +157,8 @@ type memberOp struct {
 	// movesOrigin is set in XCDR1, where alignment counts from the member, unless that is moot.
 	movesOrigin bool
 	written     wire.Member
-	member      *member
-	path        *step
+	member      *graph.Member
+	path        *fieldpath.Step
 }
 
 func matchMember(c *compiler, leaves []leaf, _ phase) match {
@@ -163,18 +166,18 @@ func matchMember(c *compiler, leaves []leaf, _ phase) match {
 	switch {
 	case c.format.KeepsOrigin:
 		return match{}
-	case l.node == nil && l.member < len(l.record.members):
-		a.member = &l.record.members[l.member]
-		a.written, a.path, a.clearsEarly = a.member.header, &step{name: a.member.Name}, a.member.clearsEarly()
-	case l.isPlain() && l.node.kind == kindOptional && c.format.Encoding == wire.XCDR1 && !l.node.members[0].mayBeEmpty():
-		a.member = &l.node.members[0]
-		a.written, a.path, a.isOptional = a.member.optionalHeader, l.path, true
+	case l.node == nil && l.member < len(l.record.Members):
+		a.member = &l.record.Members[l.member]
+		a.written, a.path, a.clearsEarly = a.member.Header, &fieldpath.Step{Name: a.member.Name}, a.member.ClearsEarly()
+	case l.isPlain() && l.node.Kind == graph.Optional && c.format.Encoding == wire.XCDR1 && !l.node.Members[0].MayBeEmpty():
+		a.member = &l.node.Members[0]
+		a.written, a.path, a.isOptional = a.member.OptionalHeader, l.path, true
 	default:
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
 		m := a.member
-		header, _ := c.headerOf(a.written, m.scalarSize, 0)
+		header, _ := c.headerOf(a.written, m.ScalarSize, 0)
 		copy(unsafe.Bytes(unsafe.Of(&a.header), len(header)), header)
 		a.op, a.field, a.id, a.headerSize = o.running(writeMember, readMember), m.Field, a.written.ID, uintptr(len(header))
 		if len(header) > 4 {
@@ -182,16 +185,16 @@ func matchMember(c *compiler, leaves []leaf, _ phase) match {
 		} else if c.format.Encoding == wire.XCDR1 {
 			a.lengthSize = 2
 		}
-		target := m.node.target()
-		a.movesOrigin = c.format.Encoding == wire.XCDR1 && target.kind != kindString && (!target.isScalar() || target.size == 8)
-		c.need(tailOf(m.node), &a.content)
+		target := m.Node.Target()
+		a.movesOrigin = c.format.Encoding == wire.XCDR1 && target.Kind != graph.String && (!target.IsScalar() || target.Size == 8)
+		c.need(tailOf(m.Node), &a.content)
 		return &a.op
 	}}
 }
 
 func writeMember(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	a, c := o.as[memberOp](), cursor{value, base, pos, end}
-	present := a.field.present(c.field(o))
+	present := a.field.Present(c.field(o))
 	if !present && !a.isOptional {
 		return o.next, c
 	}
@@ -209,7 +212,7 @@ func writeMember(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder
 		return o.next, c.movedTo(start)
 	}
 	mark := wire.Mark{Member: a.written, Start: e.Dropped + int(start) + e.Origin&7, Origin: e.Origin}
-	c = cursor{a.field.in(c.field(o)), base, start, end}
+	c = cursor{a.field.In(c.field(o)), base, start, end}
 	if a.movesOrigin && start&4 != 0 {
 		e.moveTo(c)
 		e.Origin = mark.Start
@@ -217,7 +220,7 @@ func writeMember(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder
 	}
 	c = e.execute(a.content, c)
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
 	if e.Origin != mark.Origin {
 		e.moveTo(c)
@@ -230,7 +233,7 @@ func writeMember(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder
 		e.moveTo(c)
 		e.EndMember(mark)
 		if e.Err != nil {
-			return e.path.failedIn(a.path)
+			return failedIn(&e.path, a.path)
 		}
 		c = e.cursor(value)
 	case a.lengthSize == 4:
@@ -253,18 +256,18 @@ func readMember(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 	start := at + uintptr(skip)
 	switch {
 	case id != a.id && a.clearsEarly:
-		a.member.clear(record)
+		a.member.Clear(record)
 		return o.next, c
 	case id != a.id:
 		return o.fallback, c
 	case length == 0 && a.isOptional:
-		a.member.clear(record)
+		a.member.Clear(record)
 		return o.next, c.movedTo(start)
 	}
-	a.field.mark(record, true)
+	a.field.Mark(record, true)
 	wasEnclosed, origin := d.Enclosed, d.Origin
 	d.Enclosed = true
-	c = cursor{a.field.in(record), base, start, start + uintptr(length)}
+	c = cursor{a.field.In(record), base, start, start + uintptr(length)}
 	if a.movesOrigin && start&4 != 0 {
 		d.moveTo(c)
 		d.Origin = d.Pos
@@ -278,7 +281,7 @@ func readMember(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 		c = d.cursor(value)
 	}
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	d.Enclosed = wasEnclosed
 	return o.next, cursor{value, c.base, start + uintptr(length), end}
@@ -292,7 +295,7 @@ type scalarMembersOp struct {
 }
 
 type scalarMember struct {
-	field            Field
+	field            layout.Field
 	size             uintptr // with the header
 	header           uint32
 	headerMask       uint32 // leaves out the must-understand flag
@@ -305,22 +308,22 @@ type scalarMember struct {
 func matchScalarMembers(c *compiler, leaves []leaf, at phase) match {
 	var members []scalarMember
 	for _, l := range leaves {
-		if l.node != nil || l.member == len(l.record.members) || l.unmatched || c.format.KeepsOrigin {
+		if l.node != nil || l.member == len(l.record.Members) || l.unmatched || c.format.KeepsOrigin {
 			break
 		}
-		m := &l.record.members[l.member]
-		scalar := m.node
-		if m.Presence == ByNil {
-			scalar = scalar.elem
+		m := &l.record.Members[l.member]
+		scalar := m.Node
+		if m.Presence == layout.ByNil {
+			scalar = scalar.Elem
 		}
 		toWire, toMemory, ok := c.scalarMoves(scalar)
-		if !ok || c.format.MemberHeaderSize(m.header, scalar.size, 0) != 4 || m.Presence != Always && !m.clearsEarly() {
+		if !ok || c.format.MemberHeaderSize(m.Header, scalar.Size, 0) != 4 || m.Presence != layout.Always && !m.ClearsEarly() {
 			break
 		}
 		word := func(b []byte) uint32 { return unsafe.Load32(unsafe.Base(b)) }
-		header, flipped := c.headerOf(m.header, scalar.size, scalar.size)
+		header, flipped := c.headerOf(m.Header, scalar.Size, scalar.Size)
 		members = append(members, scalarMember{
-			field: m.Field, size: uintptr(4 + scalar.size), header: word(header), headerMask: ^(word(header) ^ word(flipped)),
+			field: m.Field, size: uintptr(4 + scalar.Size), header: word(header), headerMask: ^(word(header) ^ word(flipped)),
 			idMask: c.format.IDMask(), toWire: toWire, toMemory: toMemory,
 		})
 	}
@@ -346,12 +349,12 @@ func writeScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *
 	members, c := o.as[scalarMembersOp]().members, cursor{value, base, pos, end}
 	for i := range members {
 		m := &members[i]
-		src := m.field.in(value)
-		if m.field.Presence != Always {
-			if !m.field.present(value) {
+		src := m.field.In(value)
+		if m.field.Presence != layout.Always {
+			if !m.field.Present(value) {
 				continue
 			}
-			if m.field.Presence == ByNil {
+			if m.field.Presence == layout.ByNil {
 				src = *(*unsafe.Pointer)(src)
 			}
 		}
@@ -370,18 +373,18 @@ func readScalarMembers(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *d
 	members, c := o.as[scalarMembersOp]().members, cursor{value, base, pos, end}
 	for i := range members {
 		m, at := &members[i], c.nextWord()
-		dst, differs := m.field.in(value), ^uint32(0)
+		dst, differs := m.field.In(value), ^uint32(0)
 		if at+4 <= end {
 			differs = unsafe.Load32(c.wire(at)) ^ m.header
 		}
 		switch {
-		case m.field.Presence == ByFlag && differs&m.idMask != 0:
-			m.field.mark(value, false)
+		case m.field.Presence == layout.ByFlag && differs&m.idMask != 0:
+			m.field.Mark(value, false)
 			unsafe.StoreBits(dst, m.toMemory.toSize, 0)
-		case m.field.Presence == ByNil || differs&m.headerMask != 0 || at+m.size > end || !m.toMemory.run(dst, dst, c.wire(at+4)):
+		case m.field.Presence == layout.ByNil || differs&m.headerMask != 0 || at+m.size > end || !m.toMemory.run(dst, dst, c.wire(at+4)):
 			return m.fallback, c
 		default:
-			m.field.mark(value, true)
+			m.field.Mark(value, true)
 			c.pos = at + m.size
 		}
 	}
@@ -395,7 +398,7 @@ type membersEndOp struct {
 }
 
 func matchMembersEnd(c *compiler, leaves []leaf, _ phase) match {
-	if l := &leaves[0]; l.node != nil || l.member < len(l.record.members) {
+	if l := &leaves[0]; l.node != nil || l.member < len(l.record.Members) {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -13,38 +15,38 @@ import (
 type pointerOp struct {
 	op
 	content *op
-	node    *node
-	path    *step
+	node    *graph.Node
+	path    *fieldpath.Step
 }
 
 func matchPointer(c *compiler, leaves []leaf, _ phase) match {
 	l := &leaves[0]
-	if !l.is(kindPointer) {
+	if !l.is(graph.Pointer) {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
 		a := &pointerOp{op: o.running(writePointer, readPointer), node: l.node, path: l.path}
-		c.need(l.node.elem, &a.content)
+		c.need(l.node.Elem, &a.content)
 		return &a.op
 	}}
 }
 
 // mayDescend reports whether what n leads to is within the limit of depth.
-func (d *decoder) mayDescend(n *node) bool {
-	return n.levels == 0 || d.options.allowsDepth(d.depth, n)
+func (d *decoder) mayDescend(n *graph.Node) bool {
+	return n.Levels == 0 || d.options.allowsDepth(d.depth, n)
 }
 
 func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	a, c := o.as[pointerOp](), cursor{value, base, pos, end}
 	target := *(*unsafe.Pointer)(c.field(o))
-	if target == nil || a.node.levels > 0 && !e.descend(a.node, target, 1) {
+	if target == nil || a.node.Levels > 0 && !e.descend(a.node, target, 1) {
 		return o.fallback, c
 	}
 	c = e.execute(a.content, c.on(target))
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
-	e.depth -= int32(a.node.levels)
+	e.depth -= int32(a.node.Levels)
 	return o.next, c.on(value)
 }
 
@@ -54,17 +56,17 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 	if !d.mayDescend(n) {
 		return o.fallback, c
 	}
-	if *pointer == nil || n.account.MayHoldPacket() || !d.claim(*pointer, n.stride) {
-		if !d.tryCharge(cost(1, n.stride)) {
+	if *pointer == nil || n.Account.MayHoldPacket() || !d.claim(*pointer, n.Stride) {
+		if !d.tryCharge(cost(1, n.Stride)) {
 			return o.fallback, c
 		}
 		d.newTarget(n, pointer, d.offset(pos))
 	}
-	d.depth += int32(n.levels)
+	d.depth += int32(n.Levels)
 	c = d.execute(a.content, c.on(*pointer))
-	d.depth -= int32(n.levels)
+	d.depth -= int32(n.Levels)
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	return o.next, c.on(value)
 }
@@ -77,16 +79,16 @@ type shortPointerOp struct {
 }
 
 func matchShortPointer(c *compiler, leaves []leaf, at phase) match {
-	if !leaves[0].is(kindPointer) {
+	if !leaves[0].is(graph.Pointer) {
 		return match{}
 	}
-	b := c.wholeBlock(leaves[0].node.elem)
+	b := c.wholeBlock(leaves[0].node.Elem)
 	if b.size == 0 || b.size > alloc.MaxPiece || b.swapWidth > 0 {
 		return match{}
 	}
 	return match{1, at.after(b.size, b.align), func(o op) *op {
 		o.fallback = matchPointer(c, leaves, at).build(o)
-		return &(&shortPointerOp{o.running(writeShortPointer, readShortPointer), placed(b.size, b.align), leaves[0].node.account}).op
+		return &(&shortPointerOp{o.running(writeShortPointer, readShortPointer), placed(b.size, b.align), leaves[0].node.Account}).op
 	}}
 }
 
@@ -127,7 +129,7 @@ type callOp struct {
 	op
 	content   *op
 	skipsRest bool // of the scope, which holds members that the reader lacks
-	path      *step
+	path      *fieldpath.Step
 }
 
 func matchCall(c *compiler, leaves []leaf, _ phase) match {
@@ -139,13 +141,13 @@ func matchCall(c *compiler, leaves []leaf, _ phase) match {
 	switch {
 	case l.shared:
 		need = c.need
-	case n.kind == kindTail && n.elem.kind == kindStruct && !n.elem.skipsCycle():
-		n = n.elem
-	case n.kind != kindStruct || n.extensibility != xtypes.Mutable || n.delimited || n.skipsCycle():
+	case n.Kind == graph.Tail && n.Elem.Kind == graph.Struct && !n.Elem.SkipsCycle():
+		n = n.Elem
+	case n.Kind != graph.Struct || n.Extensibility != xtypes.Mutable || n.Delimited || n.SkipsCycle():
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
-		a := &callOp{op: o.running(writeCall, readCall), skipsRest: n != l.node && n.extensibility == xtypes.Appendable, path: l.path}
+		a := &callOp{op: o.running(writeCall, readCall), skipsRest: n != l.node && n.Extensibility == xtypes.Appendable, path: l.path}
 		need(n, &a.content)
 		return &a.op
 	}}
@@ -155,7 +157,7 @@ func writeCall(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) 
 	a := o.as[callOp]()
 	c := e.execute(a.content, cursor{unsafe.Add(value, o.offset), base, pos, end})
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
 	return o.next, c.on(value)
 }
@@ -164,7 +166,7 @@ func readCall(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (
 	a := o.as[callOp]()
 	c := d.execute(a.content, cursor{unsafe.Add(value, o.offset), base, pos, end})
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	if a.skipsRest && c.pos < c.end {
 		c.pos, d.inexact = c.end, true

@@ -7,22 +7,24 @@ import (
 	"time"
 
 	"github.com/cdr/cdr/internal/inline"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // check returns the values of an enum or ranged integer that fit both memory and the wire, for
 // the way to the wire.
-func (c *compiler) check(n *node) *unsafe.Check {
+func (c *compiler) check(n *graph.Node) *unsafe.Check {
 	check := &unsafe.Check{
-		From: unsafe.Integer{Size: int(n.layout.Size), Signed: n.layout.Signed},
-		To:   unsafe.Integer{Size: n.size, Signed: n.signed, Swapped: c.swaps() && n.size > 1},
+		From: unsafe.Integer{Size: int(n.Layout.Size), Signed: n.Layout.Signed},
+		To:   unsafe.Integer{Size: n.Size, Signed: n.Signed, Swapped: c.swaps() && n.Size > 1},
 		Min:  math.MinInt64, Max: math.MaxInt64,
 	}
-	if count := len(n.literals); count > 0 {
-		check.Min, check.Max = n.literals[0], n.literals[count-1]
+	if count := len(n.Literals); count > 0 {
+		check.Min, check.Max = n.Literals[0], n.Literals[count-1]
 		if check.Max-check.Min >= int64(count) {
-			check.Values = n.literals
+			check.Values = n.Literals
 		}
 	}
 	for _, form := range []unsafe.Integer{check.From, check.To} {
@@ -51,18 +53,18 @@ type scalarMove struct {
 }
 
 // scalarMoves returns those of n, if it is a scalar that they can take.
-func (c *compiler) scalarMoves(n *node) (toWire, toMemory scalarMove, ok bool) {
-	if !n.isScalar() || n.skipped || n.kind == kindFloat {
+func (c *compiler) scalarMoves(n *graph.Node) (toWire, toMemory scalarMove, ok bool) {
+	if !n.IsScalar() || n.Skipped || n.Kind == graph.Float {
 		return toWire, toMemory, false
 	}
-	if n.kind == kindEnum || n.kind == kindRanged {
+	if n.Kind == graph.Enum || n.Kind == graph.Ranged {
 		check := c.check(n)
 		return checkedMove(check), checkedMove(reversed(check)), check.Min <= check.Max
 	}
-	swaps := c.swaps() && n.size > 1
-	toWire = scalarMove{fromSize: uintptr(n.size), toSize: uintptr(n.size), converts: swaps, toSwapped: swaps, span: math.MaxUint64}
+	swaps := c.swaps() && n.Size > 1
+	toWire = scalarMove{fromSize: uintptr(n.Size), toSize: uintptr(n.Size), converts: swaps, toSwapped: swaps, span: math.MaxUint64}
 	toMemory = toWire
-	if n.kind == kindBool {
+	if n.Kind == graph.Bool {
 		toMemory.converts, toMemory.span = true, 1
 	}
 	return toWire, toMemory, true
@@ -137,15 +139,15 @@ func matchScalar(c *compiler, leaves []leaf, at phase) match {
 	n := leaves[0].node
 	toWire, toMemory, ok := c.scalarMoves(n)
 	write, read := writeScalar, readScalar
-	if n.kind == kindFloat && n.typ.Kind == xtypes.Float32 {
+	if isWidenedFloat(n) {
 		toMemory.fromSwapped, write, read, ok = c.swaps(), writeByFallback, readWidenedFloat, true
 	}
 	if !ok {
 		return match{}
 	}
-	align := c.format.Alignment(n.size)
-	return match{1, at.after(n.size, align), func(o op) *op {
-		return &(&scalarOp{o.running(write, read), placed(n.size, align), toWire, toMemory}).op
+	align := c.format.Alignment(n.Size)
+	return match{1, at.after(n.Size, align), func(o op) *op {
+		return &(&scalarOp{o.running(write, read), placed(n.Size, align), toWire, toMemory}).op
 	}}
 }
 
@@ -167,6 +169,23 @@ func readScalar(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder)
 	return o.next, c.movedTo(next)
 }
 
+func isWidenedFloat(n *graph.Node) bool {
+	return n.Kind == graph.Float && n.Type.Kind == xtypes.Float32
+}
+
+// widenedFloats returns the form of those in rows. Only plans that read have any, and
+// they write only to compare two readings.
+func (c *compiler) widenedFloats() *Fixed {
+	order := byteOrder{c.swaps()}
+	byProgram := unsafe.MoverFunc(func(_, _ unsafe.Pointer, _ int) bool { return false })
+	return &Fixed{Size: 4, at: afterWord, hasChecks: true, Encode: byProgram, Decode: unsafe.MoverFunc(func(dst, src unsafe.Pointer, count int) bool {
+		for i := range uintptr(count) {
+			*(*float64)(unsafe.Add(dst, 8*i)) = float64(math.Float32frombits(order.word(unsafe.Add(src, 4*i))))
+		}
+		return true
+	})}
+}
+
 func readWidenedFloat(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	a, c := o.as[scalarOp](), cursor{value, base, pos, end}
 	at, next := a.place(pos)
@@ -185,11 +204,13 @@ type clock struct {
 	inNanos    bool // one int64, and else seconds and nanoseconds
 }
 
-func (c *compiler) clock(n *node) clock {
-	return clock{byteOrder{c.swaps()}, n.layout.Repr == Duration, n.typ.Kind == xtypes.Int64}
+func (c *compiler) clock(n *graph.Node) clock {
+	return clock{byteOrder{c.swaps()}, n.Layout.Repr == layout.Duration, n.Type.Kind == xtypes.Int64}
 }
 
-func (c *compiler) clockAlignment(n *node) int { return c.format.Alignment(max(n.typ.ScalarSize(), 4)) }
+func (c *compiler) clockAlignment(n *graph.Node) int {
+	return c.format.Alignment(max(n.Type.ScalarSize(), 4))
+}
 
 const second = uint64(time.Second)
 
@@ -245,7 +266,7 @@ type timeOp struct {
 }
 
 func matchTime(c *compiler, leaves []leaf, at phase) match {
-	if !leaves[0].is(kindTime) {
+	if !leaves[0].is(graph.Time) {
 		return match{}
 	}
 	n, align := leaves[0].node, c.clockAlignment(leaves[0].node)

@@ -6,6 +6,9 @@ import (
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -21,37 +24,42 @@ type rows struct {
 }
 
 // findRows returns, and sets, those of the collection n.
-func (c *compiler) findRows(n *node) *rows {
-	if n.rows != nil {
-		return n.rows
+func (c *compiler) findRows(n *graph.Node) *rows {
+	if known := c.code.of(n).rows; known != nil {
+		return known
 	}
-	r := &rows{stride: n.stride}
-	n.rows = r
-	r.sameBytes = c.wholeBlock(n.elem)
+	r := &rows{stride: n.Stride}
+	c.code.of(n).rows = r
+	r.sameBytes = c.wholeBlock(n.Elem)
 	if r.sameBytes.size > 0 {
 		return r
 	}
-	m, isFixed := c.mapRow(n.elem, 0)
+	m, isFixed := c.mapRow(n.Elem, 0)
 	if isFixed {
 		// A value's most aligned part fixes the phase at which it ends, so all values after
 		// the first start at that phase.
-		m, isFixed = c.mapRow(n.elem, m.pos%m.align)
+		m, isFixed = c.mapRow(n.Elem, m.pos%m.align)
 	}
 	if isFixed {
-		r.fixed = m.fixed(0, n.stride, n.elem.hasUnserialized)
-	} else if !n.elem.isHeavy() {
-		leaves := flatten(nil, leaf{node: n.elem})
-		if run := c.stringsAt(leaves); run.count == len(leaves) && uintptr(run.count)*stringSize == n.stride {
+		r.fixed = m.fixed(0, n.Stride, n.Elem.HasUnserialized)
+	} else if isWidenedFloat(n.Elem) {
+		r.fixed = c.widenedFloats()
+	} else if !n.Elem.IsHeavy() {
+		leaves := flatten(nil, leaf{node: n.Elem})
+		if run := c.stringsAt(leaves); run.count == len(leaves) && uintptr(run.count)*stringSize == n.Stride {
 			r.strings = run
 		}
 	}
-	c.need(n.elem, &r.program)
+	c.need(n.Elem, &r.program)
 	return r
 }
 
 // elemSize returns the wire size of an element after the first, if all have one, or else 0.
 func (r *rows) elemSize() int {
-	if r.fixed != nil {
+	switch {
+	case r == nil:
+		return 0
+	case r.fixed != nil:
 		return r.fixed.Size
 	}
 	return r.sameBytes.size
@@ -187,16 +195,17 @@ type sequenceOp struct {
 	byteOrder
 	bound   uint32
 	minSize uint32 // of an element on the wire
-	node    *node
-	path    *step
+	node    *graph.Node
+	rows    *rows
+	path    *fieldpath.Step
 }
 
 func (c *compiler) isSequence(l *leaf) bool {
-	return l.is(kindSequence) && !l.node.delimited && l.node.alternative == nil && l.node.elem.minSize > 0 && l.node.typ.Kind != xtypes.Map
+	return l.is(graph.Sequence) && !l.node.Delimited && l.node.Alternative == nil && l.node.Elem.MinSize > 0 && l.node.Type.Kind != xtypes.Map
 }
 
 func (c *compiler) newSequenceOp(o op, l *leaf) sequenceOp {
-	return sequenceOp{o, byteOrder{c.swaps()}, wire.Limit(l.node.bound), uint32(l.node.elem.minSize), l.node, l.path}
+	return sequenceOp{o, byteOrder{c.swaps()}, wire.Limit(l.node.Bound), uint32(l.node.Elem.MinSize), l.node, c.findRows(l.node), l.path}
 }
 
 func matchSequence(c *compiler, leaves []leaf, _ phase) match {
@@ -244,15 +253,15 @@ func writeSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 	if s.Len == 0 {
 		return o.next, c.movedTo(start)
 	}
-	if a.node.levels > 0 && !e.descend(a.node, s.Data, s.Len) {
+	if a.node.Levels > 0 && !e.descend(a.node, s.Data, s.Len) {
 		return o.fallback, c
 	}
-	c, left := e.rows(a.node.rows, cursor{s.Data, base, start, end}, s.Len)
+	c, left := e.rows(a.rows, cursor{s.Data, base, start, end}, s.Len)
 	if left > 0 {
-		e.path.addIndex(s.Len - left)
-		return e.path.failedIn(a.path)
+		e.path.AddIndex(s.Len - left)
+		return failedIn(&e.path, a.path)
 	}
-	e.depth -= int32(a.node.levels)
+	e.depth -= int32(a.node.Levels)
 	return o.next, c.on(value)
 }
 
@@ -263,21 +272,21 @@ func readSequence(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decode
 		return o.fallback, c
 	}
 	if !d.reuse(n, s, count) {
-		if !d.tryCharge(n.sliceCost(count)) {
+		if !d.tryCharge(sliceCost(n, count)) {
 			return o.fallback, c
 		}
 		d.renew(n, s, count, d.offset(start))
 	}
 	if count == 0 {
-		d.surplus += n.surplus
+		d.surplus += n.Surplus
 		return o.next, c.movedTo(start)
 	}
-	d.depth += int32(n.levels)
-	c, left := d.rows(n.rows, cursor{s.Data, base, start, end}, count)
-	d.depth -= int32(n.levels)
+	d.depth += int32(n.Levels)
+	c, left := d.rows(a.rows, cursor{s.Data, base, start, end}, count)
+	d.depth -= int32(n.Levels)
 	if left > 0 {
-		d.path.addIndex(count - left)
-		return d.path.failedIn(a.path)
+		d.path.AddIndex(count - left)
+		return failedIn(&d.path, a.path)
 	}
 	return o.next, c.on(value)
 }
@@ -294,17 +303,17 @@ type copyRowsOp struct {
 
 func matchCopyRows(c *compiler, leaves []leaf, _ phase) match {
 	l := &leaves[0]
-	if !c.isSequence(l) || l.node.rows.sameBytes.size == 0 {
+	if !c.isSequence(l) || c.findRows(l.node).sameBytes.size == 0 {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
-		same := l.node.rows.sameBytes
+		same := c.findRows(l.node).sameBytes
 		general := &copyRowsOp{sequenceOp: c.newSequenceOp(o.running(writeCopyRows, readCopyRows), l), elem: placed(same.size, same.align)}
 		if c.swaps() || same.swapWidth > 0 { // a big-endian host swaps a long double even in its own order
 			return &general.op
 		}
 		fast := *general
-		fast.op, fast.account, fast.surplus = o.running(writeShortRows, readShortRows), l.node.account, l.node.surplus
+		fast.op, fast.account, fast.surplus = o.running(writeShortRows, readShortRows), l.node.Account, l.node.Surplus
 		fast.fallback, fast.shortCount = &general.op, min(uintptr(fast.bound), unsafe.MaxShort/fast.elem.size)
 		return &fast.op
 	}}
@@ -377,7 +386,7 @@ func writeCopyRows(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 	if start > next {
 		unsafe.Store32(c.wire(next), 0)
 	}
-	a.node.rows.sameBytes.copy(c.wire(start), s.Data, int(size))
+	a.rows.sameBytes.copy(c.wire(start), s.Data, int(size))
 	return o.next, c.movedTo(start + size)
 }
 
@@ -392,7 +401,7 @@ func readCopyRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decode
 	if next > end {
 		return o.fallback, c
 	}
-	d.setSameBytes(a.node, (*unsafe.Slice)(c.field(o)), c.wire(start), count, d.offset(start))
+	d.setSameBytes(a.node, &a.rows.sameBytes, (*unsafe.Slice)(c.field(o)), c.wire(start), count, d.offset(start))
 	return o.next, c.movedTo(next)
 }
 
@@ -401,16 +410,16 @@ type arrayOp struct {
 	op
 	rows  *rows
 	count int
-	path  *step
+	path  *fieldpath.Step
 }
 
-func matchArray(_ *compiler, leaves []leaf, _ phase) match {
+func matchArray(c *compiler, leaves []leaf, _ phase) match {
 	l := &leaves[0]
-	if !l.is(kindArray) || l.node.delimited || l.node.layout.Repr != Array || l.node.size == 0 || l.node.rows.sameBytes.size > 0 {
+	if !l.is(graph.Array) || l.node.Delimited || l.node.Layout.Repr != layout.Array || l.node.Size == 0 || c.findRows(l.node).sameBytes.size > 0 {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
-		return &(&arrayOp{o.running(writeArray, readArray), l.node.rows, l.node.size, l.path}).op
+		return &(&arrayOp{o.running(writeArray, readArray), c.findRows(l.node), l.node.Size, l.path}).op
 	}}
 }
 
@@ -418,8 +427,8 @@ func writeArray(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder)
 	a := o.as[arrayOp]()
 	c, left := e.rows(a.rows, cursor{unsafe.Add(value, o.offset), base, pos, end}, a.count)
 	if left > 0 {
-		e.path.addIndex(a.count - left)
-		return e.path.failedIn(a.path)
+		e.path.AddIndex(a.count - left)
+		return failedIn(&e.path, a.path)
 	}
 	return o.next, c.on(value)
 }
@@ -428,8 +437,8 @@ func readArray(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) 
 	a := o.as[arrayOp]()
 	c, left := d.rows(a.rows, cursor{unsafe.Add(value, o.offset), base, pos, end}, a.count)
 	if left > 0 {
-		d.path.addIndex(a.count - left)
-		return d.path.failedIn(a.path)
+		d.path.AddIndex(a.count - left)
+		return failedIn(&d.path, a.path)
 	}
 	return o.next, c.on(value)
 }

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/cdr/cdr/unsafe"
+import (
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/unsafe"
+)
 
 // skipOp passes over fixed values that have no memory: padding, and members that the reader lacks.
 type skipOp struct {
@@ -9,7 +12,7 @@ type skipOp struct {
 }
 
 func matchSkip(c *compiler, leaves []leaf, at phase) match {
-	m, count := c.mapLeaves(leaves, at, func(l *leaf, m *mapper) bool { return l.node.noMemory && len(m.headers) == 0 })
+	m, count := c.mapLeaves(leaves, at, func(l *leaf, m *mapper) bool { return l.node.NoMemory && len(m.headers) == 0 })
 	if m.pos == m.start {
 		return match{}
 	}
@@ -44,7 +47,7 @@ type skipStringOp struct {
 }
 
 func matchSkipString(c *compiler, leaves []leaf, _ phase) match {
-	if l := &leaves[0]; !l.isPlain() || !l.node.skipped || l.node.kind != kindString {
+	if l := &leaves[0]; !l.isPlain() || !l.node.Skipped || l.node.Kind != graph.String {
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {

@@ -9,6 +9,7 @@ import (
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -35,12 +36,12 @@ const stringSize = 2 * bits.UintSize / 8
 
 // stringsAt returns the run of strings that leaves start with, which may be empty.
 func (c *compiler) stringsAt(leaves []leaf) (run stringRun) {
-	for ; run.count < len(leaves) && leaves[run.count].is(kindString); run.count++ {
+	for ; run.count < len(leaves) && leaves[run.count].is(graph.String); run.count++ {
 		l, first := &leaves[run.count], leaves[0].node
-		if l.offset != leaves[0].offset+uintptr(run.count)*stringSize || l.node.bound != first.bound || l.node.account != first.account {
+		if l.offset != leaves[0].offset+uintptr(run.count)*stringSize || l.node.Bound != first.Bound || l.node.Account != first.Account {
 			break
 		}
-		run.account, run.bound = first.account, wire.Limit(first.bound)
+		run.account, run.bound = first.Account, wire.Limit(first.Bound)
 	}
 	run.shortBound, run.lengthScale = uintptr(min(run.bound, math.MaxUint8-1)), 1
 	if c.swaps() {

@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/cdr/cdr/unsafe"
+import (
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/unsafe"
+)
 
 // The ops here go straight to a user's code, past the walker's search for what a node is.
 
@@ -8,8 +12,8 @@ import "github.com/cdr/cdr/unsafe"
 type userOp struct {
 	op
 	content *op // of what a Conversion leads to
-	node    *node
-	path    *step
+	node    *graph.Node
+	path    *fieldpath.Step
 }
 
 func matchUserCode(c *compiler, leaves []leaf, _ phase) match {
@@ -17,17 +21,17 @@ func matchUserCode(c *compiler, leaves []leaf, _ phase) match {
 	var write writeFunc
 	var read readFunc
 	switch {
-	case l.is(kindCustom), l.is(kindMarshaledText), l.is(kindMarshaledBytes):
+	case l.is(graph.Custom), l.is(graph.MarshaledText), l.is(graph.MarshaledBytes):
 		write, read = writeByMethod, readByMethod
-	case l.is(kindConverted) && l.node.levels == 0:
+	case l.is(graph.Converted) && l.node.Levels == 0:
 		write, read = writeConverted, readConverted
 	default:
 		return match{}
 	}
 	return match{1, anywhere, func(o op) *op {
 		a := &userOp{op: o.running(write, read), node: l.node, path: l.path}
-		if l.node.elem != nil {
-			c.need(l.node.elem, &a.content)
+		if l.node.Elem != nil {
+			c.need(l.node.Elem, &a.content)
 		}
 		return &a.op
 	}}
@@ -36,13 +40,13 @@ func matchUserCode(c *compiler, leaves []leaf, _ phase) match {
 func writeByMethod(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	a, c := o.as[userOp](), cursor{value, base, pos, end}
 	e.moveTo(c)
-	if a.node.kind == kindCustom {
+	if a.node.Kind == graph.Custom {
 		e.custom(a.node, c.field(o))
 	} else {
 		e.marshaled(a.node, c.field(o))
 	}
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
 	return o.next, e.cursor(value)
 }
@@ -50,20 +54,20 @@ func writeByMethod(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encod
 func readByMethod(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	a, c := o.as[userOp](), cursor{value, base, pos, end}
 	d.moveTo(c)
-	if a.node.kind == kindCustom {
+	if a.node.Kind == graph.Custom {
 		d.custom(a.node, c.field(o))
 	} else {
 		d.marshaled(a.node, c.field(o))
 	}
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	return o.next, d.cursor(value)
 }
 
 func writeConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
 	a, c := o.as[userOp](), cursor{value, base, pos, end}
-	refusal := a.node.withWireForm(c.field(o), func(wireForm unsafe.Pointer) bool {
+	refusal := a.node.WithWireForm(c.field(o), func(wireForm unsafe.Pointer) bool {
 		c = e.execute(a.content, c.on(wireForm))
 		return true
 	})
@@ -72,14 +76,14 @@ func writeConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, e *enco
 		e.Fail(refusal)
 	}
 	if e.Err != nil {
-		return e.path.failedIn(a.path)
+		return failedIn(&e.path, a.path)
 	}
 	return o.next, c.on(value)
 }
 
 func readConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	a, c := o.as[userOp](), cursor{value, base, pos, end}
-	refusal := a.node.fromWireForm(c.field(o), func(wireForm unsafe.Pointer) bool {
+	refusal := a.node.FromWireForm(c.field(o), func(wireForm unsafe.Pointer) bool {
 		c = d.execute(a.content, c.on(wireForm))
 		return d.Err == nil
 	})
@@ -87,7 +91,7 @@ func readConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 		d.Fail(d.offset(pos), refusal)
 	}
 	if d.Err != nil {
-		return d.path.failedIn(a.path)
+		return failedIn(&d.path, a.path)
 	}
 	return o.next, c.on(value)
 }

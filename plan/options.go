@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -16,7 +17,7 @@ type Option struct {
 	limit      int
 }
 
-// flags is what options choose. Its formatBits are the formatID: all that a plan is compiled for.
+// flags is what options choose. Its formatBits are the format: all that a plan is compiled for.
 type flags uint32
 
 const (
@@ -32,10 +33,11 @@ const (
 	dialectShift       = 5
 	dialectBits  flags = 7 << dialectShift
 
-	keyPayload  flags = 1 << 8 // of a dispose or an unregister
-	standardKey flags = 2 << 8 // to hash
-	rosKey      flags = 3 << 8 // likewise
-	keyBits     flags = 3 << 8 // none is a whole sample
+	keyShift          = 8
+	keyPayload        = flags(graph.KeyPayload) << keyShift
+	standardKey       = flags(graph.StandardKey) << keyShift
+	rosKey            = flags(graph.ROSKey) << keyShift
+	keyBits     flags = 3 << keyShift
 
 	walkerOnly flags = 1 << 10
 	formatBits flags = 1<<11 - 1
@@ -95,6 +97,11 @@ func (f flags) hasHeader() bool { return f&(noHeader|cLayout) == 0 }
 func (f flags) intSize() int { return int(f&(int32Width|int64Width)/int32Width) * 4 }
 
 var encodings = [...]wire.Encoding{xcdr1: wire.XCDR1, xcdr2: wire.XCDR2, packed: wire.Packed, native: wire.Native}
+
+// format returns what the graph needs to know of the format.
+func (f flags) format() graph.Format {
+	return graph.Format{Encoding: encodings[f&encodingBits], BigEndian: f&bigEndian != 0, Dialect: f.dialect(), Key: graph.KeyForm(f & keyBits >> keyShift)}
+}
 
 // idOf returns the encoding and byte order of f.
 func idOf(f wire.Format) flags {

@@ -8,6 +8,9 @@ import (
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -20,9 +23,9 @@ type Plan struct {
 	Hooks Hooks
 
 	typ     *xtypes.Type
-	layout  *Layout
+	layout  *layout.Layout
 	ledger  *alloc.Ledger
-	formats [32]atomic.Pointer[compiled] // chains, by the low bits of the formatID
+	formats [32]atomic.Pointer[compiled] // chains, by the low bits of the format
 	// readOnly marks a plan that reads another type's payloads, and may leave parts out.
 	readOnly bool
 }
@@ -53,7 +56,9 @@ type compiled struct {
 	err, encodeErr error
 
 	plan     *Plan
-	node     *node
+	graph    *graph.Graph
+	node     *graph.Node // its root
+	code     code
 	framing  wire.Framing
 	goType   unsafe.Type
 	estimate estimate
@@ -63,12 +68,12 @@ type compiled struct {
 	encodesOnce bool
 	// onePiece is set if a value has no more than one string, slice or pointer.
 	onePiece bool
-	vendors
+	graph.Vendors
 	views views
 }
 
 // New returns the plan for t in the layout l, or why t is not a valid type.
-func New(t *xtypes.Type, l *Layout) (*Plan, error) {
+func New(t *xtypes.Type, l *layout.Layout) (*Plan, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
@@ -81,7 +86,7 @@ func New(t *xtypes.Type, l *Layout) (*Plan, error) {
 }
 
 // Reading returns a plan that only decodes, from payloads of t, into the same Go type as p.
-func (p *Plan) Reading(t *xtypes.Type, l *Layout) *Plan {
+func (p *Plan) Reading(t *xtypes.Type, l *layout.Layout) *Plan {
 	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, readOnly: true}
 }
 
@@ -89,7 +94,7 @@ func (p *Plan) Reading(t *xtypes.Type, l *Layout) *Plan {
 func (p *Plan) Type() *xtypes.Type { return p.typ }
 
 // Layout returns the plan's layout, which must not be changed.
-func (p *Plan) Layout() *Layout { return p.layout }
+func (p *Plan) Layout() *layout.Layout { return p.layout }
 
 // Codec is a plan with options. The v of its methods must point to a value in the plan's layout.
 type Codec struct {
@@ -104,7 +109,7 @@ type Codec struct {
 func (p *Plan) Codec(o *Options) Codec {
 	r := p.in(o.flags)
 	minRoom := r.headerSize + max(r.copySize, 1)
-	if r.encodeErr != nil || r.tie != "" || r.node.holdsReceiver || o.flags&rtpsPadding != 0 {
+	if r.encodeErr != nil || r.Tie != "" || r.node.HoldsReceiver || o.flags&rtpsPadding != 0 {
 		minRoom = math.MaxInt
 	} else if r.fixed != nil {
 		minRoom = r.headerSize + r.fixed.Size
@@ -143,7 +148,7 @@ func (p *Plan) in(f flags) *compiled {
 func (p *Plan) add(id flags) *compiled {
 	var r compiled
 	if full, err := p.withDefaults(id); err != nil {
-		r = p.refusal(errorPath{}, err)
+		r = p.refusal(fieldpath.Path{}, err)
 	} else if full != id {
 		r = *p.in(full)
 	} else {
@@ -158,63 +163,66 @@ func (p *Plan) add(id flags) *compiled {
 	}
 }
 
-func (p *Plan) refusal(path errorPath, cause error) compiled {
+func (p *Plan) refusal(path fieldpath.Path, cause error) compiled {
 	err := p.fault("compile", path, -1, cause)
 	return compiled{plan: p, err: err, encodeErr: err}
 }
 
 func (p *Plan) compile(id flags) compiled {
-	c := newCompiler(p, id)
-	root := c.node(nodeKey{typ: p.typ, layout: p.layout, outermost: true, keyed: id&keyBits != 0})
-	if c.err != nil {
-		return p.refusal(c.path, c.err)
+	g, fault := graph.Build(p.typ, p.layout, id.format(), p.ledger)
+	if fault.Err != nil {
+		return p.refusal(fault.Path, fault.Err)
 	}
-	c.findFacts()
+	root := g.Root
 	r := compiled{
-		plan: p, node: root, goType: unsafe.TypeOf(p.layout.Go), format: c.format, framing: c.framing(root), start: c.programs(root),
-		encodesOnce: c.runsUserCode, onePiece: root.pieces <= 1, vendors: c.vendors(root), views: c.views(root),
+		id: id, plan: p, graph: g, node: root, code: make(code, len(g.Nodes)), goType: unsafe.TypeOf(p.layout.Go), format: g.Wire,
+		encodesOnce: g.RunsUserCode, onePiece: root.Pieces <= 1, shortKey: g.Key != graph.WholeSample && g.PadsShortKeys(), Vendors: g.Vendors(),
 	}
+	c := compiler{compiled: &r}
+	r.start, r.framing, r.views = c.programs(), r.findFraming(), r.findViews()
 	if id.hasHeader() {
-		header := c.format.Header(r.framing)
+		header := r.format.Header(r.framing)
 		r.header, r.headerSize = unsafe.Load32(unsafe.Base(header[:])), wire.HeaderSize
 	}
-	if m, ok := c.mapRow(root, 0); ok && !r.alwaysAsk {
+	if m, ok := c.mapRow(root, 0); ok && !r.AlwaysAsk {
 		b := m.onlyCopy()
 		r.verbatim = b.swapWidth == 0 && b.size == int(p.layout.Size) && b.size > 0
 		if b.swapWidth == 0 && b.size > 0 && b.size <= unsafe.MaxShort {
 			r.copySize = b.size
 		} else if m.suitsOneCall() {
-			r.fixed = m.fixed(0, p.layout.Size, root.hasUnserialized)
+			r.fixed = m.fixed(0, p.layout.Size, root.HasUnserialized)
 		}
-	}
-	if id&keyBits != 0 {
-		r.shortKey = c.padsShortKeys(root)
 	}
 	r.estimate = r.findEstimate()
 	switch {
 	case p.readOnly:
 		r.refuseEncoding(wire.Errorf(wire.ErrType, "a Codec from ForWriter only decodes; encode with one from For"))
-	case r.tie != "" && c.isDefaultEncoding():
-		r.refuseEncoding(needsDialect(r.tie))
-	case r.tie != "": // which encodeChecked looks for, given the whole payload
+	case r.Tie != "" && r.isDefaultEncoding():
+		r.refuseEncoding(needsDialect(r.Tie))
+	case r.Tie != "": // which encodeChecked looks for, given the whole payload
 		r.encodesOnce = true
 	}
 	return r
 }
 
 func (r *compiled) refuseEncoding(cause error) {
-	r.estimate, r.encodeErr = estimate{}, r.plan.fault("compile", errorPath{}, -1, cause)
+	r.estimate, r.encodeErr = estimate{}, r.plan.fault("compile", fieldpath.Path{}, -1, cause)
 }
 
-// framing returns what the header says of the outermost type. It goes by the type, since a
+// findFraming returns what the header says of the outermost type. It goes by the type, since a
 // key may leave out the framing itself.
-func (c *compiler) framing(root *node) wire.Framing {
-	switch t := root.target().typ; {
+func (r *compiled) findFraming() wire.Framing {
+	switch t := r.node.Target().Type; {
 	case t.Kind != xtypes.Struct && t.Kind != xtypes.Union:
 	case t.Extensibility == xtypes.Mutable:
 		return wire.ParameterList
-	case t.Extensibility == xtypes.Appendable && c.format.Encoding == wire.XCDR2:
+	case t.Extensibility == xtypes.Appendable && r.format.Encoding == wire.XCDR2:
 		return wire.Delimited
 	}
 	return wire.Plain
+}
+
+// fault returns the error of a call. An offset of -1 blames no byte.
+func (p *Plan) fault(op string, path fieldpath.Path, offset int, cause error) error {
+	return p.Hooks.Error(op, path.Under(p.Name), offset, cause)
 }

@@ -3,7 +3,11 @@ package plan
 import (
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -54,13 +58,13 @@ type match struct {
 
 // leaf is a value that a program does not look into.
 type leaf struct {
-	node   *node
+	node   *graph.Node
 	offset uintptr
-	path   *step // outward, up to the program's node
+	path   *fieldpath.Step // outward, up to the program's node
 	// record and member are set on the first leaf of each member of an appendable struct,
 	// before which the input may end. For a mutable struct they stand in for node and offset,
 	// and one past the last member stands for the end of the list.
-	record *node
+	record *graph.Node
 	member int
 
 	amongOthers bool // the memory between it and its neighbours may be in use
@@ -89,13 +93,20 @@ func (p phase) after(size, align int) phase {
 // isAligned reports whether no padding is needed, whatever the position.
 func (p phase) isAligned(align int) bool { return align-1 <= p.mask && p.remainder%align == 0 }
 
-// isHeavy reports whether a value has too many leaves to bring into its parent's program.
-// That keeps programs linear in the size of the type graph.
-func (n *node) isHeavy() bool { return n.weight > 96 }
+// code holds what was compiled for each node of a graph, by its index.
+type code []nodeCode
 
-// linker is the compiler's state for programs. They are built from a list of requests, since a
-// recursive type's lead to each other.
-type linker struct {
+type nodeCode struct {
+	program *op   // of a whole value, if anything needs one
+	rows    *rows // of a collection
+}
+
+func (c code) of(n *graph.Node) *nodeCode { return &c[n.Index] }
+
+// compiler makes the programs of one plan in one format. They are built from a list of requests,
+// since a recursive type's lead to each other.
+type compiler struct {
+	*compiled
 	kinds    []opKind
 	built    map[programKey]*op
 	requests []request
@@ -104,7 +115,7 @@ type linker struct {
 // programKey names the program of a whole value, or of its body: what lies in the scope that
 // it fills, after any DHEADER.
 type programKey struct {
-	node *node
+	node *graph.Node
 	body bool
 }
 
@@ -117,20 +128,21 @@ type request struct {
 var onOp = func(kind string, o *op) {}
 
 // programs builds those of all nodes, and returns the root's first op.
-func (c *compiler) programs(root *node) *op {
+func (c *compiler) programs() *op {
+	root := c.node
 	if c.id&walkerOnly != 0 {
 		return newWalkOp([]leaf{{node: tailOf(root)}}, nil)
 	}
 	c.kinds, c.built = opKinds(), map[programKey]*op{}
-	for _, n := range c.all {
+	for _, n := range c.graph.Nodes[1:] {
 		switch {
-		case n.kind == kindConverted || n.kind == kindLenient:
-			c.need(n.elem, &n.elem.program)
-		case n.elem != nil && n.kind != kindPointer:
+		case n.Kind == graph.Converted || n.Kind == graph.Lenient:
+			c.need(n.Elem, &c.code.of(n.Elem).program)
+		case n.Elem != nil && n.Kind != graph.Pointer:
 			c.findRows(n)
-		case n.kind == kindUnion && n.extensibility == xtypes.Mutable:
-			for _, m := range n.members[1:] {
-				c.need(m.node, &m.node.program)
+		case n.Kind == graph.Union && n.Extensibility == xtypes.Mutable:
+			for _, m := range n.Members[1:] {
+				c.need(m.Node, &c.code.of(m.Node).program)
 			}
 		}
 	}
@@ -147,47 +159,41 @@ func (c *compiler) programs(root *node) *op {
 }
 
 // need sets *first to the program of a whole n, before the compiler is done.
-func (c *compiler) need(n *node, first **op) {
+func (c *compiler) need(n *graph.Node, first **op) {
 	c.requests = append(c.requests, request{programKey{n, false}, first})
 }
 
 // needBody is need for n's body.
-func (c *compiler) needBody(n *node, first **op) {
+func (c *compiler) needBody(n *graph.Node, first **op) {
 	c.requests = append(c.requests, request{programKey{n, true}, first})
 }
 
 func (c *compiler) buildProgram(key programKey) *op {
 	n, at := key.node, anywhere
 	if !key.body {
-		n.program = c.program(c.ownLeaves(n), at)
-		return n.program
+		program := c.program(c.ownLeaves(n), at)
+		if n.Index > 0 {
+			c.code.of(n).program = program
+		}
+		return program
 	}
-	if n.delimited {
+	if n.Delimited {
 		at = afterWord
 	}
 	return c.program(c.bodyLeaves(n), at)
 }
 
 // tailOf returns n as it is read where its scope ends.
-func tailOf(n *node) *node {
-	if !n.openEnded {
+func tailOf(n *graph.Node) *graph.Node {
+	if !n.OpenEnded {
 		return n
 	}
-	return &node{kind: kindTail, elem: n}
+	return &graph.Node{Kind: graph.Tail, Elem: n}
 }
-
-// isFlat reports whether a value is just its members, one after the other.
-func (n *node) isFlat() bool {
-	return n.kind == kindStruct && !n.delimited && n.extensibility != xtypes.Mutable && !n.skipsCycle()
-}
-
-// skipsCycle reports whether n passes over a recursive type. No pointer stands between its
-// levels then, so only the walker can count them.
-func (n *node) skipsCycle() bool { return n.skipped && n.reachesCycle }
 
 // ownLeaves returns the leaves of n's own program.
-func (c *compiler) ownLeaves(n *node) []leaf {
-	if !n.isFlat() {
+func (c *compiler) ownLeaves(n *graph.Node) []leaf {
+	if !n.IsFlat() {
 		return []leaf{{node: n}}
 	}
 	return flattenMembers(nil, leaf{node: n})
@@ -196,11 +202,11 @@ func (c *compiler) ownLeaves(n *node) []leaf {
 // flatten appends what a leaf amounts to within another's program.
 func flatten(leaves []leaf, l leaf) []leaf {
 	switch {
-	case l.node.isNothing():
+	case l.node.IsNothing():
 		return leaves
-	case l.node.isHeavy():
+	case l.node.IsHeavy():
 		l.shared = true
-	case l.node.isFlat():
+	case l.node.IsFlat():
 		return flattenMembers(leaves, l)
 	}
 	return append(leaves, l)
@@ -208,47 +214,47 @@ func flatten(leaves []leaf, l leaf) []leaf {
 
 func flattenMembers(leaves []leaf, record leaf) []leaf {
 	leaves = record.appendAbsent(leaves)
-	for i := range record.node.members {
-		leaves = flatten(leaves, record.within(&record.node.members[i]))
+	for i := range record.node.Members {
+		leaves = flatten(leaves, record.within(&record.node.Members[i]))
 	}
 	return leaves
 }
 
 // within returns the leaf for a member of the record l.
-func (l leaf) within(m *member) leaf {
+func (l leaf) within(m *graph.Member) leaf {
 	return leaf{
-		node: m.inline, offset: l.offset + m.inlineOffset(), path: &step{m.Name, l.path},
-		amongOthers: l.amongOthers || l.node.hasUnserialized,
+		node: m.Inline, offset: l.offset + m.InlineOffset(), path: &fieldpath.Step{Name: m.Name, Next: l.path},
+		amongOthers: l.amongOthers || l.node.HasUnserialized,
 	}
 }
 
 func (l leaf) appendAbsent(leaves []leaf) []leaf {
-	if !l.node.hasAbsent {
+	if !l.node.HasAbsent {
 		return leaves
 	}
-	return append(leaves, leaf{node: &node{kind: kindAbsent, elem: l.node}, offset: l.offset, path: l.path})
+	return append(leaves, leaf{node: &graph.Node{Kind: graph.Absent, Elem: l.node}, offset: l.offset, path: l.path})
 }
 
 // bodyLeaves returns the leaves of n's body.
-func (c *compiler) bodyLeaves(n *node) []leaf {
-	if n.kind != kindStruct {
+func (c *compiler) bodyLeaves(n *graph.Node) []leaf {
+	if n.Kind != graph.Struct {
 		content := *n
-		content.delimited = false
+		content.Delimited = false
 		return []leaf{{node: &content}}
 	}
 	whole := leaf{node: n}
 	leaves := whole.appendAbsent(nil)
-	for i := range n.members {
-		if n.extensibility == xtypes.Mutable {
+	for i := range n.Members {
+		if n.Extensibility == xtypes.Mutable {
 			leaves = append(leaves, leaf{record: n, member: i})
 			continue
 		}
-		l, first := whole.within(&n.members[i]), len(leaves)
-		if i == len(n.members)-1 {
+		l, first := whole.within(&n.Members[i]), len(leaves)
+		if i == len(n.Members)-1 {
 			l.node = tailOf(l.node)
 		}
 		leaves = flatten(leaves, l)
-		if n.extensibility == xtypes.Final || len(leaves) == first {
+		if n.Extensibility == xtypes.Final || len(leaves) == first {
 			continue
 		}
 		if c.needsGuard(leaves[first:]) {
@@ -257,8 +263,8 @@ func (c *compiler) bodyLeaves(n *node) []leaf {
 		}
 		leaves[first].record, leaves[first].member = n, i
 	}
-	if n.extensibility == xtypes.Mutable {
-		leaves = append(leaves, leaf{record: n, member: len(n.members)})
+	if n.Extensibility == xtypes.Mutable {
+		leaves = append(leaves, leaf{record: n, member: len(n.Members)})
 	}
 	return leaves
 }
@@ -302,7 +308,10 @@ func (c *compiler) link(leaves []leaf, at phase, next *op) *op {
 }
 
 // is reports whether l is a value of this kind, with a place in memory, that an op may take.
-func (l *leaf) is(k kind) bool { return l.isPlain() && l.node.kind == k && !l.node.skipped }
+func (l *leaf) is(k graph.Kind) bool { return l.isPlain() && l.node.Kind == k && !l.node.Skipped }
 
 // isPlain reports whether l is a value that needs no treatment of its own.
 func (l *leaf) isPlain() bool { return l.node != nil && !l.guarded && !l.shared }
+
+// swaps reports whether the wire's byte order is not the host's.
+func (c *compiler) swaps() bool { return c.format.BigEndian != cpu.IsBigEndian }

@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -56,11 +58,11 @@ func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
 	}
 	r := d.root
 	switch {
-	case r.node.endsFlexible():
+	case r.node.EndsFlexible():
 		d.Fail(0, wire.Errorf(wire.ErrType, "a stream cannot tell where a flexible array member ends; use Unmarshal"))
-	case r.streamTie != "" && r.headerSize == 0:
+	case r.StreamTie != "" && r.headerSize == 0:
 		return r.streamError()
-	case r.node.openEnded:
+	case r.node.OpenEnded:
 		d.unterminated(r.node, v)
 	default:
 		d.run(r.start, v)
@@ -70,8 +72,8 @@ func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
 		return s.decode(p, v, o.with(0, noReuse))
 	}
 	size := d.Pos + padding
-	if d.Err == nil && d.Need(uint64(padding)) && (d.inexact || r.alwaysAsk || r.streamTie != "") {
-		if endsElsewhere := d.askVendors(d.Buf[:size], v); endsElsewhere && r.streamTie != "" {
+	if d.Err == nil && d.Need(uint64(padding)) && (d.inexact || r.AlwaysAsk || r.StreamTie != "") {
+		if endsElsewhere := d.askVendors(d.Buf[:size], v); endsElsewhere && r.StreamTie != "" {
 			s.confirmEnd(&d, size)
 		}
 	}
@@ -88,14 +90,14 @@ func (s *Stream) decode(p *Plan, v unsafe.Pointer, o *Options) error {
 
 // CheckStream returns why a Stream could not read back what these options encode, or nil.
 func (c *Codec) CheckStream() error {
-	if r := c.usual; r.streamTie != "" && r.headerSize == 0 { // else the next header shows where a payload has ended
+	if r := c.usual; r.StreamTie != "" && r.headerSize == 0 { // else the next header shows where a payload has ended
 		return r.streamError()
 	}
 	return nil
 }
 
 func (r *compiled) streamError() error {
-	return r.plan.fault("compile", errorPath{}, -1, needsDialect(r.streamTie))
+	return r.plan.fault("compile", fieldpath.Path{}, -1, needsDialect(r.StreamTie))
 }
 
 // confirmEnd fails unless the payload that d has read, of size bytes, is followed by the end
@@ -116,7 +118,7 @@ func (s *Stream) confirmEnd(d *decoder, size int) {
 		}
 	}
 	if len(next) > 0 {
-		d.Fail(d.Pos, needsDialect(d.root.streamTie))
+		d.Fail(d.Pos, needsDialect(d.root.StreamTie))
 	}
 }
 
@@ -143,7 +145,7 @@ func (s *Stream) skipGap(p *Plan) error {
 	case padded && s.options.flags&rtpsPadding != 0:
 		s.source.Consume(s.gap)
 	case padded:
-		return p.fault("decode", errorPath{}, 0, wire.Errorf(wire.ErrAmbiguous,
+		return p.fault("decode", fieldpath.Path{}, 0, wire.Errorf(wire.ErrAmbiguous,
 			"the %d zero bytes here may be unannounced padding or a big-endian header; "+
 				"use cdr.RTPSPadding if payloads are padded to 4 bytes, or cdr.ExactStream if not", s.gap))
 	}
@@ -171,30 +173,30 @@ func (s *Stream) looksPadded() (bool, error) {
 // unterminated reads a value at the end of a stream's payload, where nothing marks the end
 // of an XCDR1 appendable type. It reads the members that the reader's type has, and
 // refuses the value if an older writer's payload could have ended before one of them.
-func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
+func (d *decoder) unterminated(n *graph.Node, p unsafe.Pointer) bool {
 	switch {
-	case n.kind == kindPointer && n.openEnded:
+	case n.Kind == graph.Pointer && n.OpenEnded:
 		target := d.target(n, (*unsafe.Pointer)(p))
-		return target != nil && d.within(n, 1, func() bool { return d.unterminated(n.elem, target) })
-	case !n.openEnded || !n.isRecord() || n.skipped || d.options.flags&exactStream != 0 || !d.options.flags.hasHeader():
+		return target != nil && d.within(n, 1, func() bool { return d.unterminated(n.Elem, target) })
+	case !n.OpenEnded || !n.IsRecord() || n.Skipped || d.options.flags&exactStream != 0 || !d.options.flags.hasHeader():
 		return d.part(n, p, false)
 	case !d.defaultAbsent(n, p):
 		return false
 	}
-	last := len(n.members) - 1
+	last := len(n.Members) - 1
 	previous := -1 // the last member's start, which is looked at again since one byte of it shows no header
 	for i := 0; i <= last; i++ {
-		if n.kind == kindUnion && i == 1 {
-			last = n.clearOtherCases(p)
+		if n.Kind == graph.Union && i == 1 {
+			last = n.ClearOtherCases(p)
 			if last == 0 {
 				break
 			}
 			i = last
 		}
-		m, start := &n.members[i], d.Pos
-		at := unsafe.Add(p, m.inlineOffset())
-		ok := i < last && d.part(m.inline, at, false) || i == last && d.unterminated(m.inline, at)
-		if i > 0 && n.extensibility == xtypes.Appendable && (!ok || d.Pos > start) {
+		m, start := &n.Members[i], d.Pos
+		at := unsafe.Add(p, m.InlineOffset())
+		ok := i < last && d.part(m.Inline, at, false) || i == last && d.unterminated(m.Inline, at)
+		if i > 0 && n.Extensibility == xtypes.Appendable && (!ok || d.Pos > start) {
 			if previous >= 0 && d.couldStartPayload(previous) {
 				ok = d.mayHaveEnded(previous)
 			} else if d.couldStartPayload(start) {
@@ -203,7 +205,7 @@ func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
 			previous = start
 		}
 		if !ok {
-			return d.path.addField(m.Name)
+			return d.path.AddField(m.Name)
 		}
 	}
 	return true
@@ -211,7 +213,7 @@ func (d *decoder) unterminated(n *node, p unsafe.Pointer) bool {
 
 // mayHaveEnded fails because an older writer's payload may have ended at an offset.
 func (d *decoder) mayHaveEnded(at int) bool {
-	d.Err, d.path = nil, errorPath{}
+	d.Err, d.path = nil, fieldpath.Path{}
 	return d.Fail(at, wire.Errorf(wire.ErrAmbiguous,
 		"these bytes may be the next payload's header, since an XCDR1 appendable type has no end marker; "+
 			"use cdr.ExactStream if the writer has this same type, or else XCDR2 or your own framing"))

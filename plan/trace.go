@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -60,7 +63,7 @@ func (p *Plan) Trace(data []byte, v unsafe.Pointer, o *Options, emit func(Span))
 
 func (t *tracer) pushIndex(i int) {
 	if t != nil {
-		t.push(indexStep(i))
+		t.push(fieldpath.Index(i))
 	}
 }
 
@@ -93,7 +96,7 @@ func (d *decoder) trace(s Span) {
 
 func (t *tracer) span(s Span) {
 	if s.Offset >= t.end { // a lenient member may be read twice
-		s.Path, t.end = shortPath(t.path), s.Offset+s.Len
+		s.Path, t.end = fieldpath.Short(t.path), s.Offset+s.Len
 		t.emit(s)
 	}
 }
@@ -130,23 +133,23 @@ func (d *decoder) nextMember() (m wire.Member, outer wire.Scope, ok bool) {
 }
 
 // traceValue reports the value that was just read into p, from start on.
-func (d *decoder) traceValue(n *node, p unsafe.Pointer, start int) {
-	s := Span{Role: RoleValue, Type: n.typ, align: 4, surplus: n.surplus > 0}
-	if size := max(n.size, n.typ.ScalarSize()); n.kind == kindChars || n.kind == kindBlank || n.kind == kindCustom {
+func (d *decoder) traceValue(n *graph.Node, p unsafe.Pointer, start int) {
+	s := Span{Role: RoleValue, Type: n.Type, align: 4, surplus: n.Surplus > 0}
+	if size := max(n.Size, n.Type.ScalarSize()); n.Kind == graph.Chars || n.Kind == graph.Blank || n.Kind == graph.Custom {
 		s.align = 1
 	} else if size > 0 {
 		s.align = d.Alignment(size)
 	}
 	switch {
-	case n.layout.Repr == Text:
+	case n.Layout.Repr == layout.Text:
 		s.Value.Text = *(*string)(p)
-	case !n.isScalar() || n.skipped || n.kind == kindFloat:
-	case n.typ.Kind == xtypes.Float32:
+	case !n.IsScalar() || n.Skipped || n.Kind == graph.Float:
+	case n.Type.Kind == xtypes.Float32:
 		s.Value.Float = float64(math.Float32frombits(unsafe.Load32(p)))
-	case n.typ.Kind == xtypes.Float64:
+	case n.Type.Kind == xtypes.Float64:
 		s.Value.Float = math.Float64frombits(unsafe.Load64(p))
 	default:
-		s.Value.Int = int64(n.load(p).bits)
+		s.Value.Int = int64(n.Load(p).Bits)
 	}
 	s.Offset = start + wire.Padding(start-d.Origin, s.align)
 	s.Len = d.Pos - s.Offset

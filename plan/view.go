@@ -7,6 +7,9 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/internal/fieldpath"
+	"github.com/cdr/cdr/plan/internal/graph"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -50,8 +53,8 @@ func (c *Cache) View[T any](data []byte, row bool, opts []Option) ([]T, error) {
 // views works out a format's view forms when they are first needed.
 type views struct{ one, row func() *viewForm }
 
-func (c *compiler) views(root *node) views {
-	p, format, delimited := c.plan, c.format, c.needsDHeader(c.plan.typ)
+func (r *compiled) findViews() views {
+	p, root, format, delimited := r.plan, r.node, r.format, r.graph.NeedsDHeader(r.plan.typ)
 	return views{
 		sync.OnceValue(func() *viewForm { return p.viewForm(root, format, false, false) }),
 		sync.OnceValue(func() *viewForm { return p.viewForm(root, format, true, delimited) }),
@@ -104,7 +107,7 @@ func (f *viewForm) find(d *decoder, row bool) (values []byte, count int) {
 	for i := 0; f.check != nil && i < count; i++ {
 		if !f.check.run(d, start+i*f.size) {
 			if row {
-				d.path.addIndex(i)
+				d.path.AddIndex(i)
 			}
 			return nil, 0
 		}
@@ -112,7 +115,7 @@ func (f *viewForm) find(d *decoder, row bool) (values []byte, count int) {
 	return values, count
 }
 
-func (p *Plan) viewForm(root *node, format wire.Format, row, delimited bool) *viewForm {
+func (p *Plan) viewForm(root *graph.Node, format wire.Format, row, delimited bool) *viewForm {
 	f := &viewForm{size: int(p.layout.Size), align: uintptr(p.layout.Go.Align())}
 	m := matcher{format: format, leading: true}
 	count := 1
@@ -153,7 +156,7 @@ type matcher struct {
 	base, pos int64
 	leading   bool // no part has been placed yet, so padding comes before the value
 	err       error
-	path      errorPath
+	path      fieldpath.Path
 }
 
 func (m *matcher) fail(format string, args ...any) bool {
@@ -164,27 +167,27 @@ func (m *matcher) fail(format string, args ...any) bool {
 }
 
 // match places n, which lies at off in memory.
-func (m *matcher) match(n *node, off int64) bool {
+func (m *matcher) match(n *graph.Node, off int64) bool {
 	switch {
-	case n.kind == kindBlank:
-		m.pos, m.leading = m.pos+int64(n.size), false
+	case n.Kind == graph.Blank:
+		m.pos, m.leading = m.pos+int64(n.Size), false
 		return true
-	case n.kind == kindNumber, n.kind == kindBool, n.kind == kindEnum && int(n.layout.Size) == n.size:
-		return m.scalar(n.size, off)
-	case n.kind == kindRanged, n.kind == kindEnum:
-		return m.fail("Go's %v is not the wire's %v", n.layout.Go, n.typ)
-	case n.delimited, n.extensibility == xtypes.Mutable:
+	case n.Kind == graph.Number, n.Kind == graph.Bool, n.Kind == graph.Enum && int(n.Layout.Size) == n.Size:
+		return m.scalar(n.Size, off)
+	case n.Kind == graph.Ranged, n.Kind == graph.Enum:
+		return m.fail("Go's %v is not the wire's %v", n.Layout.Go, n.Type)
+	case n.Delimited, n.Extensibility == xtypes.Mutable:
 		return m.fail("it has a length or member headers in the buffer, which memory lacks")
-	case n.kind == kindArray && n.layout.Repr == Array:
+	case n.Kind == graph.Array && n.Layout.Repr == layout.Array:
 		return m.array(n, off)
-	case n.kind != kindStruct:
+	case n.Kind != graph.Struct:
 		return m.fail("only numbers, bools, enums, arrays and structs can be viewed")
-	case n.layout.Partial:
+	case n.Layout.Partial:
 		return m.fail("it has fields that are not serialized")
 	}
-	for i := range n.members {
-		if member := &n.members[i]; !m.match(member.inline, off+int64(member.Offset)) {
-			return m.path.addField(member.Name)
+	for i := range n.Members {
+		if member := &n.Members[i]; !m.match(member.Inline, off+int64(member.Offset)) {
+			return m.path.AddField(member.Name)
 		}
 	}
 	return true
@@ -207,43 +210,43 @@ func (m *matcher) scalar(size int, off int64) bool {
 	return true
 }
 
-func (m *matcher) array(n *node, off int64) bool {
+func (m *matcher) array(n *graph.Node, off int64) bool {
 	var step int64 // from the end of one element to the end of the next
-	for i := range min(n.size, matchedElements) {
+	for i := range min(n.Size, matchedElements) {
 		before := m.pos
-		if !m.match(n.elem, off+int64(i)*int64(n.stride)) {
-			return m.path.addIndex(i)
+		if !m.match(n.Elem, off+int64(i)*int64(n.Stride)) {
+			return m.path.AddIndex(i)
 		}
 		step = m.pos - before
 	}
-	if n.size > matchedElements && step != int64(n.stride) { // elements that are only padding
-		return m.fail("its elements take %d bytes in memory but %d in the buffer", n.stride, step)
+	if n.Size > matchedElements && step != int64(n.Stride) { // elements that are only padding
+		return m.fail("its elements take %d bytes in memory but %d in the buffer", n.Stride, step)
 	}
-	m.pos += int64(max(n.size-matchedElements, 0)) * step
+	m.pos += int64(max(n.Size-matchedElements, 0)) * step
 	return true
 }
 
 // valueCheck leads to the bools and enums of a matched type, whose bytes may be invalid.
 type valueCheck struct {
-	node  *node
-	field *Field       // within the enclosing struct
-	parts []valueCheck // an array's element, or a struct's members
+	node  *graph.Node
+	field *layout.Field // within the enclosing struct
+	parts []valueCheck  // an array's element, or a struct's members
 }
 
 // checkOf returns nil if any bytes are a valid n.
-func checkOf(n *node) *valueCheck {
+func checkOf(n *graph.Node) *valueCheck {
 	c := &valueCheck{node: n}
-	switch n.kind {
-	case kindBool, kindEnum:
+	switch n.Kind {
+	case graph.Bool, graph.Enum:
 		return c
-	case kindArray:
-		if elem := checkOf(n.elem); elem != nil && n.size > 0 {
+	case graph.Array:
+		if elem := checkOf(n.Elem); elem != nil && n.Size > 0 {
 			c.parts = append(c.parts, *elem)
 		}
-	case kindStruct:
-		for i := range n.members {
-			if part := checkOf(n.members[i].node); part != nil {
-				part.field = &n.members[i].Field
+	case graph.Struct:
+		for i := range n.Members {
+			if part := checkOf(n.Members[i].Node); part != nil {
+				part.field = &n.Members[i].Field
 				c.parts = append(c.parts, *part)
 			}
 		}
@@ -256,26 +259,26 @@ func checkOf(n *node) *valueCheck {
 
 // run checks the value at an offset of d's buffer, which holds all of it.
 func (c *valueCheck) run(d *decoder, at int) bool {
-	switch n := c.node; n.kind {
-	case kindBool:
+	switch n := c.node; n.Kind {
+	case graph.Bool:
 		if d.Buf[at] > 1 {
 			d.Pos = at
 			return d.Bool() // fails, in the decoder's own words
 		}
-	case kindEnum:
-		if err := n.checkEnum(n.load(unsafe.Base(d.Buf[at:]))); err != nil {
+	case graph.Enum:
+		if err := n.CheckEnum(n.Load(unsafe.Base(d.Buf[at:]))); err != nil {
 			return d.Fail(at, err)
 		}
-	case kindArray:
-		for i := range n.size {
-			if !c.parts[0].run(d, at+i*int(n.stride)) {
-				return d.path.addIndex(i)
+	case graph.Array:
+		for i := range n.Size {
+			if !c.parts[0].run(d, at+i*int(n.Stride)) {
+				return d.path.AddIndex(i)
 			}
 		}
 	default:
 		for i := range c.parts {
 			if part := &c.parts[i]; !part.run(d, at+int(part.field.Offset)) {
-				return d.path.addField(part.field.Name)
+				return d.path.AddField(part.field.Name)
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/cdr/cdr/internal/gotype"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 )
 
 // universe hands out one sourceType for each set of identical types.
@@ -200,7 +200,7 @@ func (t *sourceType) Description() *gotype.Description {
 	return described
 }
 
-func (t *sourceType) Conversion() (gotype.Type, *plan.Conversion) {
+func (t *sourceType) Conversion() (gotype.Type, *layout.Conversion) {
 	if t.named == nil {
 		return nil, nil
 	}

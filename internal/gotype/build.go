@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -15,7 +15,7 @@ import (
 type Mapping struct {
 	Name   string // starts the paths in errors
 	Type   *xtypes.Type
-	Layout *plan.Layout
+	Layout *layout.Layout
 	// Faults has at most one entry for a field. If it has any, Type and Layout hold stand-ins.
 	Faults []Fault
 
@@ -44,7 +44,7 @@ func Map(t Type, intSize int) *Mapping {
 
 type mapping struct {
 	typ    *xtypes.Type
-	layout *plan.Layout
+	layout *layout.Layout
 }
 
 // builder keeps going after a fault, with stand-ins, so that callers need not check each step.
@@ -59,7 +59,7 @@ type builder struct {
 }
 
 // standIn is the layout of a type that has a fault.
-var standIn = &plan.Layout{}
+var standIn = &layout.Layout{}
 
 func (b *builder) build(t Type, s *shape) mapping {
 	b.depth++
@@ -79,7 +79,7 @@ func (b *builder) build(t Type, s *shape) mapping {
 	}
 	if wire, conversion := t.Conversion(); wire != nil {
 		elem := b.build(wire, s)
-		l := layoutAround(t, plan.Converted, elem)
+		l := layoutAround(t, layout.Converted, elem)
 		l.Conversion = conversion
 		return mapping{elem.typ, l}
 	}
@@ -109,23 +109,23 @@ func (b *builder) remember(t Type, m mapping) mapping {
 	return m
 }
 
-func layoutOf(t Type, repr plan.Repr) *plan.Layout {
-	l := &plan.Layout{Repr: repr, Go: t.Reflect()}
+func layoutOf(t Type, repr layout.Repr) *layout.Layout {
+	l := &layout.Layout{Repr: repr, Go: t.Reflect()}
 	if l.Go != nil {
 		l.Size = l.Go.Size()
 	}
-	l.Signed = repr == plan.Scalar && t.Kind() >= reflect.Int && t.Kind() <= reflect.Int64
+	l.Signed = repr == layout.Scalar && t.Kind() >= reflect.Int && t.Kind() <= reflect.Int64
 	return l
 }
 
-func layoutAround(t Type, repr plan.Repr, elem mapping) *plan.Layout {
+func layoutAround(t Type, repr layout.Repr, elem mapping) *layout.Layout {
 	l := layoutOf(t, repr)
 	l.Elem = elem.layout
 	return l
 }
 
 func primitive(t Type, kind xtypes.Kind) mapping {
-	return mapping{&xtypes.Type{Kind: kind}, layoutOf(t, plan.Scalar)}
+	return mapping{&xtypes.Type{Kind: kind}, layoutOf(t, layout.Scalar)}
 }
 
 // underlying maps t by its kind alone.
@@ -138,13 +138,13 @@ func (b *builder) underlying(t Type, s *shape) mapping {
 	case reflect.Float64:
 		return primitive(t, xtypes.Float64)
 	case reflect.String:
-		return mapping{textType(s), layoutOf(t, plan.Text)}
+		return mapping{textType(s), layoutOf(t, layout.Text)}
 	case reflect.Pointer:
 		elem := b.build(t.Elem(), s)
-		return mapping{elem.typ, layoutAround(t, plan.Pointer, elem)}
+		return mapping{elem.typ, layoutAround(t, layout.Pointer, elem)}
 	case reflect.Slice:
 		elem := b.build(t.Elem(), s.descend("elem"))
-		return mapping{&xtypes.Type{Kind: xtypes.Sequence, Bound: s.takeBound(), Elem: elem.typ}, layoutAround(t, plan.Slice, elem)}
+		return mapping{&xtypes.Type{Kind: xtypes.Sequence, Bound: s.takeBound(), Elem: elem.typ}, layoutAround(t, layout.Slice, elem)}
 	case reflect.Map:
 		return b.goMap(t, s)
 	case reflect.Array:
@@ -189,14 +189,14 @@ func textType(s *shape) *xtypes.Type {
 func (b *builder) goMap(t Type, s *shape) mapping {
 	key := b.build(t.Key(), s.descend("key"))
 	wireKey := key.layout
-	for wireKey.Repr == plan.Converted {
+	for wireKey.Repr == layout.Converted {
 		wireKey = wireKey.Elem
 	}
-	if !slices.Contains([]plan.Repr{plan.Scalar, plan.Text, plan.AsText}, wireKey.Repr) {
+	if !slices.Contains([]layout.Repr{layout.Scalar, layout.Text, layout.AsText}, wireKey.Repr) {
 		return b.badKey(t.Key(), s.key)
 	}
 	elem := b.build(t.Elem(), s.descend("elem"))
-	l := layoutAround(t, plan.GoMap, elem)
+	l := layoutAround(t, layout.GoMap, elem)
 	l.Key = key.layout
 	return mapping{&xtypes.Type{Kind: xtypes.Map, Bound: s.takeBound(), Key: key.typ, Elem: elem.typ}, l}
 }
@@ -221,14 +221,14 @@ func (b *builder) array(t Type, s *shape) mapping {
 	switch {
 	case elem.typ.Kind != xtypes.Array:
 		typ.Elem = elem.typ
-	case elem.layout.Repr == plan.Text:
+	case elem.layout.Repr == layout.Text:
 		typ.Dims, typ.Elem = append(typ.Dims, elem.typ.Dims...), elem.typ.Elem
-	case elem.layout.Repr == plan.Converted:
+	case elem.layout.Repr == layout.Converted:
 		return b.fail("%v travels as an array, which needs a name to stand in another; convert it to a type that describes itself as a cdr.Typedef", row)
 	default:
 		return b.fail("an array cannot hold pointers to arrays")
 	}
-	return mapping{typ, layoutAround(t, plan.Array, elem)}
+	return mapping{typ, layoutAround(t, layout.Array, elem)}
 }
 
 // clock maps time.Time and time.Duration.
@@ -237,11 +237,11 @@ func (b *builder) clock(t Type, s *shape) mapping {
 		if isDuration(t) {
 			return b.integer(t, s)
 		}
-		return mapping{&xtypes.Type{Kind: integerKinds[s.takeAs()]}, layoutOf(t, plan.Time)}
+		return mapping{&xtypes.Type{Kind: integerKinds[s.takeAs()]}, layoutOf(t, layout.Time)}
 	}
-	repr := plan.Time
+	repr := layout.Time
 	if isDuration(t) {
-		repr = plan.Duration
+		repr = layout.Duration
 	}
 	return b.remember(t, mapping{&xtypes.Type{Kind: xtypes.Struct, Name: "builtin_interfaces::msg::" + t.Name(), Members: []xtypes.Member{
 		{Name: "sec", Type: &xtypes.Type{Kind: xtypes.Int32}},
@@ -253,7 +253,7 @@ func (b *builder) custom(t Type) mapping {
 	if t.Origin(MarshalCDR) == Promoted || t.Origin(UnmarshalCDR) == Promoted {
 		return b.fail("%v declares one of MarshalCDR and UnmarshalCDR and gets the other from an embedded field; declare both", t)
 	}
-	return mapping{&xtypes.Type{Kind: xtypes.Opaque, Name: scopedName("", t)}, layoutOf(t, plan.Custom)}
+	return mapping{&xtypes.Type{Kind: xtypes.Opaque, Name: scopedName("", t)}, layoutOf(t, layout.Custom)}
 }
 
 // CheckConversion returns why t cannot be declared to travel as wire, or nil.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -35,7 +35,7 @@ func (b *builder) described(t Type) mapping {
 		f.Holder = cmp.Or(f.Holder, smallestHolder(f.Bits))
 		typ.Bitfields = append(typ.Bitfields, f)
 	}
-	return mapping{typ, layoutOf(t, plan.Scalar)}
+	return mapping{typ, layoutOf(t, layout.Scalar)}
 }
 
 func smallestHolder(bits int) xtypes.Kind {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -52,10 +52,10 @@ func isMachinery(t Type) bool {
 func (b *builder) checkAbsentValues(r *record) {
 	for i, m := range r.members {
 		declared := r.typ.Members[i]
-		if !declared.Optional || m.field.Presence != plan.Always || r.typ.Kind == xtypes.Union {
+		if !declared.Optional || m.field.Presence != layout.Always || r.typ.Kind == xtypes.Union {
 			continue
 		}
-		if why := whyZeroFails(declared.Type, m.field.Layout, map[*plan.Layout]bool{}); why != "" {
+		if why := whyZeroFails(declared.Type, m.field.Layout, map[*layout.Layout]bool{}); why != "" {
 			b.faults = append(b.faults, m.at.fault(Mistake, fmt.Errorf(
 				"an absent optional would decode to a zero value that cannot be encoded, since %s; make the field a cdr.Optional or a pointer", why)))
 		}
@@ -64,26 +64,26 @@ func (b *builder) checkAbsentValues(r *record) {
 
 // whyZeroFails returns "" if Go's zero value in the layout l is a value of t, or if only the
 // user's code can tell.
-func whyZeroFails(t *xtypes.Type, l *plan.Layout, seen map[*plan.Layout]bool) string {
+func whyZeroFails(t *xtypes.Type, l *layout.Layout, seen map[*layout.Layout]bool) string {
 	if seen[l] {
 		return ""
 	}
 	seen[l] = true
 	t = t.Resolve()
 	switch l.Repr {
-	case plan.Pointer:
+	case layout.Pointer:
 		return "it has a nil pointer"
-	case plan.Scalar:
+	case layout.Scalar:
 		if t.Kind == xtypes.Enum && !slices.ContainsFunc(t.Literals, func(l xtypes.Literal) bool { return l.Value == 0 }) {
 			return fmt.Sprintf("%v has no enumerator 0", t)
 		}
-	case plan.Array:
+	case layout.Array:
 		if t.Len() > 0 {
 			return whyZeroFails(t.Elem, l.Elem, seen)
 		}
-	case plan.Record:
+	case layout.Record:
 		for i, member := range writtenWhenZero(t) {
-			if member != nil && i < len(l.Fields) && l.Fields[i].Presence == plan.Always {
+			if member != nil && i < len(l.Fields) && l.Fields[i].Presence == layout.Always {
 				if why := whyZeroFails(member, l.Fields[i].Layout, seen); why != "" {
 					return why
 				}

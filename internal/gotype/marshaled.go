@@ -3,20 +3,20 @@ package gotype
 import (
 	"reflect"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // form is a way to travel through the methods of package encoding.
 type form struct {
 	word                       string // after as=
-	repr                       plan.Repr
+	repr                       layout.Repr
 	marshal, append, unmarshal Method
 }
 
 var forms = []*form{
-	{"text", plan.AsText, MarshalText, AppendText, UnmarshalText},
-	{"binary", plan.AsBinary, MarshalBinary, AppendBinary, UnmarshalBinary},
+	{"text", layout.AsText, MarshalText, AppendText, UnmarshalText},
+	{"binary", layout.AsBinary, MarshalBinary, AppendBinary, UnmarshalBinary},
 }
 
 func formNamed(word string) *form {
@@ -63,7 +63,7 @@ func (b *builder) marshaled(t Type, s *shape) mapping {
 		return b.fail("%v gets %s from an embedded field, which cannot stand for the whole; declare the method on %[1]v", t, m)
 	}
 	typ := &xtypes.Type{Kind: xtypes.String, Bound: s.takeBound()}
-	if f.repr == plan.AsBinary {
+	if f.repr == layout.AsBinary {
 		typ.Kind, typ.Elem = xtypes.Sequence, &xtypes.Type{Kind: xtypes.Octet}
 	}
 	return mapping{typ, layoutOf(t, f.repr)}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // member is the Go side of an xtypes.Member.
 type member struct {
-	field plan.Field
+	field layout.Field
 	tag   tag
 	at    *place
 }
@@ -30,16 +30,16 @@ func (b *builder) member(r *record, f Field) {
 		Name: cmp.Or(t.words["name"], MemberName(f.Name)), Hashed: t.has("hashid"), DefaultCase: t.has(defaultCase),
 		Key: t.has("key"), Optional: t.has("optional"), External: t.has("external"), MustUnderstand: t.has("mustunderstand"),
 	}
-	field, goType := plan.Field{Name: f.Name, Offset: f.Offset}, f.Type
+	field, goType := layout.Field{Name: f.Name, Offset: f.Offset}, f.Type
 	switch {
 	case isOptional(goType):
 		valueAndFlag := goType.Fields()
-		m.Optional, field.Presence, field.FlagOffset = true, plan.ByFlag, f.Offset+valueAndFlag[1].Offset
+		m.Optional, field.Presence, field.FlagOffset = true, layout.ByFlag, f.Offset+valueAndFlag[1].Offset
 		goType = valueAndFlag[0].Type
 	case m.Optional && goType.Kind() == reflect.Pointer:
-		field.Presence = plan.ByNil
+		field.Presence = layout.ByNil
 	}
-	m.External = m.External || goType.Kind() == reflect.Pointer && field.Presence != plan.ByNil
+	m.External = m.External || goType.Kind() == reflect.Pointer && field.Presence != layout.ByNil
 	if err := cmp.Or(annotate(&m, t), r.checkPlace(t)); err != nil {
 		r.incomplete = true
 		b.report(Mistake, err)
@@ -64,15 +64,15 @@ func (b *builder) member(r *record, f Field) {
 	}
 }
 
-func (b *builder) discriminator(r *record, m xtypes.Member, field plan.Field) {
-	if field.Layout.Repr != plan.Scalar || field.Presence != plan.Always {
+func (b *builder) discriminator(r *record, m xtypes.Member, field layout.Field) {
+	if field.Layout.Repr != layout.Scalar || field.Presence != layout.Always {
 		b.fail("a discriminator must be an integer, a bool or an enum")
 	}
 	if b.failed || r.typ.Kind != xtypes.Union {
 		r.incomplete = true
 		return
 	}
-	r.typ.Discriminator, r.typ.DiscriminatorKey, r.layout.Fields = m.Type, m.Key, []plan.Field{field}
+	r.typ.Discriminator, r.typ.DiscriminatorKey, r.layout.Fields = m.Type, m.Key, []layout.Field{field}
 }
 
 // nameAnonymous names a struct literal type after the first field that holds it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -31,7 +31,7 @@ func (b *builder) record(t Type, s *shape) mapping {
 	if problem := lostState(t, fields); problem != "" {
 		return b.unencodable(t, s, problem, "if the type is yours, export those fields or tag each `cdr:\"-\"`")
 	}
-	r := &record{typ: &xtypes.Type{Kind: xtypes.Struct}, layout: layoutOf(t, plan.Record), goType: t, at: b.at}
+	r := &record{typ: &xtypes.Type{Kind: xtypes.Struct}, layout: layoutOf(t, layout.Record), goType: t, at: b.at}
 	b.named[t], b.records = r.mapping, append(b.records, r)
 	if index, err := r.readTypeTag(fields); err != nil {
 		b.failRecord(r, index, err)
@@ -162,7 +162,7 @@ func (b *builder) padding(r *record, f Field) {
 		b.fail("a blank field is padding, so it must be _ [N]byte or an integer")
 	}
 	r.add(xtypes.Member{Name: fmt.Sprintf("_%s_%d", r.typ.Name, b.at.index), Type: b.build(f.Type, &shape{}).typ},
-		member{field: plan.Field{Name: "_", Offset: f.Offset, Layout: &plan.Layout{Repr: plan.Padding}}, at: b.at})
+		member{field: layout.Field{Name: "_", Offset: f.Offset, Layout: &layout.Layout{Repr: layout.Padding}}, at: b.at})
 }
 
 func (r *record) add(declared xtypes.Member, m member) {
@@ -177,7 +177,7 @@ func (r *record) complete() error {
 	case r.typ.Kind == xtypes.Union && r.typ.Discriminator == nil:
 		return errors.New("a union needs a field tagged discriminator")
 	case r.typ.Kind == xtypes.Struct && len(r.members) == 0 && r.base == nil && !r.tag.has("empty"):
-		r.add(xtypes.Placeholder(), member{field: plan.Field{Layout: &plan.Layout{Repr: plan.Blank}}, at: &place{r.goType, -1, "_", r.at}})
+		r.add(xtypes.Placeholder(), member{field: layout.Field{Layout: &layout.Layout{Repr: layout.Blank}}, at: &place{r.goType, -1, "_", r.at}})
 	}
 	return nil
 }
@@ -199,7 +199,7 @@ func (b *builder) finish(r *record) {
 			declared.ID = r.typ.ImpliedID(i)
 		}
 		// IDL needs @external where a struct would otherwise contain itself.
-		if m.field.Presence == plan.ByNil && contains(declared.Type, r.typ, map[*xtypes.Type]bool{}) {
+		if m.field.Presence == layout.ByNil && contains(declared.Type, r.typ, map[*xtypes.Type]bool{}) {
 			declared.External = true
 		}
 		if err := r.readLabels(declared, m.tag); err != nil {

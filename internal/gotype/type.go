@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -33,7 +33,7 @@ type Type interface {
 	// Description is the result of a declared CDRType method, which may be nil.
 	Description() *Description
 	// Conversion returns the type that this one was declared to travel as, or nil.
-	Conversion() (Type, *plan.Conversion)
+	Conversion() (Type, *layout.Conversion)
 	// Reflect is nil outside a running program, where layouts then have no sizes.
 	Reflect() reflect.Type
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/cdr/cdr/internal/spelling"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
 // Plan returns a plan that decodes payloads of writer into the values of reader.
 func Plan(reader *plan.Plan, writer *xtypes.Type) (*plan.Plan, error) {
-	p := projector{known: map[pair]*plan.Layout{}, path: []string{reader.Name}}
+	p := projector{known: map[pair]*layout.Layout{}, path: []string{reader.Name}}
 	if err := writer.Validate(); err != nil {
 		return nil, reader.Hooks.Error("compile", reader.Name, -1, wire.Errorf(wire.ErrType, "the writer's type: %v", err))
 	}
@@ -29,17 +30,17 @@ func Plan(reader *plan.Plan, writer *xtypes.Type) (*plan.Plan, error) {
 }
 
 type projector struct {
-	known map[pair]*plan.Layout
+	known map[pair]*layout.Layout
 	path  []string // to the field at hand, where an error leaves it
 }
 
 type pair struct {
 	writer, reader *xtypes.Type
-	memory         *plan.Layout
+	memory         *layout.Layout
 }
 
 // layout returns where the parts of the writer's type lie in memory, which has the reader's.
-func (p *projector) layout(writer, reader *xtypes.Type, memory *plan.Layout) (_ *plan.Layout, err error) {
+func (p *projector) layout(writer, reader *xtypes.Type, memory *layout.Layout) (_ *layout.Layout, err error) {
 	writer, reader = writer.Resolve(), reader.Resolve()
 	key := pair{writer, reader, memory}
 	if l := p.known[key]; l != nil {
@@ -48,18 +49,18 @@ func (p *projector) layout(writer, reader *xtypes.Type, memory *plan.Layout) (_ 
 	l := new(*memory)
 	l.Reader, p.known[key] = reader, l
 	switch {
-	case memory.Repr == plan.Pointer || memory.Repr == plan.Converted:
+	case memory.Repr == layout.Pointer || memory.Repr == layout.Converted:
 		l.Elem, err = p.layout(writer, reader, memory.Elem)
 	case !holds(memory, reader, writer):
 		err = fmt.Errorf("the writer has %v, which does not go into %v", describe(writer), describe(reader))
-	case memory.Repr == plan.Record:
+	case memory.Repr == layout.Record:
 		err = p.record(l, writer, reader)
-	case memory.Repr == plan.GoMap:
+	case memory.Repr == layout.GoMap:
 		l.Key, err = p.layout(writer.Key, reader.Key, memory.Key)
 		if err == nil {
 			l.Elem, err = p.layout(writer.Elem, reader.Elem, memory.Elem)
 		}
-	case memory.Elem != nil && (memory.Elem.Repr != plan.Text || !isKind(reader.Elem, xtypes.Char)):
+	case memory.Elem != nil && (memory.Elem.Repr != layout.Text || !isKind(reader.Elem, xtypes.Char)):
 		l.Elem, err = p.layout(writer.Elem, reader.Elem, memory.Elem)
 	case writer.Kind == reader.Kind:
 		err = sameValues(writer, reader)
@@ -83,23 +84,23 @@ func isWhole(t *xtypes.Type) bool {
 }
 
 // holds reports whether memory, which has the reader's type, can take the outermost level of the writer's.
-func holds(memory *plan.Layout, reader, writer *xtypes.Type) bool {
+func holds(memory *layout.Layout, reader, writer *xtypes.Type) bool {
 	isRow := writer.Kind == xtypes.Array && len(writer.Dims) == 1
 	switch {
-	case memory.Repr == plan.Custom: // whose code is the judge
+	case memory.Repr == layout.Custom: // whose code is the judge
 		return true
-	case memory.Repr == plan.Text:
+	case memory.Repr == layout.Text:
 		return isKind(writer, xtypes.String, xtypes.WString) || isRow && isKind(writer.Elem, xtypes.Char)
-	case memory.Repr == plan.AsBinary:
+	case memory.Repr == layout.AsBinary:
 		return writer.Kind == xtypes.Sequence && isKind(writer.Elem, xtypes.Octet, xtypes.Uint8)
-	case memory.Repr == plan.Time || memory.Repr == plan.Duration:
+	case memory.Repr == layout.Time || memory.Repr == layout.Duration:
 		members := writer.AllMembers()
 		return writer.Kind == xtypes.Int64 || writer.Kind == xtypes.Struct && writer.Extensibility == xtypes.Final && len(members) == 2 &&
 			isKind(members[0].Type, xtypes.Int32) && isKind(members[1].Type, xtypes.Uint32) && !members[0].Optional && !members[1].Optional
 	case reader.Kind == xtypes.Sequence:
 		return writer.Kind == xtypes.Sequence || isRow && (reader.Bound == 0 || writer.Dims[0] <= reader.Bound)
 	case reader.Kind == xtypes.Array:
-		return writer.Kind == xtypes.Array && slices.Equal(writer.Dims, reader.Dims) && (memory.Elem.Repr != plan.Text || isKind(writer.Elem, xtypes.Char) == isKind(reader.Elem, xtypes.Char))
+		return writer.Kind == xtypes.Array && slices.Equal(writer.Dims, reader.Dims) && (memory.Elem.Repr != layout.Text || isKind(writer.Elem, xtypes.Char) == isKind(reader.Elem, xtypes.Char))
 	case isKind(reader, xtypes.Float32, xtypes.Float64):
 		return writer.Kind.IsInteger() || isKind(writer, xtypes.Float32, xtypes.Float64)
 	case isWhole(reader):
@@ -137,11 +138,11 @@ func membersOf(t *xtypes.Type) []xtypes.Member {
 }
 
 // record replaces the fields of l, which are the reader's, with the writer's.
-func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
+func (p *projector) record(l *layout.Layout, writer, reader *xtypes.Type) error {
 	held, written, wanted := l.Fields, membersOf(writer), membersOf(reader)
-	l.Fields = make([]plan.Field, len(written))
+	l.Fields = make([]layout.Field, len(written))
 	for i, m := range written {
-		l.Fields[i] = plan.Field{Name: m.Name, Layout: &plan.Layout{Repr: plan.Skipped}}
+		l.Fields[i] = layout.Field{Name: m.Name, Layout: &layout.Layout{Repr: layout.Skipped}}
 	}
 	sources := matchNames(wanted, written)
 	for i, m := range wanted {
@@ -149,7 +150,7 @@ func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
 		p.path = append(p.path, field.Name)
 		var err error
 		switch {
-		case field.Layout.Repr == plan.Blank || field.Layout.Repr == plan.Padding:
+		case field.Layout.Repr == layout.Blank || field.Layout.Repr == layout.Padding:
 		case source >= 0:
 			field.Reader = &wanted[i]
 			field.Layout, err = p.member(reader, written[source], m, field.Layout)
@@ -157,9 +158,9 @@ func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
 		case reader.Kind == xtypes.Union:
 			err = checkUnselected(writer, m)
 			m.Optional = true
-			l.Absent = append(l.Absent, plan.Absent{Field: field, Member: m})
+			l.Absent = append(l.Absent, layout.Absent{Field: field, Member: m})
 		case m.Optional || m.Default != nil || release.WasAdded(reader.Name, m.Name):
-			l.Absent = append(l.Absent, plan.Absent{Field: field, Member: m})
+			l.Absent = append(l.Absent, layout.Absent{Field: field, Member: m})
 		default:
 			err = lacks(writer, written, m.Name)
 		}
@@ -172,7 +173,7 @@ func (p *projector) record(l *plan.Layout, writer, reader *xtypes.Type) error {
 }
 
 // member returns where a written member lies in memory, which has a wanted one of the record reader.
-func (p *projector) member(reader *xtypes.Type, written, wanted xtypes.Member, memory *plan.Layout) (*plan.Layout, error) {
+func (p *projector) member(reader *xtypes.Type, written, wanted xtypes.Member, memory *layout.Layout) (*layout.Layout, error) {
 	switch {
 	case !sameLabels(wanted, written):
 		return nil, fmt.Errorf("the writer's case %s has other labels", written.Name)

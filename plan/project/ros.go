@@ -5,7 +5,7 @@ import (
 
 	"github.com/cdr/cdr/internal/release"
 	"github.com/cdr/cdr/internal/wire"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -15,13 +15,13 @@ type (
 )
 
 // isOldGID reports whether a member of the record reader holds Jazzy's GID, but was written as Humble's.
-func isOldGID(reader, written *xtypes.Type, memory *plan.Layout) bool {
-	return reader.Name == release.GID && memory.Repr == plan.Array && memory.Go == reflect.TypeFor[gid]() &&
+func isOldGID(reader, written *xtypes.Type, memory *layout.Layout) bool {
+	return reader.Name == release.GID && memory.Repr == layout.Array && memory.Go == reflect.TypeFor[gid]() &&
 		written.Kind == xtypes.Array && written.Len() == release.OldGIDLength && isKind(written.Elem, xtypes.Uint8, xtypes.Char, xtypes.Octet)
 }
 
 // oldGIDLayout returns the layout that reads an oldGID into the memory of a gid.
-func oldGIDLayout(memory *plan.Layout) *plan.Layout {
+func oldGIDLayout(memory *layout.Layout) *layout.Layout {
 	lengthen := func(short gid) (long oldGID, _ error) {
 		copy(long[:], short[:])
 		return long, nil
@@ -33,8 +33,8 @@ func oldGIDLayout(memory *plan.Layout) *plan.Layout {
 		}
 		return short, nil
 	}
-	return &plan.Layout{
-		Repr: plan.Converted, Size: memory.Size, Go: memory.Go, Conversion: plan.NewConversion(lengthen, shorten),
-		Elem: &plan.Layout{Repr: plan.Array, Size: release.OldGIDLength, Go: reflect.TypeFor[oldGID](), Elem: memory.Elem},
+	return &layout.Layout{
+		Repr: layout.Converted, Size: memory.Size, Go: memory.Go, Conversion: layout.NewConversion(lengthen, shorten),
+		Elem: &layout.Layout{Repr: layout.Array, Size: release.OldGIDLength, Go: reflect.TypeFor[oldGID](), Elem: memory.Elem},
 	}
 }

@@ -3,7 +3,7 @@ package storage
 import (
 	"reflect"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -22,7 +22,7 @@ const (
 // bytes for the rest. A nested record puts each share beside those of its parent,
 // so that neighbouring scalars stay neighbours and are copied in one run.
 type stored struct {
-	layout     *plan.Layout // the type in an allocation of its own
+	layout     *layout.Layout // the type in an allocation of its own
 	slots      uintptr
 	raw, align uintptr
 	nodes      int          // 0 until a record is complete
@@ -33,11 +33,11 @@ type stored struct {
 type storedPart struct {
 	*stored
 	name            string
-	presence        plan.Presence
+	presence        layout.Presence
 	slot, off, flag uintptr
 }
 
-func newStored() *stored { return &stored{layout: new(plan.Layout), align: 1} }
+func newStored() *stored { return &stored{layout: new(layout.Layout), align: 1} }
 
 func (s *stored) bytes() uintptr { return s.slots*slotSize + s.raw }
 
@@ -54,12 +54,12 @@ func (b *builder) store(t *xtypes.Type) *stored {
 	s := newStored()
 	switch t.Kind {
 	case xtypes.String, xtypes.WString:
-		s.setSlot(plan.Text, reflect.TypeFor[string](), nil)
+		s.setSlot(layout.Text, reflect.TypeFor[string](), nil)
 	case xtypes.Sequence:
-		s.setSlot(plan.Slice, reflect.TypeFor[slot](), b.store(t.Elem).layout)
+		s.setSlot(layout.Slice, reflect.TypeFor[slot](), b.store(t.Elem).layout)
 	case xtypes.Map:
 		entry := newStored()
-		s.setSlot(plan.Slice, reflect.TypeFor[slot](), entry.layout)
+		s.setSlot(layout.Slice, reflect.TypeFor[slot](), entry.layout)
 		b.types[t] = s
 		b.fillRecord(entry, []xtypes.Member{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem}}, false)
 	case xtypes.Array:
@@ -77,8 +77,8 @@ func (b *builder) store(t *xtypes.Type) *stored {
 	return s
 }
 
-func (s *stored) setSlot(repr plan.Repr, goType reflect.Type, elem *plan.Layout) {
-	*s.layout = plan.Layout{Repr: repr, Size: goType.Size(), Go: goType, Elem: elem}
+func (s *stored) setSlot(repr layout.Repr, goType reflect.Type, elem *layout.Layout) {
+	*s.layout = layout.Layout{Repr: repr, Size: goType.Size(), Go: goType, Elem: elem}
 	s.slots, s.nodes = 1, 1
 }
 
@@ -88,16 +88,16 @@ func (s *stored) setScalar(t *xtypes.Type) {
 		size = 4 // a narrow enum may be signed or unsigned
 	}
 	s.raw, s.align, s.nodes = size, min(size, 8), 1
-	*s.layout = plan.Layout{Repr: plan.Scalar, Size: size, Go: typeForRaw(size, s.align), Signed: t.Kind.IsSigned()}
+	*s.layout = layout.Layout{Repr: layout.Scalar, Size: size, Go: typeForRaw(size, s.align), Signed: t.Kind.IsSigned()}
 }
 
 func (s *stored) setArray(elem *stored, n int64) {
 	if elem.nodes == 0 || elem.slots > 0 || n == 0 || n > int64(inlineBytes/elem.raw) {
-		s.setSlot(plan.Slice, reflect.TypeFor[slot](), elem.layout)
+		s.setSlot(layout.Slice, reflect.TypeFor[slot](), elem.layout)
 		return
 	}
 	s.raw, s.align, s.nodes = uintptr(n)*elem.raw, elem.align, elem.nodes+1
-	*s.layout = plan.Layout{Repr: plan.Array, Size: s.raw, Go: typeForRaw(s.raw, s.align), Elem: elem.layout}
+	*s.layout = layout.Layout{Repr: layout.Array, Size: s.raw, Go: typeForRaw(s.raw, s.align), Elem: elem.layout}
 }
 
 func (b *builder) fillRecord(s *stored, members []xtypes.Member, union bool) {
@@ -108,15 +108,15 @@ func (b *builder) fillRecord(s *stored, members []xtypes.Member, union bool) {
 		boxed := !b.takeInline(s, part.stored, m.Optional || union && i > 0)
 		if boxed {
 			box := newStored()
-			box.setSlot(plan.Pointer, reflect.TypeFor[*byte](), part.layout)
+			box.setSlot(layout.Pointer, reflect.TypeFor[*byte](), part.layout)
 			part.stored = box
 		}
 		part.slot, part.off = s.slots, s.reserve(part.raw, part.align)
 		switch {
 		case m.Optional && boxed:
-			part.presence = plan.ByNil
+			part.presence = layout.ByNil
 		case m.Optional:
-			part.presence, part.flag = plan.ByFlag, s.reserve(1, 1)
+			part.presence, part.flag = layout.ByFlag, s.reserve(1, 1)
 		}
 		s.slots += part.slots
 		nodes += part.nodes + max(0, len(m.Labels)-1) // each copy of a union indexes its labels
@@ -129,7 +129,7 @@ func (b *builder) fillRecord(s *stored, members []xtypes.Member, union bool) {
 	s.nodes = nodes
 
 	goType, rawStart := typeForRecord(s.slots, s.raw, s.align)
-	*s.layout = plan.Layout{Repr: plan.Record, Size: goType.Size(), Go: goType, Fields: s.fields(rawStart)}
+	*s.layout = layout.Layout{Repr: layout.Record, Size: goType.Size(), Go: goType, Fields: s.fields(rawStart)}
 }
 
 // takeInline reports whether a member can lie within its record, and accounts for it.
@@ -156,19 +156,19 @@ func (s *stored) reserve(size, align uintptr) uintptr {
 
 // fields returns a record's fields, for raw bytes that lie rawStart bytes after
 // its first slot.
-func (s *stored) fields(rawStart uintptr) []plan.Field {
-	fields := make([]plan.Field, len(s.parts))
+func (s *stored) fields(rawStart uintptr) []layout.Field {
+	fields := make([]layout.Field, len(s.parts))
 	for i, part := range s.parts {
-		f := plan.Field{Name: part.name, Offset: part.slot * slotSize, Layout: part.layout, Presence: part.presence}
-		if part.presence == plan.ByFlag {
+		f := layout.Field{Name: part.name, Offset: part.slot * slotSize, Layout: part.layout, Presence: part.presence}
+		if part.presence == layout.ByFlag {
 			f.FlagOffset = rawStart + part.flag
 		}
 		switch {
 		case part.slots == 0:
 			f.Offset = rawStart + part.off
-		case part.layout.Repr == plan.Record:
+		case part.layout.Repr == layout.Record:
 			start := rawStart + part.off - f.Offset
-			f.Layout = &plan.Layout{Repr: plan.Record, Size: start + part.raw, Fields: part.fields(start), Partial: true}
+			f.Layout = &layout.Layout{Repr: layout.Record, Size: start + part.raw, Fields: part.fields(start), Partial: true}
 		}
 		fields[i] = f
 	}

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/exp/constraints"
 
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 )
 
@@ -17,12 +17,12 @@ import (
 // as l says, within an allocation whose Go type has a pointer at each slot.
 type Ref struct {
 	p unsafe.Pointer
-	l *plan.Layout
+	l *layout.Layout
 }
 
-func newRef(l *plan.Layout) Ref { return Ref{reflect.New(l.Go).UnsafePointer(), l} }
+func newRef(l *layout.Layout) Ref { return Ref{reflect.New(l.Go).UnsafePointer(), l} }
 
-func (r Ref) mustBe(repr plan.Repr) {
+func (r Ref) mustBe(repr layout.Repr) {
 	if r.l.Repr != repr {
 		panic("storage: Ref method does not suit the value")
 	}
@@ -33,14 +33,14 @@ func (r Ref) mustBe(repr plan.Repr) {
 func (r Ref) Field(i int) (Ref, bool) {
 	f := &r.l.Fields[i]
 	p := unsafe.Add(r.p, f.Offset)
-	if f.Layout.Repr == plan.Pointer {
+	if f.Layout.Repr == layout.Pointer {
 		p = *(*unsafe.Pointer)(p)
 		if p == nil {
 			return Ref{}, false
 		}
 		return Ref{p, f.Layout.Elem}, true
 	}
-	return Ref{p, f.Layout}, f.Presence != plan.ByFlag || *(*bool)(unsafe.Add(r.p, f.FlagOffset))
+	return Ref{p, f.Layout}, f.Presence != layout.ByFlag || *(*bool)(unsafe.Add(r.p, f.FlagOffset))
 }
 
 // MakeField returns field i after making it present. If it was not, it is zeroed
@@ -49,7 +49,7 @@ func (r Ref) MakeField(i int) Ref {
 	field, ok := r.Field(i)
 	switch f := &r.l.Fields[i]; {
 	case ok:
-	case f.Presence == plan.ByFlag:
+	case f.Presence == layout.ByFlag:
 		*(*bool)(unsafe.Add(r.p, f.FlagOffset)) = true
 	default:
 		field = newRef(f.Layout.Elem)
@@ -62,7 +62,7 @@ func (r Ref) MakeField(i int) Ref {
 func (r Ref) ClearField(i int) {
 	f := &r.l.Fields[i]
 	Ref{unsafe.Add(r.p, f.Offset), f.Layout}.Clear()
-	if f.Presence == plan.ByFlag {
+	if f.Presence == layout.ByFlag {
 		*(*bool)(unsafe.Add(r.p, f.FlagOffset)) = false
 	}
 }
@@ -70,13 +70,13 @@ func (r Ref) ClearField(i int) {
 // Clear zeroes the value.
 func (r Ref) Clear() {
 	switch r.l.Repr {
-	case plan.Text:
+	case layout.Text:
 		*(*string)(r.p) = ""
-	case plan.Slice:
+	case layout.Slice:
 		*(*slot)(r.p) = slot{}
-	case plan.Pointer:
+	case layout.Pointer:
 		*(*unsafe.Pointer)(r.p) = nil
-	case plan.Record:
+	case layout.Record:
 		for i := range r.l.Fields {
 			r.ClearField(i)
 		}
@@ -89,14 +89,14 @@ func (r Ref) Clear() {
 func (r Ref) Take(src Ref) {
 	src.mustBe(r.l.Repr)
 	switch r.l.Repr {
-	case plan.Text:
+	case layout.Text:
 		r.SetText(src.Text())
-	case plan.Slice:
+	case layout.Slice:
 		if r.l.Elem != src.l.Elem {
 			panic("storage: Take from another type")
 		}
 		*(*slot)(r.p) = *(*slot)(src.p)
-	case plan.Record:
+	case layout.Record:
 		for i := range r.l.Fields {
 			if field, ok := src.Field(i); ok {
 				r.MakeField(i).Take(field)
@@ -111,41 +111,41 @@ func (r Ref) Take(src Ref) {
 
 // Bytes returns the memory of a scalar, or of an array that lies in place.
 func (r Ref) Bytes() []byte {
-	if r.l.Repr != plan.Array {
-		r.mustBe(plan.Scalar)
+	if r.l.Repr != layout.Array {
+		r.mustBe(layout.Scalar)
 	}
 	return std.Slice((*byte)(r.p), r.l.Size)
 }
 
 // Bits returns a scalar of up to 8 bytes, sign-extended if it is signed.
 func (r Ref) Bits() uint64 {
-	r.mustBe(plan.Scalar)
+	r.mustBe(layout.Scalar)
 	return unsafe.Extend64(unsafe.LoadBits(r.p, r.l.Size), int(r.l.Size), r.l.Signed)
 }
 
 // SetBits stores as many low bits as a scalar of up to 8 bytes holds.
 func (r Ref) SetBits(bits uint64) {
-	r.mustBe(plan.Scalar)
+	r.mustBe(layout.Scalar)
 	unsafe.StoreBits(r.p, r.l.Size, bits)
 }
 
 // Text returns a string.
 func (r Ref) Text() string {
-	r.mustBe(plan.Text)
+	r.mustBe(layout.Text)
 	return *(*string)(r.p)
 }
 
 // SetText stores a string.
 func (r Ref) SetText(s string) {
-	r.mustBe(plan.Text)
+	r.mustBe(layout.Text)
 	*(*string)(r.p) = s
 }
 
 func (r Ref) elements() (unsafe.Pointer, int) {
-	if r.l.Repr == plan.Array {
+	if r.l.Repr == layout.Array {
 		return r.p, int(r.l.Size / r.l.Elem.Size)
 	}
-	r.mustBe(plan.Slice)
+	r.mustBe(layout.Slice)
 	s := (*slot)(r.p)
 	return s.data, s.len
 }
@@ -169,7 +169,7 @@ func (r Ref) Index(i int) Ref {
 // their size.
 func (r Ref) Elems[T constraints.Integer | constraints.Float]() []T {
 	data, n := r.elements()
-	if r.l.Elem.Repr != plan.Scalar || r.l.Elem.Size != std.Sizeof(T(0)) {
+	if r.l.Elem.Repr != layout.Scalar || r.l.Elem.Size != std.Sizeof(T(0)) {
 		panic("storage: Elems does not suit the value")
 	}
 	return std.Slice((*T)(data), n)
@@ -178,10 +178,10 @@ func (r Ref) Elems[T constraints.Integer | constraints.Float]() []T {
 // Resize gives a sequence, map or boxed array n elements, of which the new ones
 // are zeroed memory. An array that lies in place keeps its length.
 func (r Ref) Resize(n int) {
-	if r.l.Repr == plan.Array {
+	if r.l.Repr == layout.Array {
 		return
 	}
-	r.mustBe(plan.Slice)
+	r.mustBe(layout.Slice)
 	s := (*slot)(r.p)
 	old := s.len
 	switch {

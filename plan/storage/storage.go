@@ -7,6 +7,7 @@ import (
 
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
@@ -16,7 +17,7 @@ import (
 type Storage struct {
 	plan     *plan.Plan
 	alloc    unsafe.Type
-	layouts  map[*xtypes.Type]*plan.Layout
+	layouts  map[*xtypes.Type]*layout.Layout
 	defaults func() (*plan.Defaults, error)
 }
 
@@ -38,7 +39,7 @@ func New(t *xtypes.Type, newError func(op, path string, offset int, cause error)
 		return nil, err
 	}
 	p.Hooks.Error = newError
-	s := &Storage{plan: p, alloc: unsafe.TypeOf(root.Go), layouts: make(map[*xtypes.Type]*plan.Layout, len(b.types))}
+	s := &Storage{plan: p, alloc: unsafe.TypeOf(root.Go), layouts: make(map[*xtypes.Type]*layout.Layout, len(b.types))}
 	for part, stored := range b.types {
 		s.layouts[part] = stored.layout
 	}
@@ -127,7 +128,7 @@ func (m *Maker) DefaultField(v Ref, i int) error {
 
 // MakeField is [Ref.MakeField] within the limits.
 func (m *Maker) MakeField(v Ref, i int) (Ref, error) {
-	if l := v.l.Fields[i].Layout; l.Repr == plan.Pointer {
+	if l := v.l.Fields[i].Layout; l.Repr == layout.Pointer {
 		if err := m.budget.Charge(1, l.Elem.Size); err != nil {
 			return Ref{}, err
 		}

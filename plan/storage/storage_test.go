@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cdr/cdr/internal/testkit/randtype"
-	"github.com/cdr/cdr/plan"
+	"github.com/cdr/cdr/plan/layout"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -18,7 +18,7 @@ type storedBytes struct {
 	t       *testing.T
 	pointer []bool // by byte: a pointer starts here
 	taken   []bool
-	targets []*plan.Layout
+	targets []*layout.Layout
 }
 
 func (b *storedBytes) markPointers(t reflect.Type, at uintptr) {
@@ -45,15 +45,15 @@ func (b *storedBytes) take(at, size uintptr, startsWithPointer bool) {
 	}
 }
 
-func (b *storedBytes) visit(l *plan.Layout, at uintptr) {
+func (b *storedBytes) visit(l *layout.Layout, at uintptr) {
 	switch l.Repr {
-	case plan.Record:
+	case layout.Record:
 		for _, f := range l.Fields {
-			if b.visit(f.Layout, at+f.Offset); f.Presence == plan.ByFlag {
+			if b.visit(f.Layout, at+f.Offset); f.Presence == layout.ByFlag {
 				b.take(at+f.FlagOffset, 1, false)
 			}
 		}
-	case plan.Array:
+	case layout.Array:
 		for i := uintptr(0); i < l.Size; i += l.Elem.Size {
 			b.visit(l.Elem, at+i)
 		}
@@ -61,7 +61,7 @@ func (b *storedBytes) visit(l *plan.Layout, at uintptr) {
 		if at%uintptr(l.Go.Align()) != 0 {
 			b.t.Fatalf("a %v lies at %d", l.Go, at)
 		}
-		if b.take(at, l.Size, l.Repr != plan.Scalar); l.Elem != nil {
+		if b.take(at, l.Size, l.Repr != layout.Scalar); l.Elem != nil {
 			b.targets = append(b.targets, l.Elem)
 		}
 	}
@@ -75,7 +75,7 @@ func TestStorageSuitsTheCollector(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		seen := map[*plan.Layout]bool{}
+		seen := map[*layout.Layout]bool{}
 		for todo := slices.Collect(maps.Values(s.layouts)); len(todo) > 0; todo = todo[1:] {
 			l := todo[0]
 			if l.Go.Size() != l.Size {

@@ -1,8 +1,12 @@
-package plan
+// Package layout says where the parts of a type lie in memory. Packages cdr, binary and dynamic
+// make layouts, and package plan runs on them. Its API may change in any release.
+package layout
 
 import (
+	"math"
 	"reflect"
 
+	"github.com/cdr/cdr/unsafe"
 	"github.com/cdr/cdr/xtypes"
 )
 
@@ -114,3 +118,43 @@ const (
 	ByNil                  // a Pointer layout, nil when absent
 	ByFlag                 // a bool beside the value
 )
+
+// In returns the address of the member in the record at p.
+func (f *Field) In(p unsafe.Pointer) unsafe.Pointer { return unsafe.Add(p, f.Offset) }
+
+// Present reports whether the record at p has a value for the member.
+func (f *Field) Present(p unsafe.Pointer) bool {
+	switch f.Presence {
+	case ByNil:
+		return *(*unsafe.Pointer)(f.In(p)) != nil
+	case ByFlag:
+		return *(*bool)(unsafe.Add(p, f.FlagOffset))
+	}
+	return true
+}
+
+// Mark sets the member's flag in the record at p, if it has one.
+func (f *Field) Mark(p unsafe.Pointer, present bool) {
+	if f.Presence == ByFlag {
+		*(*bool)(unsafe.Add(p, f.FlagOffset)) = present
+	}
+}
+
+// Float128 returns f as an IEEE binary128, least significant byte first.
+func Float128(f float64) (quad [16]byte) {
+	const fractionBits = 52
+	bits := math.Float64bits(f)
+	exponent, fraction := bits>>fractionBits&0x7ff, bits&(1<<fractionBits-1)
+	switch {
+	case exponent == 0x7ff:
+		exponent = 0x7fff
+	case f != 0: // Frexp makes a subnormal normal, as it is in 128 bits
+		mantissa, power := math.Frexp(f)
+		exponent, fraction = uint64(power-1+0x3fff), math.Float64bits(mantissa)&(1<<fractionBits-1)
+	}
+	high, low := bits&(1<<63)|exponent<<48|fraction>>4, fraction<<60
+	for i := range 8 {
+		quad[i], quad[8+i] = byte(low>>(8*i)), byte(high>>(8*i))
+	}
+	return quad
+}

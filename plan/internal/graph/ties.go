@@ -1,4 +1,4 @@
-package plan
+package graph
 
 import (
 	"cmp"
@@ -16,11 +16,11 @@ import (
 // flag or discriminator that each reads from other bytes. That is not to be expected past a
 // string or a header, which one reading would have to find, whole, in the other's other values.
 type tieFinder struct {
-	*compiler
-	*vendors
+	*Graph
+	*Vendors
 	cause     xtypes.Difference // of the last drift
-	scopes    map[*node]bool    // those already followed
-	open      map[*node]bool
+	scopes    map[*Node]bool    // those already followed
+	open      map[*Node]bool
 	stepsLeft int
 }
 
@@ -70,42 +70,42 @@ func (all drifts) anywhere() drifts {
 	})
 }
 
-func (c *compiler) findTies(root *node, v *vendors) {
-	f := tieFinder{compiler: c, vendors: v, scopes: map[*node]bool{}, open: map[*node]bool{}, stepsLeft: 1 << 14}
-	if slices.ContainsFunc(f.follow(root, drifts{{}}), func(d drift) bool { return d.lead > 0 }) {
-		v.streamTie = f.cause
+func (g *Graph) findTies(v *Vendors) {
+	f := tieFinder{Graph: g, Vendors: v, scopes: map[*Node]bool{}, open: map[*Node]bool{}, stepsLeft: 1 << 14}
+	if slices.ContainsFunc(f.follow(g.Root, drifts{{}}), func(d drift) bool { return d.lead > 0 }) {
+		v.StreamTie = f.cause
 	}
-	v.streamTie = cmp.Or(v.tie, v.streamTie)
-	v.alwaysAsk = v.alwaysAsk || v.tie != "" || f.stepsLeft < 0
+	v.StreamTie = cmp.Or(v.Tie, v.StreamTie)
+	v.AlwaysAsk = v.AlwaysAsk || v.Tie != "" || f.stepsLeft < 0
 }
 
 func (f *tieFinder) tieIf(tied bool) {
 	if tied {
-		f.tie = cmp.Or(f.tie, f.cause)
+		f.Tie = cmp.Or(f.Tie, f.cause)
 	}
 }
 
 // takesUp notes that something may bring the readings together again.
 func (f *tieFinder) takesUp(d drift, may bool) {
 	f.tieIf(may && !d.unlikely)
-	f.alwaysAsk = f.alwaysAsk || may
+	f.AlwaysAsk = f.AlwaysAsk || may
 }
 
 // scalar follows a number of size bytes, which the other reads as otherSize.
 func (f *tieFinder) scalar(all drifts, size, otherSize int) drifts {
 	return all.mapped(func(d drift) drifts {
 		if d.afterParameter && size >= 8 {
-			f.alwaysAsk = f.alwaysAsk || d.lead > 0 // since two such drifts may cancel
+			f.AlwaysAsk = f.AlwaysAsk || d.lead > 0 // since two such drifts may cancel
 			d.lead, d.afterParameter, f.cause = farLead, false, xtypes.ParameterOrigin
 		}
-		at := d.pos + wire.Padding(d.pos, f.format.Alignment(size))
-		other := d.pos + d.lead + wire.Padding(d.pos+d.lead, f.format.Alignment(otherSize))
+		at := d.pos + wire.Padding(d.pos, f.Wire.Alignment(size))
+		other := d.pos + d.lead + wire.Padding(d.pos+d.lead, f.Wire.Alignment(otherSize))
 		f.takesUp(d, d.apart && at == other)
 		if size != otherSize {
 			f.cause = xtypes.EnumWidth
 		}
-		f.alwaysAsk = f.alwaysAsk || d.misread && at == other
-		d.misread = at != other && d.misread || size != otherSize && (at != other || f.format.BigEndian)
+		f.AlwaysAsk = f.AlwaysAsk || d.misread && at == other
+		d.misread = at != other && d.misread || size != otherSize && (at != other || f.Wire.BigEndian)
 		// An enum alone is no tie: where the other reads it, the standard has zeros of padding.
 		d.apart = at != other && (d.apart || size == otherSize)
 		d.pos, d.lead = (at+size)%8, min(max(other+otherSize-at-size, d.lead&farLead), farLead)
@@ -140,7 +140,7 @@ func (f *tieFinder) beforeSmallWord(all drifts) drifts {
 }
 
 // scope follows what lies under a length of its own, once for each node.
-func (f *tieFinder) scope(n *node, follow func(drifts) drifts) {
+func (f *tieFinder) scope(n *Node, follow func(drifts) drifts) {
 	if outer := f.cause; !f.scopes[n] {
 		f.scopes[n] = true
 		follow(drifts{{}})
@@ -148,37 +148,37 @@ func (f *tieFinder) scope(n *node, follow func(drifts) drifts) {
 	}
 }
 
-func (f *tieFinder) follow(n *node, all drifts) drifts {
-	n = n.target()
+func (f *tieFinder) follow(n *Node, all drifts) drifts {
+	n = n.Target()
 	f.stepsLeft--
 	if f.stepsLeft < 0 || f.open[n] {
 		return all
 	}
 	f.open[n] = true
 	defer delete(f.open, n)
-	if !n.delimited {
+	if !n.Delimited {
 		return f.content(n, all)
 	}
 	f.scope(n, func(inner drifts) drifts { return f.content(n, inner) })
-	if n.elem == nil || n.typ.Kind == xtypes.Map || !isEnumerated(n.elem.typ.Kind) {
+	if n.Elem == nil || n.Type.Kind == xtypes.Map || !isEnumerated(n.Elem.Type.Kind) {
 		return f.framed(all)
 	}
 	all = f.choice(f.beforeSmallWord(all), 4, 4).anywhere()
 	f.cause = xtypes.EnumDHeader
-	f.tieIf(n.kind == kindSequence && n.elem.typ.Kind == xtypes.Bitmask && n.elem.minSize == 1) // its DHEADER is as good a count
+	f.tieIf(n.Kind == Sequence && n.Elem.Type.Kind == xtypes.Bitmask && n.Elem.MinSize == 1) // its DHEADER is as good a count
 	return all.mapped(func(d drift) drifts {
 		return drifts{{pos: d.pos, lead: farLead, apart: true, afterParameter: d.afterParameter}}
 	})
 }
 
 // content is follow for what comes after any DHEADER.
-func (f *tieFinder) content(n *node, all drifts) drifts {
+func (f *tieFinder) content(n *Node, all drifts) drifts {
 	switch size, otherSize := sizes(n); {
-	case size == 4 && n.typ.Kind == xtypes.Enum:
+	case size == 4 && n.Type.Kind == xtypes.Enum:
 		return f.scalar(f.beforeSmallWord(all), size, otherSize)
 	case size > 0:
 		return f.scalar(all, size, otherSize)
-	case n.kind == kindWString && !n.typ.ROSForm:
+	case n.Kind == WString && !n.Type.ROSForm:
 		all = f.scalar(f.beforeSmallWord(all), 4, 4)
 		f.cause = xtypes.WStringLength
 		return all.mapped(func(d drift) (next drifts) {
@@ -187,70 +187,70 @@ func (f *tieFinder) content(n *node, all drifts) drifts {
 			}
 			return next
 		})
-	case n.kind == kindString, n.kind == kindWString, n.kind == kindMarshaledText:
+	case n.Kind == String, n.Kind == WString, n.Kind == MarshaledText:
 		return f.framed(all)
-	case n.kind == kindMarshaledBytes:
+	case n.Kind == MarshaledBytes:
 		return f.choice(f.beforeSmallWord(all), 4, 4).anywhere()
-	case n.kind == kindTime:
+	case n.Kind == Time:
 		return f.scalar(f.scalar(all, 4, 4), 4, 4)
-	case n.kind == kindOptional && f.format.Encoding == wire.XCDR2:
+	case n.Kind == Optional && f.Wire.Encoding == wire.XCDR2:
 		all = f.choice(all, 1, 1)
-		return all.with(f.follow(n.members[0].node, all)...)
-	case n.kind == kindOptional, n.extensibility == xtypes.Mutable:
+		return all.with(f.follow(n.Members[0].Node, all)...)
+	case n.Kind == Optional, n.Extensibility == xtypes.Mutable:
 		return f.headedMembers(n, all)
-	case n.kind == kindStruct:
-		for i := range n.members {
-			all = f.follow(n.members[i].inline, all)
+	case n.Kind == Struct:
+		for i := range n.Members {
+			all = f.follow(n.Members[i].Inline, all)
 		}
 		return all
-	case n.kind == kindUnion:
-		size, otherSize = sizes(n.members[0].node.target())
+	case n.Kind == Union:
+		size, otherSize = sizes(n.Members[0].Node.Target())
 		all = f.choice(all, size, otherSize)
 		cases := all
-		for _, m := range n.members[1:] {
-			cases = cases.with(f.follow(m.node, all)...)
+		for _, m := range n.Members[1:] {
+			cases = cases.with(f.follow(m.Node, all)...)
 		}
 		return cases
-	case n.kind == kindArray && n.size <= 8:
-		for range n.size {
-			all = f.follow(n.elem, all)
+	case n.Kind == Array && n.Size <= 8:
+		for range n.Size {
+			all = f.follow(n.Elem, all)
 		}
 		return all
-	case n.kind == kindArray:
-		return f.repeated(n, f.follow(n.elem, all))
-	case n.elem != nil:
+	case n.Kind == Array:
+		return f.repeated(n, f.follow(n.Elem, all))
+	case n.Elem != nil:
 		return f.repeated(n, f.choice(f.beforeSmallWord(all), 4, 4))
 	}
 	return all.anywhere()
 }
 
 // sizes returns a scalar's size for the standard and for Fast-CDR, or zeros.
-func sizes(n *node) (size, otherSize int) {
-	if n.typ == nil || n.kind == kindChars {
+func sizes(n *Node) (size, otherSize int) {
+	if n.Type == nil || n.Kind == Chars {
 		return 0, 0
 	}
-	if n.typ.Kind == xtypes.Enum {
-		return n.typ.ScalarSize(), 4
+	if n.Type.Kind == xtypes.Enum {
+		return n.Type.ScalarSize(), 4
 	}
-	return n.typ.ScalarSize(), n.typ.ScalarSize()
+	return n.Type.ScalarSize(), n.Type.ScalarSize()
 }
 
 // repeated follows any number of n's elements.
-func (f *tieFinder) repeated(n *node, all drifts) drifts {
+func (f *tieFinder) repeated(n *Node, all drifts) drifts {
 	for known := 0; known < len(all); {
 		known = len(all)
-		all = all.with(f.follow(n.elem, all)...)
+		all = all.with(f.follow(n.Elem, all)...)
 	}
 	return all
 }
 
-func (f *tieFinder) headedMembers(n *node, all drifts) drifts {
-	for i := range n.members {
-		m := n.members[i].node
-		f.scope(&node{}, func(inner drifts) drifts { return f.follow(m, inner) })
+func (f *tieFinder) headedMembers(n *Node, all drifts) drifts {
+	for i := range n.Members {
+		m := n.Members[i].Node
+		f.scope(&Node{}, func(inner drifts) drifts { return f.follow(m, inner) })
 	}
 	return f.framed(all).mapped(func(d drift) drifts {
-		d.afterParameter = f.format.Encoding == wire.XCDR1
+		d.afterParameter = f.Wire.Encoding == wire.XCDR1
 		return drifts{d}
 	})
 }

@@ -1,0 +1,114 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/cdr/cdr/internal/wire"
+	"github.com/cdr/cdr/plan/layout"
+	"github.com/cdr/cdr/xtypes"
+)
+
+// checkC refuses what a C struct cannot hold in place.
+func (b *builder) checkC(s nodeKey) {
+	const noLayout = "has no fixed layout for cdr.Packed or cdr.Native"
+	switch k := s.typ.Kind; {
+	case s.layout.Repr == layout.Pointer:
+		b.fail("a pointer %s", noLayout)
+	case k == xtypes.String:
+		b.fail("a string %s; tag it size=N, or make it the last field of the outermost struct", noLayout)
+	case k == xtypes.Sequence:
+		b.fail("a slice %s; use an array, or make it the last field of the outermost struct", noLayout)
+	case k == xtypes.WString, k == xtypes.Map, k == xtypes.Union, k == xtypes.Float128:
+		b.fail("a %v %s", k, noLayout)
+	case k == xtypes.Opaque:
+		b.fail("a type with MarshalCDR %s", noLayout)
+	case s.layout.Repr == layout.Record:
+		for _, d := range declarations(s) {
+			if d.Optional {
+				b.fail("an optional member %s", noLayout)
+				b.Path.AddField(d.field.Name)
+				return
+			}
+		}
+	}
+}
+
+// isFlexible reports whether a struct's last member is a flexible array member.
+func (b *builder) isFlexible(s nodeKey) bool {
+	k := s.typ.Resolve().Kind
+	return !b.Wire.IsCDR() && (s.layout.Repr == layout.Text && k == xtypes.String || s.layout.Repr == layout.Slice && k == xtypes.Sequence)
+}
+
+// flexible compiles a string or sequence that has no length, and takes the rest of the input.
+func (b *builder) flexible(s nodeKey) *Node {
+	t := s.typ.Resolve()
+	n := &Node{Kind: FlexibleArray, Type: t, Layout: s.layout, Bound: t.Bound, Account: b.account(s)}
+	b.add(n)
+	if t.Kind == xtypes.Sequence {
+		b.setElem(n, s.element(t.Elem, s.layout.Elem))
+		if b.Err != nil {
+			return n // whose element is unfinished
+		}
+		b.findMinSize(n.Elem)
+		if n.Elem.MinSize == 0 {
+			b.fail("a flexible array member needs elements that take up space")
+		}
+	}
+	return n
+}
+
+// layOutC spells out the padding that a C compiler puts in the struct n, as blank
+// members. Every size in a C layout is exact, so minSize is sizeof.
+func (b *builder) layOutC(n *Node) {
+	var members []Member
+	n.cAlign, n.sizeKnown = 1, true
+	padTo := func(alignment int) {
+		if size := wire.Padding(n.MinSize, alignment); size > 0 {
+			blank := &Node{Kind: Blank, Size: size, facts: facts{MinSize: size}, Layout: &layout.Layout{}}
+			members = append(members, Member{Node: b.add(blank), Inline: blank})
+			n.MinSize = saturate(int64(n.MinSize) + int64(size))
+		}
+	}
+	// C has no inheritance: a base is a nested struct, with its own tail padding.
+	var baseEnds []int
+	for base := n.Type.Base; base != nil; base = base.Resolve().Base {
+		baseEnds = append(baseEnds, len(base.Resolve().AllMembers()))
+	}
+	for i, m := range n.Members {
+		if slices.Contains(baseEnds, i) {
+			padTo(n.cAlign)
+		}
+		b.findMinSize(m.Node)
+		alignment := b.cAlign(m.Node)
+		padTo(alignment)
+		members = append(members, m)
+		n.MinSize, n.cAlign = saturate(int64(n.MinSize)+int64(m.Node.MinSize)), max(n.cAlign, alignment)
+	}
+	if !n.EndsFlexible() {
+		padTo(n.cAlign)
+	}
+	n.Members = members
+}
+
+func (b *builder) cAlign(n *Node) int {
+	switch {
+	case b.Wire.Encoding == wire.Packed:
+		return 1
+	case n.Kind == Struct:
+		return n.cAlign
+	case n.Elem != nil:
+		return b.cAlign(n.Elem)
+	case n.Kind == Time && n.Type.Kind == xtypes.Struct:
+		return 4
+	}
+	t := n.Type
+	for t.Kind == xtypes.Array {
+		t = t.Elem.Resolve()
+	}
+	return wire.CAlignment(max(t.ScalarSize(), 1))
+}
+
+// EndsFlexible reports whether n is a struct with a flexible array member.
+func (n *Node) EndsFlexible() bool {
+	return len(n.Members) > 0 && n.Members[len(n.Members)-1].Node.Kind == FlexibleArray
+}
