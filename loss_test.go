@@ -211,3 +211,35 @@ func TestAStreamsNextHeaderIsNotTakenForNewMembers(t *testing.T) {
 		}
 	}
 }
+
+func TestFastDDSBytesThatPassForPaddingAreRefused(t *testing.T) {
+	type inner struct {
+		N     int32
+		Level narrow
+	}
+	type framed struct {
+		_     struct{} `cdr:"mutable"`
+		Inner inner
+	}
+	// The standard's reading has a level of 0, and three bytes to round the member's length up.
+	wantError(t, cdr.Unmarshal(marshal(t, framed{Inner: inner{1, 1}}, cdr.FastDDS, cdr.BigEndian), new(framed)), cdr.ErrAmbiguous, "cdr.FastDDS")
+}
+
+func TestAFastDDSStreamIsNotReadPastAPayloadsEnd(t *testing.T) {
+	type counter struct {
+		_     struct{} `cdr:"appendable"`
+		Level *int32   `cdr:"optional"`
+		Gap   *int32   `cdr:"optional"`
+		Count int64
+		Last  uint8
+	}
+	// One of the two has Count 4 bytes before the standard's, whose reading runs into the next header.
+	for _, want := range []counter{{Level: new(int32(5)), Last: 7}, {Level: new(int32(5)), Gap: new(int32(6)), Last: 7}, {Last: 7}} {
+		for name, r := range readers(slices.Repeat(marshal(t, want, cdr.FastDDS), 3)) {
+			got, _ := decodeAll[counter](r)
+			if d := diff(slices.Repeat([]counter{want}, len(got)), got); d != "" {
+				t.Errorf("%s (-want +got):\n%s", name, d)
+			}
+		}
+	}
+}

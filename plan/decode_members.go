@@ -93,8 +93,11 @@ func (d *decoder) headed(m *graph.Member, p unsafe.Pointer, outer wire.Scope) bo
 
 // memberFilled fails unless the member that began at start has used up its stated length.
 func (d *decoder) memberFilled(m *graph.Member, start int) bool {
-	if m.Node.Target().Kind == graph.Enum && slices.ContainsFunc(d.Buf[d.Pos:d.End], func(b byte) bool { return b != 0 }) {
-		return d.Filled() // not a length rounded up, then, but the rest of Fast-CDR's 32-bit enum
+	if slices.ContainsFunc(d.Buf[d.Pos:d.End], func(b byte) bool { return b != 0 }) {
+		if m.Node.Target().Kind == graph.Enum {
+			return d.Filled() // not a length rounded up, then, but the rest of Fast-CDR's 32-bit enum
+		}
+		d.inexact = true // as it may be where the member only ends in one
 	}
 	return d.MemberFilled(start)
 }
@@ -189,6 +192,7 @@ func (d *decoder) mutable(n *graph.Node, p unsafe.Pointer, first int) bool {
 			if header.Unsure && unsure == nil {
 				unsure, unsureAt = notUnderstood(header), at
 			}
+			d.inexact = d.inexact || d.Encoding == wire.XCDR1 // where almost any word passes for a header
 			d.skipRest()
 			d.Leave(outer)
 		}

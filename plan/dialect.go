@@ -95,6 +95,7 @@ func (d *decoder) askVendors(payload []byte, v unsafe.Pointer) (endsElsewhere bo
 			endsElsewhere = endsElsewhere || rival.Has(r.StreamTie) && (errors.Is(err, wire.ErrTruncated) || errors.Is(err, wire.ErrTrailing))
 			continue
 		}
+		endsElsewhere = endsElsewhere || rival.Has(r.StreamTie) && !exact // an open-ended type passes over bytes left
 		found, own := graph.Departing(rival, r.Differences), body(v)
 		if len(own) > 0 && bytes.Equal(own, body(other)) {
 			continue

@@ -76,7 +76,8 @@ func (g *Graph) findTies(v *Vendors) {
 		v.StreamTie = f.cause
 	}
 	v.StreamTie = cmp.Or(v.Tie, v.StreamTie)
-	v.AlwaysAsk = v.AlwaysAsk || v.Tie != "" || f.stepsLeft < 0
+	// A parameter moves the origin for some values only, which the drifts do not follow.
+	v.AlwaysAsk = v.AlwaysAsk || v.Tie != "" || f.stepsLeft < 0 || slices.Contains(v.Differences, xtypes.ParameterOrigin)
 }
 
 func (f *tieFinder) tieIf(tied bool) {
