@@ -45,7 +45,7 @@ func TestNoDialectGivesTheValueOrAnError(t *testing.T) {
 // FuzzDialects carries the search on to other seeds.
 func FuzzDialects(f *testing.F) {
 	// Each of these gives a vendor's XCDR1 payload that the standard's reading gets to the end of.
-	for _, seed := range []uint64{1075, 2007, 4024, 4435, 6787, 6952, 1<<40 - 3} {
+	for _, seed := range []uint64{1075, 2007, 4024, 4435, 6787, 6952, 15444, 1<<40 - 3} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) { checkDialects(t, seed, map[string]int{}) })

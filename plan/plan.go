@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -194,6 +195,9 @@ func (p *Plan) compile(id flags) compiled {
 		}
 	}
 	r.estimate = r.findEstimate()
+	if r.Tie == "" && r.AlwaysAsk && slices.Contains(r.Differences, xtypes.ParameterOrigin) && !r.isDefaultEncoding() {
+		r.Tie = xtypes.ParameterOrigin // which is rare then, but costs only a reading of what is written
+	}
 	switch {
 	case p.readOnly:
 		r.refuseEncoding(wire.Errorf(wire.ErrType, "a Codec from ForWriter only decodes; encode with one from For"))
