@@ -53,6 +53,12 @@ type (
 	}
 	// history holds on to the memory that it was converted from.
 	history struct{ samples []int32 }
+	// measured refuses to be read without its error.
+	measured     struct{ value, error float64 }
+	wireMeasured struct {
+		Error cdr.Optional[float64]
+		Value float64
+	}
 )
 
 func (circle) isFigure() {}
@@ -81,6 +87,14 @@ var (
 		func(w string) (v serial, err error) {
 			v.n, err = strconv.ParseUint(w, 10, 64)
 			return v, err
+		})
+	_ = cdr.Convert(
+		func(v measured) (wireMeasured, error) { return wireMeasured{cdr.Some(v.error), v.value}, nil },
+		func(w wireMeasured) (measured, error) {
+			if !w.Error.Valid {
+				return measured{}, errUnconvertible
+			}
+			return measured{w.Value, w.Error.Value}, nil
 		})
 	_ = cdr.Convert(
 		func(f figure) (shape, error) {
@@ -349,6 +363,14 @@ func TestUserCodeThatFailsToDecode(t *testing.T) {
 			payload := marshal(t, message("final", tt.sent, ""), cdr.Cyclone)
 			wantError(t, cdr.Unmarshal(payload, message("final", tt.value, tt.tag), cdr.Cyclone), tt.kind, tt.want)
 		})
+	}
+}
+
+// Under Fast DDS an XCDR1 parameter moves the origin of alignment for all that follows it.
+func TestRefusedConversionIsBlamedOnItsFirstByte(t *testing.T) {
+	for _, dialect := range options(cdr.Cyclone, cdr.FastDDS) {
+		payload := marshal(t, wireMeasured{Value: 1}, cdr.XCDR1, dialect)
+		wantError(t, cdr.Unmarshal(payload, new(measured), dialect), errUnconvertible, "at byte 4:")
 	}
 }
 

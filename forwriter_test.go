@@ -437,6 +437,8 @@ func TestForWriterReadsEarlierROSReleases(t *testing.T) {
 func TestForWriterOnlyDecodes(t *testing.T) {
 	_, err := forWriter[justV[int64]](t, writerOf(t, "long v;")).Marshal(new(justV[int64]))
 	wantError(t, err, cdr.ErrType, "only decodes")
+	_, err = forWriter[justV[int32]](t, writerOf(t, "@key long v; @key long unread;")).KeyHash(&justV[int32]{1})
+	wantError(t, err, cdr.ErrType, "only decodes")
 	_, err = cdr.ForWriter[justV[int64]](nil)
 	wantError(t, err, cdr.ErrType, "the writer's type")
 }

@@ -83,12 +83,13 @@ func writeConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, e *enco
 
 func readConverted(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	a, c := o.as[userOp](), cursor{value, base, pos, end}
+	start := d.offset(pos) // now, since the content may move the origin that pos counts from
 	refusal := a.node.FromWireForm(c.field(o), func(wireForm unsafe.Pointer) bool {
 		c = d.execute(a.content, c.on(wireForm))
 		return d.Err == nil
 	})
 	if refusal != nil {
-		d.Fail(d.offset(pos), refusal)
+		d.Fail(start, refusal)
 	}
 	if d.Err != nil {
 		return failedIn(&d.path, a.path)

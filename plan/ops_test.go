@@ -49,7 +49,7 @@ func sameFault(walked, ran error) bool {
 	want, ok := errors.AsType[*cdr.Error](walked)
 	got, alsoOK := errors.AsType[*cdr.Error](ran)
 	if !ok || !alsoOK {
-		return walked == nil && ran == nil
+		return fmt.Sprint(walked) == fmt.Sprint(ran)
 	}
 	for _, kind := range []error{cdr.ErrTruncated, io.ErrShortBuffer} {
 		if errors.Is(want, kind) && errors.Is(got, kind) && (strings.HasPrefix(want.Path, got.Path+"[") || strings.Contains(want.Path, " more)")) {

@@ -209,8 +209,10 @@ func (p *Plan) compile(id flags) compiled {
 	return r
 }
 
+// refuseEncoding sets encodeErr, and closes the shortcuts of Marshal and KeyHash, which do not look at it.
 func (r *compiled) refuseEncoding(cause error) {
-	r.estimate, r.encodeErr = estimate{}, r.plan.fault("compile", fieldpath.Path{}, -1, cause)
+	r.encodeErr = r.plan.fault("compile", fieldpath.Path{}, -1, cause)
+	r.estimate, r.shortKey = estimate{}, false
 }
 
 // findFraming returns what the header says of the outermost type. It goes by the type, since a
