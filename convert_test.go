@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -51,6 +52,12 @@ type (
 	wireList struct {
 		Rest *list `cdr:"optional"`
 	}
+	// album is a list whose every level takes much of the stack, and may take little input.
+	album     struct{ rest *album }
+	wireAlbum struct {
+		Rest  *album `cdr:"optional"`
+		Cover cdr.Optional[[120_000]byte]
+	}
 	// history holds on to the memory that it was converted from.
 	history struct{ samples []int32 }
 	// measured refuses to be read without its error.
@@ -79,6 +86,7 @@ var (
 		func(v twiceConverted) serial { return serial{uint64(v.n)} },
 		func(w serial) twiceConverted { return twiceConverted{uint8(w.n)} })
 	_ = infallibly(func(v list) wireList { return wireList{v.rest} }, func(w wireList) list { return list{w.Rest} })
+	_ = infallibly(func(v album) wireAlbum { return wireAlbum{Rest: v.rest} }, func(w wireAlbum) album { return album{w.Rest} })
 	_ = infallibly(func(v history) []int32 { return v.samples }, func(w []int32) history { return history{w} })
 	_ = infallibly(func(v host) netip.Addr { return v.addr }, func(w netip.Addr) host { return host{w} })
 	_ = infallibly(netip.AddrPort.Port, func(port uint16) netip.AddrPort { return netip.AddrPortFrom(lan, port) })
@@ -386,6 +394,20 @@ func TestDeepConversions(t *testing.T) {
 		t.Error("the list has changed")
 	}
 	wantError(t, cdr.Unmarshal(payload, new(list), cdr.MaxDepth(50)), cdr.ErrLimit)
+}
+
+func TestLargeWireFormsCannotExhaustTheStack(t *testing.T) {
+	payloadOf := func(levels int) []byte {
+		return slices.Concat(bytesOf("00070000"), bytes.Repeat([]byte{1}, levels-1), make([]byte, 1+levels))
+	}
+	var deep album
+	unmarshal(t, payloadOf(50), &deep)
+	wantError(t, cdr.Unmarshal(payloadOf(4000), new(album)), cdr.ErrLimit, "MaxDepth")
+	for range 4000 {
+		deep = album{new(deep)}
+	}
+	_, err := cdr.Marshal(&deep)
+	wantError(t, err, cdr.ErrLimit, "MaxDepth")
 }
 
 func TestDefaultsThroughUserCode(t *testing.T) {

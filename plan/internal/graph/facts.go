@@ -39,6 +39,9 @@ type facts struct {
 	building, sizeKnown, memoryKnown, endKnown bool
 }
 
+// stackPerLevel is how many bytes of values on the stack count as one level of depth.
+const stackPerLevel = 1024
+
 // findFacts works out what each node inherits. That must wait for the whole graph, since in a
 // recursive type a part may still be unfinished while its node is built.
 func (b *builder) findFacts() {
@@ -54,6 +57,9 @@ func (b *builder) findFacts() {
 			n.Levels = n.Elem.nesting + 1
 			if n.Wraps() {
 				n.Levels = max(n.Elem.nesting, 1)
+			}
+			if n.Kind == Converted { // whose two forms are on the stack while all within it is done
+				n.Levels += int((n.Layout.Size + n.Stride) / stackPerLevel)
 			}
 		}
 	}
