@@ -322,6 +322,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add(mcapFile(false, slices.Concat(plain, index), chunk, messageRecord(1, 0, "")))
 	f.Add(mcapFile(false, nil, plain))
 	f.Add(database(f, samples, true))
+	f.Add(database(f, randomSamples(5, 200, 600, 0), false)[:8<<10])
 	f.Fuzz(func(t *testing.T, file []byte) {
 		b, err := bag.OpenReader(bytes.NewReader(file), int64(len(file)), bag.MaxMemory(1<<20))
 		if err != nil {

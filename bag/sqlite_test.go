@@ -116,6 +116,29 @@ func TestCutDatabase(t *testing.T) {
 	}
 }
 
+// A tree of three levels has its inner pages behind the first leaves.
+func TestCutHidesTheInnerPages(t *testing.T) {
+	samples := randomSamples(9, 400, 700, 0)
+	conn, path := createDatabase(t, tables+timeIndex)
+	insert(t, conn, samples[:40])
+	early := len(must(os.ReadFile(path)))
+	insert(t, conn, samples[40:])
+	// The pages of late topics are lost too.
+	check(t, conn.Exec(`INSERT INTO topics VALUES (4, '/late', printf('%2000s', 'x'), 'cdr')`))
+	check(t, conn.Close())
+	file := must(os.ReadFile(path))
+
+	for _, size := range []int{early, early + 700, len(file) / 2} {
+		got, errs := readBytes(file[:size])
+		if len(errs) != 1 || !errors.Is(errs[0], bag.ErrTruncated) {
+			t.Fatalf("cut at %d: got %v", size, errs)
+		}
+		if diff := cmp.Diff(inOrder(samples[:max(40, len(got))]), got); diff != "" {
+			t.Errorf("cut at %d (-want +got):\n%s", size, diff)
+		}
+	}
+}
+
 func TestForeignDatabases(t *testing.T) {
 	for name, setup := range map[string]string{
 		"other tables": `CREATE TABLE notes(text)`,

@@ -1,15 +1,12 @@
 package db3
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
-
-	"github.com/cdr/cdr/bag/internal/fault"
 )
 
 // Query selects messages.
@@ -32,6 +29,9 @@ type Cursor struct {
 	conn  *connection
 	rows  *sqlite3.Stmt
 	steps int64 // rows read; without an index, keys passed
+	// message is the one that step has moved to.
+	message Message
+	buffer  []byte
 }
 
 // Select returns a cursor, which must be closed.
@@ -51,7 +51,7 @@ func (c *Cursor) Read(visit func(Message) bool) (more bool, err error) {
 			if found, err := c.step(); !found {
 				return err
 			}
-			if !visit(Message{c.rows.ColumnInt64(0), c.rows.ColumnInt64(1), c.rows.ColumnRawBlob(2)}) {
+			if !visit(c.message) {
 				more = true
 				return nil
 			}
@@ -87,26 +87,40 @@ func (c *Cursor) step() (found bool, err error) {
 		if c.steps > c.conn.maxRows {
 			return false, errEndless
 		}
-		return c.rows.Step(), asDamage(c.rows.Err())
+		return c.stepRows()
 	}
 	for _, k := range c.file.keys[c.steps:] {
 		c.steps++
 		if _, unwanted := slices.BinarySearch(c.query.Without, k.topic); unwanted || k.timestamp < c.query.First || k.timestamp > c.query.Last {
 			continue
 		}
-		_ = c.rows.Reset() // it repeats the error of the last step
-		if err := c.rows.BindInt64(1, k.id); err != nil {
-			return false, err
-		}
-		if c.rows.Step() {
-			return true, nil
-		}
-		// A message that runs past a cut is covered by the file's fault.
-		if err := asDamage(c.rows.Err()); err != nil && (c.file.Fault == nil || !errors.Is(err, fault.ErrCorrupt)) {
-			return false, err
+		if found, err := c.seek(k); found || err != nil && !c.file.isPastCut(err) {
+			return found, err
 		}
 	}
 	return false, nil
+}
+
+// seek moves to the message of k.
+func (c *Cursor) seek(k key) (found bool, err error) {
+	if k.offset != 0 {
+		c.buffer, found, err = c.file.leaves.appendMessage(c.buffer[:0], k)
+		c.message = Message{k.topic, k.timestamp, c.buffer}
+		return found, err
+	}
+	_ = c.rows.Reset() // it repeats the error of the last step
+	if err := c.rows.BindInt64(1, k.id); err != nil {
+		return false, err
+	}
+	return c.stepRows()
+}
+
+func (c *Cursor) stepRows() (found bool, err error) {
+	if !c.rows.Step() {
+		return false, asDamage(c.rows.Err())
+	}
+	c.message = Message{c.rows.ColumnInt64(0), c.rows.ColumnInt64(1), c.rows.ColumnRawBlob(2)}
+	return true, nil
 }
 
 // Close frees the cursor.

@@ -51,9 +51,14 @@ type File struct {
 	// keys lists the messages in order, for a file that lacks a usable index by time.
 	keys      []key
 	isIndexed bool
+	// leaves is set if the file is cut short, and can be searched page by page.
+	leaves *leaves
 }
 
-type key struct{ timestamp, id, topic int64 }
+type key struct {
+	timestamp, id, topic int64
+	offset               int64 // of the row in the file, if leaves found it
+}
 
 var opened atomic.Uint64
 
@@ -66,7 +71,7 @@ func Open(src Source) (*File, error) {
 	registerVFS()
 	sources.Store(f.name, &f.src)
 	err := f.with(func(c *connection) error {
-		if err := f.readTopics(c); err != nil {
+		if err := f.readTopics(c); err != nil && (!f.isPastCut(err) || len(f.Topics) == 0) {
 			return err
 		}
 		return f.readTimes(c)
@@ -77,6 +82,9 @@ func Open(src Source) (*File, error) {
 	}
 	return f, nil
 }
+
+// isPastCut reports whether err is covered by the file's fault.
+func (f *File) isPastCut(err error) bool { return f.Fault != nil && errors.Is(err, fault.ErrCorrupt) }
 
 // Close frees the file, but not its source.
 func (f *File) Close() error {
@@ -102,6 +110,10 @@ func (f *File) dropPartialPage() error {
 	f.src.Database = io.NewSectionReader(f.src.Database, 0, size-size%pageSize)
 	if f.src.Log.Size() == 0 && size < pages*pageSize {
 		f.Fault = fault.Truncated("it has %d of its %d bytes", size, pages*pageSize)
+		// A free page may still hold rows that were deleted.
+		if freePages := binary.BigEndian.Uint32(header[36:]); freePages == 0 {
+			f.leaves = &leaves{file: f.src.Database, pageSize: pageSize, usable: pageSize - int64(header[20]), limit: f.src.Limit}
+		}
 	}
 	return nil
 }
@@ -115,7 +127,7 @@ func (f *File) readTopics(c *connection) error {
 			definitions[definition["topic_type"]] = definition
 		})
 	}
-	if err != nil {
+	if err != nil && !f.isPastCut(err) {
 		return err
 	}
 	return c.each(`SELECT id, * FROM topics`, func(s *sqlite3.Stmt) {
@@ -162,14 +174,27 @@ func (f *File) readTimes(c *connection) error {
 	}
 	// SQLite's own sort would spill every payload to a file, and yield nothing of a damaged one.
 	err = c.each(`SELECT timestamp, id, topic_id FROM messages NOT INDEXED`, func(s *sqlite3.Stmt) {
-		k := key{s.ColumnInt64(0), s.ColumnInt64(1), s.ColumnInt64(2)}
-		f.keys = append(f.keys, k)
-		f.First, f.Last = min(f.First, k.timestamp), max(f.Last, k.timestamp)
+		f.keys = append(f.keys, key{timestamp: s.ColumnInt64(0), id: s.ColumnInt64(1), topic: s.ColumnInt64(2)})
 	})
-	slices.SortStableFunc(f.keys, func(a, b key) int { return cmp.Compare(a.timestamp, b.timestamp) })
 	if errors.Is(err, fault.ErrCorrupt) {
 		f.Fault = cmp.Or(f.Fault, err)
+		err = f.searchLeaves()
+	}
+	slices.SortFunc(f.keys, func(a, b key) int { return cmp.Or(cmp.Compare(a.timestamp, b.timestamp), cmp.Compare(a.id, b.id)) })
+	if len(f.keys) > 0 {
+		f.First, f.Last = f.keys[0].timestamp, f.keys[len(f.keys)-1].timestamp
+	}
+	return err
+}
+
+// searchLeaves takes the messages that the pages of a cut file hold, if SQLite has reached fewer.
+func (f *File) searchLeaves() error {
+	if f.leaves == nil {
 		return nil
+	}
+	keys, err := f.leaves.keys(f.Topics)
+	if len(keys) > len(f.keys) {
+		f.keys = keys
 	}
 	return err
 }
