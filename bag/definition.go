@@ -8,6 +8,7 @@ import (
 	"github.com/cdr/cdr/dynamic"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/rosmsg"
+	"github.com/cdr/cdr/xtypes"
 )
 
 // definitionKey is a schema as recorded. One name may have several.
@@ -52,6 +53,9 @@ func (d *definition) resolve() (*rosmsg.Schema, error) {
 	}
 	root, err := rosmsg.ParseRecord(d.name, d.format, d.text, o.definitions...)
 	if err == nil {
+		if dialect := dialectOf(d.text); dialect != xtypes.NoDialect {
+			root.Dialect = dialect
+		}
 		return &rosmsg.Schema{Root: root}, nil
 	}
 	if o.hasFolders {

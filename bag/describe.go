@@ -1,8 +1,10 @@
 package bag
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/cdr/cdr"
@@ -29,12 +31,18 @@ const latchedQoS = `- history: 1
 // describe returns a channel for a Go type: with .msg text if ROS 2 has such a type,
 // and else with IDL.
 func describe(goType reflect.Type, opts []cdr.Option) (*Channel, error) {
+	if slices.ContainsFunc(opts, func(o cdr.Option) bool { return o == cdr.NoHeader || o == cdr.Packed || o == cdr.Native }) {
+		return nil, errors.New("a recorded message is CDR with its header; leave out cdr.NoHeader, cdr.Packed and cdr.Native")
+	}
 	t, err := cdr.TypeOf(goType, opts...)
 	if err != nil {
 		return nil, err
 	}
 	if kind := t.Resolve().Kind; kind != xtypes.Struct && kind != xtypes.Union {
 		return nil, wire.Errorf(cdr.ErrType, "a message must be a struct, not %v; write serialized ones with WriteMessage", goType)
+	}
+	if t.Name == "" {
+		return nil, wire.Errorf(cdr.ErrType, "a recorded type needs a name; declare the struct as a type, or tag it with name=")
 	}
 	c := &Channel{Encoding: cdrEncoding, Metadata: map[string]string{}}
 	named := withROSNames(t.Resolve())
@@ -46,7 +54,8 @@ func describe(goType reflect.Type, opts []cdr.Option) (*Channel, error) {
 		return nil, fmt.Errorf("describing %v: %w", goType, err)
 	}
 	c.Type, c.SchemaEncoding = t.Name, "omgidl"
-	return c, nil
+	c.Schema, err = withDialect(c.Schema, t, opts)
+	return c, err
 }
 
 // withROSNames puts the structs that have only their Go names into the package of t.
@@ -55,11 +64,20 @@ func withROSNames(t *xtypes.Type) *xtypes.Type {
 	if xtypes.IsROSName(t.Name) {
 		pkg, _, _ = strings.Cut(t.Name, "::")
 	}
-	return rewrite(t, func(part *xtypes.Type) {
+	t = rewrite(t, func(*xtypes.Type) {})
+	parts := t.Reachable()
+	// A base keeps its name, since only one that is no ROS 2 message is written out in place.
+	for _, part := range parts {
+		for derived := part; derived.Base != nil; derived = derived.Base {
+			derived.Base = new(*derived.Base)
+		}
+	}
+	for _, part := range parts {
 		if part.Kind == xtypes.Struct && part.Name != "" && !strings.Contains(part.Name, "::") {
 			part.Name = pkg + "::msg::" + strings.ToUpper(part.Name[:1]) + part.Name[1:]
 		}
-	})
+	}
+	return t
 }
 
 func rosName(t *xtypes.Type) string { return strings.ReplaceAll(t.Name, "::", "/") }

@@ -1,6 +1,8 @@
 package bag
 
 import (
+	"strings"
+
 	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/rosmsg"
 )
@@ -17,12 +19,12 @@ type options struct {
 	progress    func(float64)
 	compression Compression
 	overwrite   bool
-	latched     []string
+	latched     []string // without their leading slashes
 	skipDamaged bool
 }
 
 func resolve(opts []Option) *options {
-	o := &options{maxMemory: DefaultMaxMemory, progress: func(float64) {}, compression: Zstd, latched: []string{"/tf_static"}}
+	o := &options{maxMemory: DefaultMaxMemory, progress: func(float64) {}, compression: Zstd, latched: []string{"tf_static"}}
 	for _, opt := range opts {
 		opt(o)
 	}
@@ -83,7 +85,11 @@ func Overwrite() Option { return func(o *options) { o.overwrite = true } }
 // Latched makes [Writer.Write] record topics with transient-local durability, so that a
 // player keeps their last message for late subscribers. /tf_static always is.
 func Latched(topics ...string) Option {
-	return func(o *options) { o.latched = append(o.latched, topics...) }
+	return func(o *options) {
+		for _, topic := range topics {
+			o.latched = append(o.latched, strings.TrimPrefix(topic, "/"))
+		}
+	}
 }
 
 // SkipDamaged makes [Bag.Save] leave out what is damaged, instead of failing.

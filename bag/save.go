@@ -31,7 +31,11 @@ func (b *Bag) Save(ctx context.Context, path string, filters []Filter, opts ...O
 	if err := cmp.Or(err, b.checkOutput(path), o.checkPath(path)); err != nil {
 		return Saved{}, err
 	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(path); err == nil { // what was private stays so
+		mode = old.Mode().Perm()
+	}
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return Saved{}, inFile(path, errors.Unwrap(err))
 	}

@@ -139,6 +139,12 @@ func TestCutHidesTheInnerPages(t *testing.T) {
 	}
 }
 
+func TestASmallLimitKeepsTheTables(t *testing.T) {
+	if got := must(openBytes(t, database(t, randomSamples(8, 3, 20, 0), true), bag.MaxMemory(100)).Info()); got.Messages != 3 {
+		t.Errorf("got %d messages, want 3", got.Messages)
+	}
+}
+
 func TestForeignDatabases(t *testing.T) {
 	for name, setup := range map[string]string{
 		"other tables": `CREATE TABLE notes(text)`,

@@ -88,6 +88,9 @@ func (b *Bag) addFile(name string, content *io.SectionReader, progress func(floa
 	default:
 		err = unknownFormat(head)
 	}
+	if len(lost) > 0 && errors.Is(err, ErrTruncated) {
+		return lost[0] // err has the size of what was decompressed, not of the file
+	}
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (b *Bag) ParseTime(text string) (time.Time, error) {
 		}
 		return t, nil
 	}
-	if offset, err := time.ParseDuration(text); err == nil && offset < 0 {
+	if offset, err := time.ParseDuration(text); err == nil && strings.HasPrefix(text, "-") {
 		return last.Add(offset), nil
 	} else if err == nil {
 		return first.Add(offset), nil

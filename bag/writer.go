@@ -93,6 +93,9 @@ func (o *options) checkCompression() error {
 
 // checkPath refuses a name that other readers would take for SQLite, and a file that is to be kept.
 func (o *options) checkPath(path string) error {
+	if path == "" {
+		return errors.New("bag: the name of the output is empty")
+	}
 	if strings.EqualFold(filepath.Ext(path), ".db3") {
 		return inFile(path, errors.New("only MCAP is written; end the name in .mcap"))
 	}
@@ -154,7 +157,7 @@ func (w *Writer) typedTopic(topic string, goType reflect.Type) (*typedTopic, err
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(w.options.latched, topic) {
+	if slices.Contains(w.options.latched, strings.TrimPrefix(topic, "/")) {
 		c.Metadata[qosKey] = latchedQoS
 	}
 	id, err := w.addChannel(topic, c)

@@ -27,6 +27,11 @@ type rover struct {
 	Wheels []wheel
 }
 
+type spareWheel struct {
+	wheel
+	Next []wheel
+}
+
 type ddsState struct {
 	_       struct{} `cdr:"mutable,name=vehicle::State"`
 	Battery *float32 `cdr:"optional"`
@@ -40,6 +45,7 @@ func TestWriteDescribesTheType(t *testing.T) {
 		{&std_msgs.String{Data: "hi"}, "std_msgs/msg/String", "ros2msg", `{"data":"hi"}`},
 		{std_msgs.Empty{}, "std_msgs/msg/Empty", "ros2msg", `{}`},
 		{rover{time.Unix(1, 2), []wheel{{3}}}, "go_msgs/msg/Rover", "ros2msg", `{"stamp":{"sec":1,"nanosec":2},"wheels":[{"speed":3.0}]}`},
+		{spareWheel{wheel{1}, []wheel{{2}}}, "go_msgs/msg/SpareWheel", "ros2msg", `{"speed":1.0,"next":[{"speed":2.0}]}`},
 		{ddsState{Battery: new(float32(0.5))}, "vehicle::State", "omgidl", `{"battery":0.5}`},
 	} {
 		var file bytes.Buffer
@@ -53,6 +59,73 @@ func TestWriteDescribesTheType(t *testing.T) {
 		if diff := cmp.Diff([]string{c.name, c.encoding, c.json}, got); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
+	}
+}
+
+func TestTheDialectIsRecorded(t *testing.T) {
+	type untagged struct {
+		Text string `cdr:"as=wstring"`
+	}
+	type tagged struct {
+		_    struct{} `cdr:"mutable,dialect=fastdds"`
+		Text string   `cdr:"as=wstring"`
+	}
+	for _, c := range []struct {
+		value any
+		opts  []cdr.Option
+	}{
+		{tagged{Text: "ab"}, nil},
+		{tagged{Text: "ab"}, []cdr.Option{cdr.Cyclone}},
+		{untagged{"ab"}, []cdr.Option{cdr.Cyclone, cdr.FastDDS}},
+	} {
+		var file bytes.Buffer
+		w := must(bag.NewWriter(&file, bag.PayloadOptions(c.opts...)))
+		check(t, errors.Join(w.Write("/a", time.Unix(5, 0), c.value), w.Close()))
+		var got []string
+		for m, err := range openBytes(t, file.Bytes()).Messages() {
+			var v untagged
+			text, jsonErr := m.AppendJSON(nil)
+			check(t, errors.Join(err, jsonErr, m.Unmarshal(&v)))
+			got = append(got, string(text), v.Text)
+		}
+		if diff := cmp.Diff([]string{`{"text":"ab"}`, "ab"}, got); diff != "" {
+			t.Errorf("%T (-want +got):\n%s", c.value, diff)
+		}
+	}
+}
+
+func TestWriterRefusesWhatCouldNotBeRead(t *testing.T) {
+	for _, c := range []struct {
+		value  any
+		option cdr.Option
+		want   string
+	}{
+		{struct{ N int32 }{}, cdr.XCDR1, "needs a name"},
+		{wheel{}, cdr.NoHeader, "with its header"},
+		{wheel{}, cdr.Packed, "with its header"},
+	} {
+		err := must(bag.NewWriter(new(bytes.Buffer), bag.PayloadOptions(c.option))).Write("/a", time.Unix(5, 0), c.value)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestLatchedTopicsMayLackTheSlash(t *testing.T) {
+	var file bytes.Buffer
+	w := must(bag.NewWriter(&file, bag.Latched("map", "/urdf")))
+	for _, topic := range []string{"/map", "/odom", "/tf_static", "urdf"} {
+		check(t, w.Write(topic, time.Unix(5, 0), wheel{}))
+	}
+	check(t, w.Close())
+	var got []string
+	for _, c := range must(openBytes(t, file.Bytes()).Channels()) {
+		if strings.Contains(c.Metadata["offered_qos_profiles"], "durability: 1") {
+			got = append(got, c.Topic)
+		}
+	}
+	if diff := cmp.Diff([]string{"/map", "/tf_static", "urdf"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -154,6 +227,7 @@ func TestSave(t *testing.T) {
 		{"onto another file if told", "other.mcap", whole, t.Context(), []bag.Option{bag.Overwrite()}, samples, 0, ""},
 		{"onto the input", "in.mcap", whole, t.Context(), []bag.Option{bag.Overwrite()}, nil, 0, "the recording itself"},
 		{"onto a link to the input", "link.mcap", whole, t.Context(), []bag.Option{bag.Overwrite()}, nil, 0, "the recording itself"},
+		{"without a name", "", whole, t.Context(), nil, nil, 0, "is empty"},
 		{"onto a folder", ".", whole, t.Context(), []bag.Option{bag.Overwrite()}, nil, 0, "regular file"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -173,6 +247,16 @@ func TestSave(t *testing.T) {
 				t.Errorf("got %v; (-want +got):\n%s", saved, diff)
 			}
 		})
+	}
+}
+
+func TestSaveKeepsAFilePrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out.mcap")
+	check(t, os.WriteFile(path, []byte("old"), 0o600))
+	want := must(os.Stat(path)).Mode()
+	must(openBytes(t, written(t, nil, 1)).Save(t.Context(), path, nil, bag.Overwrite()))
+	if got := must(os.Stat(path)).Mode(); got != want {
+		t.Errorf("the mode is %v, want %v", got, want)
 	}
 }
 

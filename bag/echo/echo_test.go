@@ -85,6 +85,13 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestAnEmptyMessageHasOnlyItsTime(t *testing.T) {
+	type ping struct{}
+	if got := printed(t, ping{}, echo.Options{CSV: true}); got != "log_time\n7\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBadFields(t *testing.T) {
 	for field, want := range map[string]string{
 		"origin.z":  `has no member "z"; it has x, y`,

@@ -47,8 +47,8 @@ type fieldCompiler struct {
 }
 
 func compileFields(t *xtypes.Type, paths []string, flattens bool) ([]*field, error) {
-	c := fieldCompiler{flattens: flattens, names: map[string]bool{}}
-	if len(paths) == 0 {
+	c := fieldCompiler{flattens: flattens, fields: []*field{}, names: map[string]bool{}}
+	if len(paths) == 0 && !t.IsPlaceholder() {
 		paths = []string{"*"}
 	}
 	for _, p := range paths {

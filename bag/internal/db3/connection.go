@@ -16,6 +16,9 @@ import (
 // workingMemory is what SQLite may take beside the message that it reads.
 const workingMemory = 16 << 20
 
+// schemaLength is the least limit on a row. Under a lower one SQLite could drop the tables' own definitions.
+const schemaLength = 512
+
 // connection serves one goroutine at a time.
 type connection struct {
 	conn *sqlite3.Conn
@@ -33,7 +36,7 @@ func (f *File) connect() (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn.Limit(sqlite3.LIMIT_LENGTH, min(f.src.Limit, math.MaxInt32))
+	conn.Limit(sqlite3.LIMIT_LENGTH, min(max(f.src.Limit, schemaLength), math.MaxInt32))
 	// A view in place of a table could run any query.
 	_, viewErr := conn.Config(sqlite3.DBCONFIG_ENABLE_VIEW, false)
 	_, closeErr := conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true)
