@@ -71,9 +71,14 @@ var integerKinds = map[string]xtypes.Kind{
 
 var wideForms = []string{"wstring", "wstring-ros", "wstring-xtypes"}
 
+// isWireType reports whether name may follow as=.
+func isWireType(name string) bool {
+	return integerKinds[name] != 0 || slices.Contains(wideForms, name) || formNamed(name) != nil
+}
+
 func (s *shape) set(item, word, value string) error {
 	if word == "as" {
-		if integerKinds[value] == 0 && !slices.Contains(wideForms, value) && formNamed(value) == nil {
+		if !isWireType(value) {
 			return s.unknownAs(item, value)
 		}
 		s.as = &inherited[string]{value: value}

@@ -124,12 +124,19 @@ func unknownWord(item, prefix, word string, allowed vocabulary) error {
 		meant := prefix + word[:i] + separator + strings.TrimLeft(item[len(prefix)+i:], ": ;|")
 		return slip(item, meant, "unknown tag word %q; write %s", full, meant)
 	}
+	if allowed["as"] != 0 && item == full && isWireType(word) {
+		return fmt.Errorf("unknown tag word %q; to choose the wire type write %sas=%s, and to give a name, name=%[3]s", full, prefix, word)
+	}
 	words := slices.Sorted(maps.Keys(allowed))
 	if near := spelling.Nearest(word, words); near != "" && near != word {
 		return slip(item, prefix+near+item[len(full):], "unknown tag word %q; did you mean %s?", full, prefix+near)
 	}
 	if allowed["name"] != 0 && item == word && !strings.ContainsAny(word, ":;| ") {
-		return slip(item, "name="+word, "unknown tag word %q; to give a name, write name=%s", word, word)
+		err := fmt.Errorf("unknown tag word %q; to give a name, write name=%[1]s", word)
+		if !strings.Contains(word, "_") { // it may as well be another library's word, such as required
+			return err
+		}
+		return slip(item, "name="+word, "%v", err)
 	}
 	return fmt.Errorf("unknown tag word %q; the words here are %s", full, strings.Join(words, ", "))
 }

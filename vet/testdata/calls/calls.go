@@ -16,6 +16,8 @@ type slips struct {
 	E    string   "cdr:\"kye\""                      // want `did you mean key`
 	F    []string `cdr:"key,elem.bound: 3"`          // want `write elem.bound=3`
 	G    string   `cdr:"key bound=3"`                // want `write key,bound=3`
+	H    string   `cdr:"wstring"`                    // want `write as=wstring`
+	I    string   `cdr:"key,required"`               // want `write name=required`
 	ID   string   `cdr:"id"`                         // want `write name=id`
 }
 
