@@ -434,6 +434,19 @@ func TestForWriterReadsEarlierROSReleases(t *testing.T) {
 	})
 }
 
+func TestForWriterFollowsTheReadersDialect(t *testing.T) {
+	type label struct {
+		_ struct{} `cdr:"dialect=fastdds"`
+		V string   `cdr:"as=wstring"`
+	}
+	// Fast-CDR's length counts units, so the standard would read only the first.
+	payload := []byte{0, 1, 0, 0, 2, 0, 0, 0, 'h', 0, 'i', 0, 7}
+	var got label
+	if err := forWriter[label](t, writerOf(t, "wstring v; octet after;")).Unmarshal(payload, &got); err != nil || got.V != "hi" {
+		t.Errorf("got %q, %v; want hi", got.V, err)
+	}
+}
+
 func TestForWriterOnlyDecodes(t *testing.T) {
 	_, err := forWriter[justV[int64]](t, writerOf(t, "long v;")).Marshal(new(justV[int64]))
 	wantError(t, err, cdr.ErrType, "only decodes")

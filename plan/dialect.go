@@ -24,6 +24,9 @@ import (
 // options chose none.
 func (p *Plan) withDefaults(id flags) (flags, error) {
 	dialect, err := id.dialect().For(p.typ)
+	if err == nil && p.readOnly {
+		dialect, err = dialect.For(p.reader)
+	}
 	if err != nil {
 		return 0, wire.Errorf(wire.ErrType, "%v", err)
 	}

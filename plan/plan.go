@@ -29,6 +29,7 @@ type Plan struct {
 	formats [32]atomic.Pointer[compiled] // chains, by the low bits of the format
 	// readOnly marks a plan that reads another type's payloads, and may leave parts out.
 	readOnly bool
+	reader   *xtypes.Type // the type that such a plan's memory has
 }
 
 // Hooks make and call the public types, which package cdr declares.
@@ -88,7 +89,7 @@ func New(t *xtypes.Type, l *layout.Layout) (*Plan, error) {
 
 // Reading returns a plan that only decodes, from payloads of t, into the same Go type as p.
 func (p *Plan) Reading(t *xtypes.Type, l *layout.Layout) *Plan {
-	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, readOnly: true}
+	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, readOnly: true, reader: p.typ}
 }
 
 // Type returns the plan's type, which must not be changed.
