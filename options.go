@@ -80,7 +80,8 @@ var (
 )
 
 // MaxDepth limits how deep a value of a recursive type may nest, counting each struct,
-// union and collection. The default is 10,000 and the ceiling 100,000.
+// union and collection, and each KiB that a [Convert] copies on the way down. The default is
+// 10,000 and the ceiling 100,000.
 func MaxDepth(levels int) Option { return plan.MaxDepth.With(levels) }
 
 // MaxMessageSize limits the size of a payload that a [Decoder] reads. The default is 1 GiB.

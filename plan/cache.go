@@ -40,10 +40,14 @@ type goType struct {
 
 type listedCodec struct {
 	Codec
-	// key is the flags, if they say all: if no limit was set, and the type is not inWord.
+	// key is the flags of the options, or noKey.
 	key  flags
 	next *listedCodec
 }
+
+// noKey equals no options' flags. It marks a Codec that takes more than those to find or to use:
+// one with a limit, or of a type that is inWord.
+const noKey = ^flags(0)
 
 // maxListedCodecs bounds a type's list, since a program may compute its limits anew each time.
 const maxListedCodecs = 64
@@ -106,9 +110,9 @@ func (c *Cache) find(v any, opts []Option) (*goType, *Codec, error) {
 	}
 	added := &listedCodec{Codec: p.Codec(&o), key: flagsOf(opts), next: t.codecs.Load()}
 	if added.key&limitBits != 0 || t.inWord {
-		added.key = ^flags(0)
+		added.key = noKey
 	}
-	if count < maxListedCodecs || added.key != ^flags(0) {
+	if count < maxListedCodecs || added.key != noKey {
 		t.codecs.CompareAndSwap(added.next, added) // or else a later call adds it
 	}
 	return t, &added.Codec, nil

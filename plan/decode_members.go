@@ -47,7 +47,7 @@ func (d *decoder) member(m *graph.Member, p unsafe.Pointer, bounded bool) bool {
 func (d *decoder) endsBefore(m *graph.Member) bool {
 	ends := d.Left() == 0
 	if end := d.End - d.Origin; d.Encoding == wire.XCDR1 && d.Left() <= 3 && end%4 == 0 {
-		ends = ends || m.Optional || graph.EndOf(m.Node, d.Pos-d.Origin, end) > end
+		ends = ends || m.Optional || m.Node.EarliestEnd(d.Pos-d.Origin, end) > end
 	}
 	d.inexact = d.inexact || ends && !m.Inline.IsNothing()
 	return ends

@@ -16,7 +16,7 @@ import (
 // This file finds memory for decoded values: what the target already holds, the input itself
 // under ZeroCopy, a piece of a block, or an allocation within the limits.
 
-// memory is a decoder's state for that.
+// memory is the part of a decoder's state that this file keeps.
 type memory struct {
 	block alloc.Block
 	// A short slice that starts up to guardSize bytes after guardStart is not for the fast
@@ -127,7 +127,7 @@ func (d *decoder) tryReuse(p unsafe.Pointer, size uintptr) bool {
 	return inline.Value(func() bool { return uintptr(p)-d.guardStart > d.guardSize && d.claims.TryAdd(p, size) })
 }
 
-// sliceMask aligns a slice's piece as make would.
+// sliceMask aligns the piece of a slice, or of a pointer's target, as make would.
 const sliceMask = 7
 
 // clone returns a copy of size bytes of the input, at pos.

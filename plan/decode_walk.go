@@ -89,7 +89,7 @@ func (d *decoder) simple(n *graph.Node, p unsafe.Pointer) {
 	case graph.Blank:
 		d.Bytes(n.Size)
 	case graph.Time:
-		graph.ReadTime(&d.Input, n, p)
+		n.ReadTime(&d.Input, p)
 	case graph.Custom:
 		d.custom(n, p)
 	case graph.MarshaledText, graph.MarshaledBytes:
@@ -176,12 +176,17 @@ func (d *decoder) lenient(n *graph.Node, p unsafe.Pointer, bounded bool) bool {
 	return d.part(n.Alternative, p, bounded) && d.setDefault(n.Elem, p, n.Members[0].Declared)
 }
 
+// mayDescend reports whether what n leads to is within the limit of depth.
+func (d *decoder) mayDescend(n *graph.Node) bool {
+	return n.Levels == 0 || d.options.allowsDepth(d.depth, n)
+}
+
 // within runs read for the count values that n leads to, keeping track of the depth if n is recursive.
 func (d *decoder) within(n *graph.Node, count int, read func() bool) bool {
 	if n.Levels == 0 || count == 0 {
 		return read()
 	}
-	if !d.options.allowsDepth(d.depth, n) {
+	if !d.mayDescend(n) {
 		return d.Fail(d.Pos, d.options.tooDeep())
 	}
 	d.depth += int32(n.Levels)

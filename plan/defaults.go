@@ -20,7 +20,7 @@ type Defaults struct {
 	nodes map[*layout.Layout]*graph.Node
 }
 
-// Defaults compiles those of the given layouts, each of which must serve one type.
+// Defaults returns the Defaults of the given layouts and all within them. No layout may serve two types.
 func (p *Plan) Defaults(layouts map[*xtypes.Type]*layout.Layout) (*Defaults, error) {
 	// A record of them all gives one graph, which also has the layouts within them.
 	all, record := &xtypes.Type{Kind: xtypes.Struct}, &layout.Layout{Repr: layout.Record, Go: p.layout.Go}
@@ -31,9 +31,10 @@ func (p *Plan) Defaults(layouts map[*xtypes.Type]*layout.Layout) (*Defaults, err
 	if fault.Err != nil {
 		return nil, fault.Err
 	}
+	// A default runs no program and has no input that could size a block, so this root is nearly empty.
 	defaults := &Defaults{&compiled{plan: p, onePiece: true}, map[*layout.Layout]*graph.Node{}}
 	for _, n := range g.Nodes[1:] {
-		if n.Kind != graph.Lenient {
+		if n.Kind != graph.Lenient { // which shares the layout of its Elem
 			defaults.nodes[n.Layout] = n
 		}
 	}
@@ -176,7 +177,7 @@ func (d *decoder) setConstant(n *graph.Node, p unsafe.Pointer, v *xtypes.Value) 
 		*(*string)(p) = v.Text
 		return true
 	case n.Kind == graph.Time:
-		graph.StoreTime(n, p, v.Int)
+		n.StoreTime(p, v.Int)
 		return true
 	case k == xtypes.Float128:
 		*(*[16]byte)(p) = layout.Float128(v.Float)

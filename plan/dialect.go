@@ -17,8 +17,8 @@ import (
 // the standard has it, and where another vendor's could pass for that, it is read as that
 // vendor's too. If the two readings differ, the payload is refused, unless it is byte for byte
 // what the standard writes. Types for which that would often be a guess are found in
-// dialect_ties.go. Their default encoding is refused until a dialect is named. In the other one,
-// which a program has asked for, each payload is read back before it is handed out.
+// package graph, as ties. Their default encoding is refused until a dialect is named. In the other
+// one, which a program has asked for, each payload is read back before it is handed out.
 
 // withDefaults returns id with the dialect and the encoding that the type implies, where the
 // options chose none.
@@ -42,14 +42,14 @@ func (p *Plan) withDefaults(id flags) (flags, error) {
 	return id | xcdr1, nil
 }
 
-// Differences lists those between the standard and a dialect, Fast DDS unless o names Connext,
-// that touch the valid type t, in the encoding that o chooses or else in either.
+// Differences lists where a dialect, Fast DDS unless o names Connext, writes the valid type t
+// otherwise than the standard, in the encoding that o chooses or else in either.
 func Differences(t *xtypes.Type, o *Options) []xtypes.Difference {
 	dialect, encoding := xtypes.FastDDS, o.flags&encodingBits
 	if o.flags.dialect() == xtypes.Connext {
 		dialect = xtypes.Connext
 	}
-	return graph.Departing(dialect, graph.Differences(t, encoding == 0 || encoding == xcdr1, encoding == 0 || encoding == xcdr2))
+	return graph.DifferencesOf(dialect, graph.DifferencesIn(t, encoding == 0 || encoding == xcdr1, encoding == 0 || encoding == xcdr2))
 }
 
 const nameADialect = "name the peer's dialect with cdr.Cyclone, cdr.FastDDS or cdr.Connext, the type word dialect=, or --dialect"
@@ -99,7 +99,7 @@ func (d *decoder) askVendors(payload []byte, v unsafe.Pointer) (endsElsewhere bo
 			continue
 		}
 		endsElsewhere = endsElsewhere || rival.Has(r.StreamTie) && !exact // an open-ended type passes over bytes left
-		found, own := graph.Departing(rival, r.Differences), body(v)
+		found, own := graph.DifferencesOf(rival, r.Differences), body(v)
 		if len(own) > 0 && bytes.Equal(own, body(other)) {
 			continue
 		}
@@ -136,18 +136,18 @@ func (d *decoder) withVendorHint() error {
 		return d.Err
 	}
 	dialect := r.Dialect
-	found, advice := graph.Departing(xtypes.FastDDS, r.Differences), "if Fast DDS wrote the payload, use the option cdr.FastDDS"
+	found, advice := graph.DifferencesOf(xtypes.FastDDS, r.Differences), "if Fast DDS wrote the payload, use the option cdr.FastDDS"
 	switch {
 	case dialect == xtypes.FastDDS:
 		advice = "if Fast DDS did not write the payload, drop the option cdr.FastDDS"
 	case dialect == xtypes.Connext:
-		found, advice = graph.Departing(dialect, r.Differences), "if Connext did not write the payload, drop the option cdr.Connext"
+		found, advice = graph.DifferencesOf(dialect, r.Differences), "if Connext did not write the payload, drop the option cdr.Connext"
 	case slices.Contains(r.Differences, xtypes.KeyOnlyForm) && len(found) == 0:
 		found, advice = []xtypes.Difference{xtypes.KeyOnlyForm}, "if Cyclone DDS 0.10 wrote the payload, use the option cdr.Cyclone010"
 	case slices.Contains(r.Differences, xtypes.CollectionDHeader) && dialect == xtypes.NoDialect && d.Stream == nil:
 		// Most XCDR2 types have this difference, so it is named only if it explains the bytes.
 		if _, _, err := d.readAs(xtypes.Connext, d.Buf); err == nil && len(found) == 0 {
-			found, advice = graph.Departing(xtypes.Connext, r.Differences), "if Connext wrote the payload, use the option cdr.Connext"
+			found, advice = graph.DifferencesOf(xtypes.Connext, r.Differences), "if Connext wrote the payload, use the option cdr.Connext"
 		} else if err == nil {
 			advice += ", and if Connext did, cdr.Connext"
 		}

@@ -34,7 +34,7 @@ func (e *encoder) value(n *graph.Node, p unsafe.Pointer) bool {
 	case graph.Blank:
 		e.Zeros(n.Size)
 	case graph.Time:
-		graph.WriteTime(&e.Output, n, p)
+		n.WriteTime(&e.Output, p)
 	case graph.Custom:
 		e.custom(n, p)
 	case graph.MarshaledText, graph.MarshaledBytes:

@@ -168,6 +168,11 @@ func failedIn(p *fieldpath.Path, leaf *fieldpath.Step) (*op, cursor) {
 	return nil, cursor{}
 }
 
+// writeByFallback is the writeFunc of an op that only reads.
+func writeByFallback(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	return o.fallback, cursor{value, base, pos, end}
+}
+
 // walkOp has the walker do its leaves.
 type walkOp struct {
 	op

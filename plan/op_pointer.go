@@ -8,8 +8,8 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// The ops here run another program and then go on. That program may move the buffer, and so
-// the cursor's base.
+// An op that runs another program must go on with the cursor that it gets back, since that
+// program may have moved the buffer.
 
 // pointerOp takes what a pointer points to.
 type pointerOp struct {
@@ -29,11 +29,6 @@ func matchPointer(c *compiler, leaves []leaf, _ phase) match {
 		c.need(l.node.Elem, &a.content)
 		return &a.op
 	}}
-}
-
-// mayDescend reports whether what n leads to is within the limit of depth.
-func (d *decoder) mayDescend(n *graph.Node) bool {
-	return n.Levels == 0 || d.options.allowsDepth(d.depth, n)
 }
 
 func writePointer(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {
@@ -72,6 +67,7 @@ func readPointer(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 }
 
 // shortPointerOp takes a pointer to a few bytes that are the same in memory and on the wire.
+// They are all of the target and hold no pointer, so a new target may be a piece of a block.
 type shortPointerOp struct {
 	op
 	placement

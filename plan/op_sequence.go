@@ -13,8 +13,9 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// rows is how a collection's elements are taken: the first of these forms that it has, and
-// their program for any that such a form leaves.
+// rows is how a collection's elements are taken. It has at most one of three bulk forms. The
+// program does one element, and serves where there is no such form or it cannot go on. Elements
+// that are sameBytes need none.
 type rows struct {
 	sameBytes block
 	fixed     *Fixed
@@ -23,7 +24,7 @@ type rows struct {
 	stride    uintptr
 }
 
-// findRows returns, and sets, those of the collection n.
+// findRows returns the rows of the collection n, and keeps them in its code.
 func (c *compiler) findRows(n *graph.Node) *rows {
 	if known := c.code.of(n).rows; known != nil {
 		return known
@@ -340,7 +341,8 @@ func writeShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *enco
 	return o.next, c.movedTo(start + size)
 }
 
-// readShortRows only fills memory that the slice or the block already has.
+// readShortRows only fills memory that the slice or the block already has. Such elements hold no
+// pointer and no unserialized state, and cost nothing against the limits.
 func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
 	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
 	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
@@ -359,7 +361,7 @@ func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 		return o.fallback, c
 	}
 	if count > uintptr(s.Cap) {
-		if size > min(d.block.Room, alloc.MaxPiece) || d.guardSize == guardsAll {
+		if size > min(d.block.Room, alloc.MaxPiece) || d.guardSize == guardsAll { // ZeroCopy may borrow instead
 			return o.fallback, c
 		}
 		s.Data, s.Cap = d.block.Cut(size, sliceMask), int(count)

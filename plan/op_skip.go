@@ -55,11 +55,6 @@ func matchSkipString(c *compiler, leaves []leaf, _ phase) match {
 	}}
 }
 
-// writeByFallback serves the ops that only plans which read have.
-func writeByFallback(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.fallback, cursor{value, base, pos, end}
-}
-
 func readSkipString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
 	start := c.nextWord() + 4

@@ -6,9 +6,8 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// The ops here go straight to a user's code, past the walker's search for what a node is.
-
-// userOp takes a value that has methods for its bytes, or a Conversion.
+// userOp takes a value that has methods for its bytes, or a Conversion. It goes straight to the
+// user's code, past the walker's search for what a node is, and never falls back.
 type userOp struct {
 	op
 	content *op // of what a Conversion leads to
@@ -23,7 +22,7 @@ func matchUserCode(c *compiler, leaves []leaf, _ phase) match {
 	switch {
 	case l.is(graph.Custom), l.is(graph.MarshaledText), l.is(graph.MarshaledBytes):
 		write, read = writeByMethod, readByMethod
-	case l.is(graph.Converted) && l.node.Levels == 0:
+	case l.is(graph.Converted) && l.node.Levels == 0: // else the walker counts the depth
 		write, read = writeConverted, readConverted
 	default:
 		return match{}

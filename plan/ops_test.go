@@ -224,7 +224,7 @@ func TestOpsAgreeWithWalker(t *testing.T) {
 	})
 	// These never fall back, or serve only plans that read.
 	want := []string{"guard: write fallback", "skip string: write", "skip string: write fallback", "call: write fallback", "call: read fallback", "array: write fallback", "array: read fallback",
-		"user code: write fallback", "user code: read fallback"}
+		"widen: write", "widen: write fallback", "user code: write fallback", "user code: read fallback"}
 	got := slices.DeleteFunc(plan.NeverRan(), func(outcome string) bool { return slices.Contains(want, outcome) })
 	if len(got) > 0 && !t.Failed() {
 		t.Errorf("never ran: %q", got)

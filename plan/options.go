@@ -94,7 +94,15 @@ func (f flags) dialect() xtypes.Dialect { return xtypes.Dialect(f & dialectBits 
 func (f flags) hasHeader() bool { return f&(noHeader|cLayout) == 0 }
 
 // intSize returns the wire size of Go's int and uint, or 0 if none was chosen.
-func (f flags) intSize() int { return int(f&(int32Width|int64Width)/int32Width) * 4 }
+func (f flags) intSize() int {
+	switch {
+	case f&int32Width != 0:
+		return 4
+	case f&int64Width != 0:
+		return 8
+	}
+	return 0
+}
 
 var encodings = [...]wire.Encoding{xcdr1: wire.XCDR1, xcdr2: wire.XCDR2, packed: wire.Packed, native: wire.Native}
 

@@ -41,12 +41,12 @@ type Hooks struct {
 	NewReader func() (in *wire.Input, unmarshal func(v any))
 }
 
-// compiled is a plan in one format. What every call needs comes first.
+// compiled is a plan in one format: the root of a call, r for short. What every call needs comes first.
 type compiled struct {
 	id   flags
 	next *compiled
 
-	start      *op
+	start      *op // nil if the type is refused
 	format     wire.Format
 	header     uint32 // as it lies in memory
 	headerSize int
@@ -68,7 +68,8 @@ type compiled struct {
 	shortKey bool // a key that fits a key hash is its own
 	// encodesOnce keeps Marshal from measuring first, as for a type with user code.
 	encodesOnce bool
-	// onePiece is set if a value has no more than one string, slice or pointer.
+	// onePiece is set if a value has no more than one string, slice or pointer, so that a block
+	// needs no room for others.
 	onePiece bool
 	graph.Vendors
 	views views
@@ -147,6 +148,7 @@ func (p *Plan) in(f flags) *compiled {
 	return p.add(f & formatBits)
 }
 
+// add compiles a format. One that leaves choices to the type is a copy of the format that they lead to.
 func (p *Plan) add(id flags) *compiled {
 	var r compiled
 	if full, err := p.withDefaults(id); err != nil {

@@ -21,7 +21,7 @@ type opKind struct {
 	match func(c *compiler, leaves []leaf, at phase) match
 }
 
-// opKinds lists them all. The first that matches is taken, and the walker takes the rest.
+// opKinds lists every kind. The first that matches is taken, and the walker takes a leaf that none does.
 func opKinds() []opKind {
 	return []opKind{
 		{"guard", matchGuard},
@@ -34,6 +34,7 @@ func opKinds() []opKind {
 		{"call", matchCall},
 		{"copy", matchCopy},
 		{"scalar", matchScalar},
+		{"widen", matchWiden},
 		{"time", matchTime},
 		{"string", matchString},
 		{"delimited", matchDelimited},
@@ -50,8 +51,8 @@ func opKinds() []opKind {
 
 // match is an opKind's answer. The zero match is a no.
 type match struct {
-	leaves int
-	after  phase
+	leaves int   // how many it takes
+	after  phase // of the position where they end
 	// build completes o, which has its offset, its next op, and the walker as its fallback.
 	build func(o op) *op
 }
@@ -93,7 +94,9 @@ func (p phase) after(size, align int) phase {
 // isAligned reports whether no padding is needed, whatever the position.
 func (p phase) isAligned(align int) bool { return align-1 <= p.mask && p.remainder%align == 0 }
 
-// code holds what was compiled for each node of a graph, by its index.
+// code holds what was compiled for each node of a graph, by its index. The nodes that the compiler
+// makes for itself all have index 0, which stays empty. A body's node shares the index, and so the
+// rows, of the one that it was copied from.
 type code []nodeCode
 
 type nodeCode struct {
@@ -127,7 +130,7 @@ type request struct {
 // onOp lets tests watch the ops that are built.
 var onOp = func(kind string, o *op) {}
 
-// programs builds those of all nodes, and returns the root's first op.
+// programs builds the programs and rows of all nodes, and returns the root's first op.
 func (c *compiler) programs() *op {
 	root := c.node
 	if c.id&walkerOnly != 0 {
@@ -228,6 +231,7 @@ func (l leaf) within(m *graph.Member) leaf {
 	}
 }
 
+// appendAbsent appends a leaf that sets what the writer's type does not give the record l, if anything.
 func (l leaf) appendAbsent(leaves []leaf) []leaf {
 	if !l.node.HasAbsent {
 		return leaves

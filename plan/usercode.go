@@ -46,6 +46,8 @@ func (u *userState) reset() {
 	userStates.Put(u)
 }
 
+// custom runs MarshalCDR on the userState's copy of e. A whole copy is slow, so after the first it
+// moves only the positions, unless the buffer has changed or the method has failed.
 func (e *encoder) custom(n *graph.Node, p unsafe.Pointer) {
 	if e.user == nil {
 		e.user = newUserState(&e.root.plan.Hooks)
@@ -62,6 +64,7 @@ func (e *encoder) custom(n *graph.Node, p unsafe.Pointer) {
 	}
 }
 
+// custom runs UnmarshalCDR likewise. A stream may move its buffer at any read.
 func (d *decoder) custom(n *graph.Node, p unsafe.Pointer) {
 	if d.user == nil {
 		d.user = newUserState(&d.root.plan.Hooks)

@@ -105,7 +105,7 @@ func Extend64(v uint64, size int, signed bool) uint64 {
 	return v << spare >> spare
 }
 
-// ReverseBits reverses the order of the low size bytes of v.
-func ReverseBits(v uint64, size uintptr) uint64 {
+// ReverseBytes reverses the order of the low size bytes of v.
+func ReverseBytes(v uint64, size uintptr) uint64 {
 	return bits.ReverseBytes64(v) >> ((64 - 8*size) & 63)
 }

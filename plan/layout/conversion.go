@@ -6,9 +6,11 @@ import (
 	"github.com/cdr/cdr/unsafe"
 )
 
-// Conversion leads from a Go type to the one that it travels as, and back. Both functions
-// have use work on a value of the latter, which is on the heap only if that is asked for.
-// They return the user's error, if there is one.
+// Conversion leads from the Go value at p to its wire form, the value that it travels as, and
+// back. ToWire calls use to write the wire form. FromWire calls use to fill a zero one, and
+// converts that if use returns true. Both return the user's error, if there is one.
+//
+// Unless onHeap is set the wire form is on the stack, and use must only pass its address down.
 type Conversion struct {
 	ToWire, FromWire func(p unsafe.Pointer, onHeap bool, use *func(wireForm unsafe.Pointer) bool) error
 }

@@ -1,6 +1,9 @@
 // Package graph is what the engine knows of a type before it sees a value. It turns a type, a
 // layout and a format into nodes, and works out their sizes, their memory and where vendors
-// would read them otherwise. It knows nothing of ops, or of the state of a call.
+// would read them otherwise. It knows nothing of ops, or of the state of a call. Package plan
+// has the glossary.
+//
+// A method of a Node that takes an address trusts it to be that of a value in the node's layout.
 package graph
 
 import (
@@ -55,7 +58,7 @@ type builder struct {
 // Build returns the graph of the valid type t in the layout l, or a Fault with an error.
 func Build(t *xtypes.Type, l *layout.Layout, f Format, ledger *alloc.Ledger) (*Graph, Fault) {
 	b := &builder{Graph: Graph{Format: f, Nodes: []*Node{nil}}, rootType: l.Go, ledger: ledger, known: map[nodeKey]*Node{}}
-	b.differences = Differences(t, f.Encoding == wire.XCDR1, f.Encoding == wire.XCDR2)
+	b.differences = DifferencesIn(t, f.Encoding == wire.XCDR1, f.Encoding == wire.XCDR2)
 	b.Wire = wire.Format{
 		Encoding:    f.Encoding,
 		BigEndian:   f.BigEndian,

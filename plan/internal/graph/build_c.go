@@ -9,21 +9,21 @@ import (
 )
 
 // checkC refuses what a C struct cannot hold in place.
-func (b *builder) checkC(s nodeKey) {
+func (b *builder) checkC(k nodeKey) {
 	const noLayout = "has no fixed layout for cdr.Packed or cdr.Native"
-	switch k := s.typ.Kind; {
-	case s.layout.Repr == layout.Pointer:
+	switch kind := k.typ.Kind; {
+	case k.layout.Repr == layout.Pointer:
 		b.fail("a pointer %s", noLayout)
-	case k == xtypes.String:
+	case kind == xtypes.String:
 		b.fail("a string %s; tag it size=N, or make it the last field of the outermost struct", noLayout)
-	case k == xtypes.Sequence:
+	case kind == xtypes.Sequence:
 		b.fail("a slice %s; use an array, or make it the last field of the outermost struct", noLayout)
-	case k == xtypes.WString, k == xtypes.Map, k == xtypes.Union, k == xtypes.Float128:
-		b.fail("a %v %s", k, noLayout)
-	case k == xtypes.Opaque:
+	case kind == xtypes.WString, kind == xtypes.Map, kind == xtypes.Union, kind == xtypes.Float128:
+		b.fail("a %v %s", kind, noLayout)
+	case kind == xtypes.Opaque:
 		b.fail("a type with MarshalCDR %s", noLayout)
-	case s.layout.Repr == layout.Record:
-		for _, d := range declarations(s) {
+	case k.layout.Repr == layout.Record:
+		for _, d := range declarations(k) {
 			if d.Optional {
 				b.fail("an optional member %s", noLayout)
 				b.Path.AddField(d.field.Name)
@@ -34,18 +34,18 @@ func (b *builder) checkC(s nodeKey) {
 }
 
 // isFlexible reports whether a struct's last member is a flexible array member.
-func (b *builder) isFlexible(s nodeKey) bool {
-	k := s.typ.Resolve().Kind
-	return !b.Wire.IsCDR() && (s.layout.Repr == layout.Text && k == xtypes.String || s.layout.Repr == layout.Slice && k == xtypes.Sequence)
+func (b *builder) isFlexible(k nodeKey) bool {
+	kind := k.typ.Resolve().Kind
+	return !b.Wire.IsCDR() && (k.layout.Repr == layout.Text && kind == xtypes.String || k.layout.Repr == layout.Slice && kind == xtypes.Sequence)
 }
 
 // flexible compiles a string or sequence that has no length, and takes the rest of the input.
-func (b *builder) flexible(s nodeKey) *Node {
-	t := s.typ.Resolve()
-	n := &Node{Kind: FlexibleArray, Type: t, Layout: s.layout, Bound: t.Bound, Account: b.account(s)}
+func (b *builder) flexible(k nodeKey) *Node {
+	t := k.typ.Resolve()
+	n := &Node{Kind: FlexibleArray, Type: t, Layout: k.layout, Bound: t.Bound, Account: b.account(k)}
 	b.add(n)
 	if t.Kind == xtypes.Sequence {
-		b.setElem(n, s.element(t.Elem, s.layout.Elem))
+		b.setElem(n, k.element(t.Elem, k.layout.Elem))
 		if b.Err != nil {
 			return n // whose element is unfinished
 		}
@@ -58,7 +58,7 @@ func (b *builder) flexible(s nodeKey) *Node {
 }
 
 // layOutC spells out the padding that a C compiler puts in the struct n, as blank
-// members. Every size in a C layout is exact, so minSize is sizeof.
+// members. Every size in a C layout is exact, so MinSize is sizeof.
 func (b *builder) layOutC(n *Node) {
 	var members []Member
 	n.cAlign, n.sizeKnown = 1, true

@@ -8,7 +8,7 @@ import (
 	"github.com/cdr/cdr/xtypes"
 )
 
-// facts is what a node inherits from its parts.
+// facts is what a node inherits from its parts. Its exported fields are read as those of a Node.
 type facts struct {
 	// reachesCycle marks a node whose values only a limit keeps from nesting without end.
 	reachesCycle bool
@@ -20,8 +20,8 @@ type facts struct {
 	OpenEnded bool
 	// hasReusableMemory marks values that lead to memory that decoding writes into.
 	hasReusableMemory bool
-	NoMemory          bool
-	// HasMarshaler marks a node whose minSize is too low because of a Custom value.
+	NoMemory          bool // decoding sets nothing
+	// HasMarshaler marks a node whose MinSize is too low because of a Custom value.
 	HasMarshaler bool
 	// HoldsReceiver marks values with a part in place whose address a user's method gets. That
 	// may keep it, so such a value is copied if it is on the stack.

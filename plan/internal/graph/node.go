@@ -23,14 +23,14 @@ const (
 	Quad // long double
 	String
 	WString
-	Chars // a string as char[size]
-	Blank
-	Time // also Duration
-	Custom
+	Chars          // a string as char[size]
+	Blank          // zeros, with no memory
+	Time           // also Duration
+	Custom         // its own bytes, through MarshalCDR
 	MarshaledText  // a string, through MarshalText
 	MarshaledBytes // a sequence of octets, through MarshalBinary
 
-	Pointer
+	Pointer   // Elem, which is elsewhere in memory
 	Converted // Elem, through a Conversion
 	Lenient   // Elem, or its default if the input does not fit it
 	Optional  // Members[0], at the address of the record that holds it
@@ -81,8 +81,8 @@ type Node struct {
 
 	// Members holds a struct's members, or a union's discriminator and cases.
 	Members []Member
-	Absent  []Member // those that only the reader has
-	ByID    map[uint32]int
+	Absent  []Member       // those that only the reader has
+	ByID    map[uint32]int // the index in Members, for a mutable type
 	// ByValue holds the index in Members of each case label.
 	ByValue     map[int64]int
 	defaultCase int     // 0 if there is none
@@ -97,10 +97,10 @@ type Member struct {
 	// OptionalHeader is what an optional member has in XCDR1, outside a mutable type. There
 	// Fast-CDR puts the position in place of the id.
 	OptionalHeader wire.Member
-	Position       uint32
+	Position       uint32 // among the members as declared
 	Optional       bool
-	ScalarSize     int // as wire.Member.EMHeader takes it
-	Declared       *xtypes.Value
+	ScalarSize     int           // as wire.Member.EMHeader takes it
+	Declared       *xtypes.Value // its default, if it declares one
 	// Inline is Node, or an Optional around it, for a type that is not mutable.
 	Inline *Node
 }
@@ -151,8 +151,8 @@ func (m *Member) InlineOffset() uintptr {
 	return m.Offset
 }
 
-// ClearsEarly reports whether a mutable struct's member may be made absent as soon as it
-// misses its turn. It may yet come later, so that must lose nothing that it cannot restore.
+// ClearsEarly reports whether a mutable struct's member may be made absent as soon as another
+// comes in its place. It may yet come later, so that must lose nothing that it cannot restore.
 func (m *Member) ClearsEarly() bool {
 	return m.Optional && m.Presence != layout.Always && (!m.Node.hasReusableMemory || !m.Node.HasUnserialized)
 }

@@ -21,7 +21,7 @@ type Part struct {
 	Node *Node
 }
 
-// partsOf lists those of n, given those of what it holds in place.
+// partsOf returns the Parts of n. Those of what it holds in place must be known.
 func partsOf(n *Node) (list Parts) {
 	add := func(p Part) {
 		if last := len(list) - 1; last >= 0 && p.Repr == layout.Scalar && list[last].Repr == layout.Scalar && list[last].Offset+list[last].Size == p.Offset {

@@ -197,25 +197,25 @@ func (s *sizer) rosEnd(n *Node, pos int64) int64 {
 	return pos
 }
 
-// EndOf returns the least XCDR1 offset at which a value that starts at pos can end, or
+// EarliestEnd returns the least XCDR1 offset at which a value that starts at pos can end, or
 // some offset past limit.
-func EndOf(n *Node, pos, limit int) int {
+func (n *Node) EarliestEnd(pos, limit int) int {
 	n = n.Target()
 	switch {
 	case n.MinSize > limit-pos || n.Kind == Optional:
 		return limit + 1
 	case n.Kind == Struct && n.MinSize > 0:
 		for i := range n.Members {
-			pos = EndOf(n.Members[i].Inline, pos, limit)
+			pos = n.Members[i].Inline.EarliestEnd(pos, limit)
 		}
 		return pos
 	case n.Kind == Array && n.MinSize > 0:
 		for range n.Size {
-			pos = EndOf(n.Elem, pos, limit)
+			pos = n.Elem.EarliestEnd(pos, limit)
 		}
 		return pos
 	case n.Kind == Union:
-		return EndOf(n.Members[0].Node, pos, limit)
+		return n.Members[0].Node.EarliestEnd(pos, limit)
 	case n.IsScalar():
 		pos += wire.Padding(pos, n.Size)
 	}

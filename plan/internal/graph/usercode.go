@@ -25,7 +25,7 @@ func (b *builder) userCode(n *Node, k nodeKey) {
 	}
 }
 
-// Receiver returns a pointer to the value at p, which is on the heap: see facts.HoldsReceiver.
+// Receiver returns a pointer to the value at p, which is on the heap: see Node.HoldsReceiver.
 func (n *Node) Receiver(p unsafe.Pointer) any { return n.GoType.Interface(unsafe.Hide(p)) }
 
 // AppendMarshaled appends the text or binary form of the value at p.
@@ -53,8 +53,8 @@ func lacksMethod(pointer any, name string) error {
 	return wire.Errorf(wire.ErrType, "%v has no method %s", reflect.TypeOf(pointer).Elem(), name)
 }
 
-// WithWireForm calls use with what the value at p converts to. Both stay on the stack, since
-// the conversion only copies from the one and calls the other.
+// WithWireForm calls use with what the value at p converts to. Both p and use may be on the
+// stack, since the conversion only copies from the one and calls the other.
 func (n *Node) WithWireForm(p unsafe.Pointer, use func(wireForm unsafe.Pointer) bool) error {
 	return n.Layout.Conversion.ToWire(unsafe.Hide(p), n.Elem.HoldsReceiver, unsafe.HideOf(&use))
 }

@@ -8,10 +8,11 @@ import (
 
 // Vendors is what a format knows of other vendors' payloads.
 type Vendors struct {
-	// AlwaysAsk is set if one could pass for the standard's even with no slack.
+	// AlwaysAsk is set if such a payload could pass for the standard's even with no slack, so
+	// that each must be read as the Rivals would too.
 	AlwaysAsk   bool
-	Dialect     xtypes.Dialect
-	Differences []xtypes.Difference
+	Dialect     xtypes.Dialect      // the one that was named, if any
+	Differences []xtypes.Difference // of any vendor, that touch the type
 	// Rivals are the dialects that read the type otherwise, if none was named.
 	Rivals []xtypes.Dialect
 	// Tie is a difference for which one payload may be two values, each exactly as its vendor
@@ -26,11 +27,11 @@ func (g *Graph) Vendors() Vendors {
 		return v
 	}
 	for _, d := range []xtypes.Dialect{xtypes.FastDDS, xtypes.Connext} {
-		if len(Departing(d, g.differences)) > 0 {
+		if len(DifferencesOf(d, g.differences)) > 0 {
 			v.Rivals = append(v.Rivals, d)
 		}
 	}
-	if len(Departing(xtypes.FastDDS, g.differences)) > 0 {
+	if len(DifferencesOf(xtypes.FastDDS, g.differences)) > 0 {
 		g.findTies(&v)
 	}
 	if g.Key == KeyPayload && g.Wire.IsCDR() {
@@ -39,8 +40,8 @@ func (g *Graph) Vendors() Vendors {
 	return v
 }
 
-// Departing returns the differences on which d leaves the standard.
-func Departing(d xtypes.Dialect, all []xtypes.Difference) (found []xtypes.Difference) {
+// DifferencesOf picks out of all the differences on which d leaves the standard.
+func DifferencesOf(d xtypes.Dialect, all []xtypes.Difference) (found []xtypes.Difference) {
 	for _, difference := range all {
 		if d.Has(difference) {
 			found = append(found, difference)
@@ -49,8 +50,8 @@ func Departing(d xtypes.Dialect, all []xtypes.Difference) (found []xtypes.Differ
 	return found
 }
 
-// Differences lists those of any vendor that touch a type in some encodings.
-func Differences(root *xtypes.Type, inXCDR1, inXCDR2 bool) (found []xtypes.Difference) {
+// DifferencesIn lists the differences, of any vendor, that touch a type in the given encodings.
+func DifferencesIn(root *xtypes.Type, inXCDR1, inXCDR2 bool) (found []xtypes.Difference) {
 	if !inXCDR1 && !inXCDR2 {
 		return nil
 	}
