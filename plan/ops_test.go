@@ -195,6 +195,17 @@ func TestOpsAgreeWithWalker(t *testing.T) {
 		}
 		checkValue(t, shapes.NewEverything(), 200, readingAs[shapes.Excerpt](t, writer), readingAs[struct{ Last uint8 }](t, writer))
 	})
+	t.Run("widened", func(t *testing.T) {
+		type narrow struct {
+			Pad   uint8
+			Ratio float32
+		}
+		writer, err := cdr.TypeFor[narrow]()
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkValue(t, narrow{1, 0.5}, 200, readingAs[struct{ Ratio float64 }](t, writer))
+	})
 	for _, group := range vectors.Groups(t) {
 		t.Run(group, func(t *testing.T) {
 			seen := map[string]bool{}
