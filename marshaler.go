@@ -8,7 +8,7 @@ import (
 )
 
 // Marshaler is a type that writes its own bytes. Each call that encodes or measures a value
-// runs the method once.
+// runs the method once. Unless the call was given a pointer, that is on a copy of the value.
 type Marshaler interface {
 	// MarshalCDR must not keep w.
 	MarshalCDR(w *Writer) error

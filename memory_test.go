@@ -324,6 +324,32 @@ func TestMarshalersOnTheHeapAreNotCopied(t *testing.T) {
 	}
 }
 
+// counter counts the calls of its Marshaler.
+type counter struct{ calls uint32 }
+
+func (c *counter) MarshalCDR(w *cdr.Writer) error {
+	c.calls++
+	w.Uint32(c.calls)
+	return nil
+}
+
+// What an interface holds by value is shared by all its copies, and a constant is in read-only memory.
+func TestMarshalersNeverWriteToAnInterfacesValue(t *testing.T) {
+	type keyed struct {
+		ID counter `cdr:"key"`
+	}
+	for _, v := range []any{keyed{counter{3}}, keyed{}, reflect.Zero(reflect.TypeFor[keyed]()).Interface()} {
+		want := v.(keyed)
+		marshal(t, v)
+		if _, err := cdr.Key(v); err != nil {
+			t.Fatal(err)
+		}
+		if v != want {
+			t.Errorf("%v has become %v", want, v)
+		}
+	}
+}
+
 func TestReuseAfterFilteringInPlace(t *testing.T) {
 	want := [][]int32{{1}, {2}, {3}}
 	for _, between := range [][][]int32{want, want[:1], nil} {

@@ -109,6 +109,7 @@ func (c *Cache) find(v any, opts []Option) (*goType, *Codec, error) {
 		t = c.types.Store(unsafe.TypeKey(v), goType{new(atomic.Pointer[listedCodec]), isPointer, !isPointer && unsafe.PointerShaped(typ)})
 	}
 	added := &listedCodec{Codec: p.Codec(&o), key: flagsOf(opts), next: t.codecs.Load()}
+	added.byValue = !t.isPointer && !t.inWord
 	if added.key&limitBits != 0 || t.inWord {
 		added.key = noKey
 	}

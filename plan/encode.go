@@ -128,7 +128,7 @@ func (c *Codec) encodeChecked(dst []byte, v unsafe.Pointer, whenFull wire.Overfl
 	}
 	unsafe.MayStayOnStack(v) // see Pointers, in the package's doc
 	if r.node.HoldsReceiver {
-		v = r.goType.OnHeap(v)
+		v = c.forMethods(v)
 	}
 	payload, dropped, err := r.encodeAny(dst, v, &c.options, whenFull)
 	if r.Tie != "" && err == nil && dropped == 0 && !r.readsBack(payload[len(dst):], &c.options) {

@@ -25,10 +25,12 @@ func keyFlags(f flags) flags {
 }
 
 // keyed returns the Codec of c's keys.
-func (c *Codec) keyed() Codec {
+func (c *Codec) keyed() (keyed Codec) {
 	o := c.options
 	o.flags = keyFlags(o.flags)
-	return c.usual.plan.Codec(&o)
+	keyed = c.usual.plan.Codec(&o)
+	keyed.byValue = c.byValue
+	return keyed
 }
 
 // Key returns v's serialized key.

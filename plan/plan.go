@@ -106,6 +106,8 @@ type Codec struct {
 	// minRoom is the capacity with which encode may go straight to the first op.
 	minRoom int
 	options Options
+	// byValue is set if v is what an interface holds, which may be shared or in read-only memory.
+	byValue bool
 }
 
 // Codec returns p with these options.
@@ -117,7 +119,7 @@ func (p *Plan) Codec(o *Options) Codec {
 	} else if r.fixed != nil {
 		minRoom = r.headerSize + r.fixed.Size
 	}
-	return Codec{r, minRoom, *o}
+	return Codec{usual: r, minRoom: minRoom, options: *o}
 }
 
 // CheckType returns why the type has no form under the options, or nil.

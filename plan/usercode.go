@@ -46,6 +46,14 @@ func (u *userState) reset() {
 	userStates.Put(u)
 }
 
+// forMethods returns v, or a copy of it, as a user's methods may have it: to keep, and to write to.
+func (c *Codec) forMethods(v unsafe.Pointer) unsafe.Pointer {
+	if c.byValue {
+		return c.usual.goType.Clone(v)
+	}
+	return c.usual.goType.OnHeap(v)
+}
+
 // custom runs MarshalCDR on the userState's copy of e. A whole copy is slow, so after the first it
 // moves only the positions, unless the buffer has changed or the method has failed.
 func (e *encoder) custom(n *graph.Node, p unsafe.Pointer) {

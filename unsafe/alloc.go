@@ -41,11 +41,16 @@ func (t *Type) Zero(p Pointer) { reflect.ValueOf(t.Interface(Hide(p))).Elem().Se
 
 // OnHeap returns the address of the value at p, or of a copy if that is on the stack.
 func (t *Type) OnHeap(p Pointer) Pointer {
-	address, ok := OffStack(p)
-	if !ok {
-		address = t.New(1)
-		t.Assign(address, p)
+	if address, ok := OffStack(p); ok {
+		return address
 	}
+	return t.Clone(p)
+}
+
+// Clone returns the address of a shallow copy, on the heap, of the value at p.
+func (t *Type) Clone(p Pointer) Pointer {
+	address := t.New(1)
+	t.Assign(address, p)
 	return address
 }
 
