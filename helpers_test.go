@@ -115,7 +115,8 @@ func (c celsius) MarshalCDR(w *cdr.Writer) error {
 }
 
 func (c *celsius) UnmarshalCDR(r *cdr.Reader) error {
-	if *c = celsius(r.Int16()) / 10; *c < -273 {
+	*c = celsius(r.Int16()) / 10
+	if *c < -273 {
 		return errTooCold
 	}
 	return nil

@@ -68,7 +68,8 @@ type stalling struct {
 }
 
 func (s *stalling) Read(b []byte) (int, error) {
-	if s.ready = !s.ready; !s.ready || len(s.data) == 0 {
+	s.ready = !s.ready
+	if !s.ready || len(s.data) == 0 {
 		return 0, os.ErrDeadlineExceeded
 	}
 	b[0], s.data = s.data[0], s.data[1:]

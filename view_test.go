@@ -70,7 +70,8 @@ func TestViewSharesMemory(t *testing.T) {
 	if err != nil || v.Value != 7 || v.Flag != 9 {
 		t.Fatalf("got %v, %v", v, err)
 	}
-	if v.Flag = 10; data[4] != 10 {
+	v.Flag = 10
+	if data[4] != 10 {
 		t.Errorf("a write through the view left % x", data)
 	}
 }

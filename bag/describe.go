@@ -46,11 +46,13 @@ func describe(goType reflect.Type, opts []cdr.Option) (*Channel, error) {
 	}
 	c := &Channel{Encoding: cdrEncoding, Metadata: map[string]string{}}
 	named := withROSNames(t.Resolve())
-	if c.Schema, err = rosmsg.Format(named, rosmsg.StandardSchema().Constants...); err == nil {
+	c.Schema, err = rosmsg.Format(named, rosmsg.StandardSchema().Constants...)
+	if err == nil {
 		c.Type, c.SchemaEncoding = rosName(named), "ros2msg"
 		return c, nil
 	}
-	if c.Schema, err = idl.Format(t); err != nil {
+	c.Schema, err = idl.Format(t)
+	if err != nil {
 		return nil, fmt.Errorf("describing %v: %w", goType, err)
 	}
 	c.Type, c.SchemaEncoding = t.Name, "omgidl"

@@ -37,7 +37,8 @@ func (b *Bag) addFolder(dir string) error {
 	b.compressesMessages = strings.EqualFold(meta.CompressionMode, "message")
 	names := meta.Paths
 	if len(names) == 0 {
-		if names, err = storageNames(dir); err != nil {
+		names, err = storageNames(dir)
+		if err != nil {
 			return inFile(dir, err)
 		}
 	}

@@ -77,7 +77,8 @@ func TestCutCompressedFile(t *testing.T) {
 	if len(got) < len(samples)/3 || !cmp.Equal(samples[:len(got)], got) || len(errs) != 1 || !errors.Is(errs[0], bag.ErrTruncated) {
 		t.Errorf("got %d of %d messages, and %v", len(got), len(samples), errs)
 	}
-	if _, errs = readBytes(file[:20]); len(errs) != 1 || !strings.Contains(errs[0].Error(), "its zstd stream ends early") {
+	_, errs = readBytes(file[:20])
+	if len(errs) != 1 || !strings.Contains(errs[0].Error(), "its zstd stream ends early") {
 		t.Errorf("cut in the first block: got %v", errs)
 	}
 }

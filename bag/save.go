@@ -44,7 +44,8 @@ func (b *Bag) Save(ctx context.Context, path string, filters []Filter, opts ...O
 	if err == nil {
 		err = inFile(path, draft.Sync())
 	}
-	if err = cmp.Or(err, inFile(path, draft.Close())); err == nil {
+	err = cmp.Or(err, inFile(path, draft.Close()))
+	if err == nil {
 		err = inFile(path, os.Rename(draft.Name(), path))
 	}
 	if err != nil {
@@ -80,7 +81,8 @@ func (s *saver) write(ctx context.Context, file *os.File, channels []*Channel, f
 	if slices.ContainsFunc(channels, func(c *Channel) bool { return c.Encoding != cdrEncoding }) {
 		profile = ""
 	}
-	if s.out, err = newWriter(file, profile, s.options); err != nil {
+	s.out, err = newWriter(file, profile, s.options)
+	if err != nil {
 		return err
 	}
 	for _, c := range channels {

@@ -132,7 +132,8 @@ func (w *Writer) write(topic string, at time.Time, v any) error {
 	if err != nil {
 		return err
 	}
-	if w.payload, err = cdr.Append(w.payload[:0], v, w.options.cdr...); err != nil {
+	w.payload, err = cdr.Append(w.payload[:0], v, w.options.cdr...)
+	if err != nil {
 		return err
 	}
 	t, err := w.typedTopic(topic, reflect.TypeOf(v))

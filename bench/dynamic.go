@@ -34,10 +34,12 @@ func loadDynamic(w workload.Workload) (*dynamicBatch, error) {
 		return nil, err
 	}
 	d := new(dynamicBatch)
-	if d.structs, err = w.Load(); err != nil {
+	d.structs, err = w.Load()
+	if err != nil {
 		return nil, err
 	}
-	if d.codec, err = dynamic.New(t, w.Options...); err != nil {
+	d.codec, err = dynamic.New(t, w.Options...)
+	if err != nil {
 		return nil, err
 	}
 	d.payloads = d.structs.Payloads()
@@ -81,7 +83,8 @@ func loadJSON(w workload.Workload) (*dynamicBatch, error) {
 	}
 	d.texts = make([][]byte, len(d.payloads))
 	for i, payload := range d.payloads {
-		if d.texts[i], err = d.codec.AppendJSON(nil, payload); err != nil {
+		d.texts[i], err = d.codec.AppendJSON(nil, payload)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -158,7 +161,8 @@ func jsonTables(s *session) ([]report.Table, error) {
 			var script *peer.Process
 			if !s.noPeers {
 				var startErr error
-				if script, startErr = d.startScript(i); noteMissing(&notes, startErr) != nil {
+				script, startErr = d.startScript(i)
+				if noteMissing(&notes, startErr) != nil {
 					return nil, startErr
 				}
 				defer func() { err = errors.Join(err, script.Close()) }()

@@ -71,7 +71,8 @@ func (s *session) ratioTables(name string, set []workload.Workload, t twin) ([]r
 			report.Join(report.Ratio, d.narrow...), times(d.ours...), times(d.theirs...), report.Join(report.Number, allocs...),
 		}), err
 	})
-	if table.Notes = notes; err != nil || notes != nil || duels == nil || s.noPeers {
+	table.Notes = notes
+	if err != nil || notes != nil || duels == nil || s.noPeers {
 		return []report.Table{table}, err
 	}
 	s.duels[name] = duels
@@ -97,7 +98,8 @@ func (s *session) duel(w workload.Workload, t twin, notes *[]string) (d duel, er
 		r, err = s.Compare(append(cases, roomy.Case("fresh", w.Rotation))...)
 		return err
 	})
-	if err = errors.Join(err, rival.Close()); err != nil {
+	err = errors.Join(err, rival.Close())
+	if err != nil {
 		return d, err
 	}
 	d = duel{Workload: w, size: meanSize(batch)}

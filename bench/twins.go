@@ -29,7 +29,8 @@ func buildTwin(dir, checkout string) (twin, error) {
 	if err != nil {
 		return "", err
 	}
-	if checkout, err = filepath.Abs(checkout); err != nil {
+	checkout, err = filepath.Abs(checkout)
+	if err != nil {
 		return "", err
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {

@@ -75,7 +75,8 @@ func rewrite(path string, sections map[string]string) error {
 	}
 	page := string(data)
 	for name, body := range sections {
-		if page, err = report.ReplaceSection(page, name, body); err != nil {
+		page, err = report.ReplaceSection(page, name, body)
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

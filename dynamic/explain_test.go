@@ -50,7 +50,8 @@ func TestExplainVectors(t *testing.T) {
 			rest := string(must(codec.AppendJSON(nil, line.Payload)))
 			for _, value := range checkSpans(t, codec, line.Payload) {
 				var found bool
-				if _, rest, found = strings.Cut(rest, value); !found {
+				_, rest, found = strings.Cut(rest, value)
+				if !found {
 					t.Fatalf("%s: the JSON lacks %s, or has it elsewhere", line.Name, value)
 				}
 			}

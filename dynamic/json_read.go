@@ -175,7 +175,8 @@ func (r *jsonReader) record(n *node, v storage.Ref) error {
 		}
 		if i >= len(n.members) || n.members[i].Name != string(name) { // most come in declared order
 			var known bool
-			if i, known = n.byName[string(name)]; !known {
+			i, known = n.byName[string(name)]
+			if !known {
 				return n.unknownMember(cdr.ErrInvalid, string(name))
 			}
 		}

@@ -65,7 +65,8 @@ func (n *node) scanInteger(text []byte) (value uint64, rest []byte) {
 	value, end := scanDigits(text, start, 0)
 	if end-start > maxDigits {
 		var err error
-		if value, err = strconv.ParseUint(string(text[start:end]), 10, 64); err != nil {
+		value, err = strconv.ParseUint(string(text[start:end]), 10, 64)
+		if err != nil {
 			return 0, nil
 		}
 	}

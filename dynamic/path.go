@@ -53,7 +53,8 @@ func (n *node) cutIndex(path string, limit int) (i int, rest string, err error) 
 			return 0, "", pathErrorf("%v needs %d indices", n.typ, len(n.typ.Dims))
 		}
 		var text string
-		if text, path, err = n.cutBracket(path); err != nil {
+		text, path, err = n.cutBracket(path)
+		if err != nil {
 			return 0, "", err
 		}
 		index, err := strconv.ParseUint(text, 10, 32)
@@ -174,7 +175,8 @@ func (v Value) step(path string) (next Value, rest string, err error) {
 	n, i := v.node, 0
 	switch {
 	case n.isRecord():
-		if i, rest, err = n.cutMember(path); err != nil {
+		i, rest, err = n.cutMember(path)
+		if err != nil {
 			return Value{}, "", err
 		}
 		next, ok := v.member(i)
@@ -183,7 +185,8 @@ func (v Value) step(path string) (next Value, rest string, err error) {
 		}
 		return next, rest, nil
 	case n.kind == xtypes.Map:
-		if i, _, rest, err = v.codec.cutKey(n, v.ref, path); err != nil {
+		i, _, rest, err = v.codec.cutKey(n, v.ref, path)
+		if err != nil {
 			return Value{}, "", err
 		}
 		if i == v.Len() {
@@ -191,7 +194,8 @@ func (v Value) step(path string) (next Value, rest string, err error) {
 		}
 		return v.Index(i).step("value" + rest)
 	}
-	if i, rest, err = n.cutIndex(path, v.Len()); err != nil {
+	i, rest, err = n.cutIndex(path, v.Len())
+	if err != nil {
 		return Value{}, "", err
 	}
 	return v.Index(i), rest, nil

@@ -39,7 +39,8 @@ func Workspace(dirs []string, outputDir, importPath string, opts ...Option) ([]P
 	}
 	g := newGenerator(func(name string) string { return importPath + "/" + packageName(name) }, newConfig(opts))
 	g.byTopModule = true
-	if g.standard, err = newStandardTypes(); err != nil {
+	g.standard, err = newStandardTypes()
+	if err != nil {
 		return nil, fmt.Errorf("gen: %w", err)
 	}
 	schema, faults := g.parse(dirs, files)

@@ -80,11 +80,13 @@ func (p *parser) bitset(s *symbol) {
 		pos, field := p.here(), p.bitfieldType()
 		for more := true; more; more = p.accept(",") {
 			if p.tok.text != ";" {
-				if field.Name = p.identifier(); hasBitfield(t, field.Name) {
+				field.Name = p.identifier()
+				if hasBitfield(t, field.Name) {
 					p.failAt(pos, "two bitfields are named %s", field.Name)
 				}
 			}
-			if t.Bitfields = append(t.Bitfields, field); t.Bits() > 64 {
+			t.Bitfields = append(t.Bitfields, field)
+			if t.Bits() > 64 {
 				p.failAt(pos, "bitset %s has more than 64 bits", t.Name)
 			}
 		}

@@ -79,7 +79,8 @@ func (p *parser) evaluate(c context) xtypes.Value {
 	if t.Kind.IsFloat() {
 		f := n.asFloat()
 		if t.Kind == xtypes.Float32 {
-			if f = float64(float32(f)); math.IsInf(f, 0) && !math.IsInf(n.asFloat(), 0) {
+			f = float64(float32(f))
+			if math.IsInf(f, 0) && !math.IsInf(n.asFloat(), 0) {
 				p.failAt(pos, "%g is out of range for float", n.asFloat())
 			}
 		}

@@ -67,7 +67,8 @@ func tokensAt(pos Position, text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		l := newLexer(pos.File, text)
 		for t := l.next(); t.kind != endToken; t = l.next() {
-			if t.pos = pos; !yield(t) {
+			t.pos = pos
+			if !yield(t) {
 				return
 			}
 		}
@@ -100,7 +101,8 @@ func (l *lexer) next() token {
 			size = 2
 		case strings.HasPrefix(l.rest, "//"):
 			comment, _, _ := strings.Cut(l.rest, "\n")
-			if size = len(comment); l.mayTrail() && strings.HasPrefix(comment, "//@") {
+			size = len(comment)
+			if l.mayTrail() && strings.HasPrefix(comment, "//@") {
 				// Another comment may follow on the line, unless the slashes are in an argument.
 				first, _, _ := strings.Cut(comment[2:], "//")
 				for _, text := range []string{comment[:2+len(first)], comment} {

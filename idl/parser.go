@@ -205,7 +205,8 @@ func (p *parser) tooLarge(pos Position) {
 
 // nest enters a level of recursion, and returns the function that leaves it.
 func (p *parser) nest(pos Position) (leave func()) {
-	if p.depth++; p.depth > p.maxDepth {
+	p.depth++
+	if p.depth > p.maxDepth {
 		p.tooDeep(pos)
 	}
 	return func() { p.depth-- }

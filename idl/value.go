@@ -65,7 +65,8 @@ func (p *parser) list(elem *xtypes.Type) []xtypes.Value {
 	for !p.accept(closer) {
 		pos, v := p.here(), p.uncheckedValue(elem)
 		p.spend(pos, tokenCost+len(v.Text))
-		if values = append(values, v); p.tok.text != closer {
+		values = append(values, v)
+		if p.tok.text != closer {
 			p.expect(",")
 		}
 	}
@@ -129,7 +130,8 @@ func (p *parser) unescape(out []byte, t token, wide bool) []byte {
 	s = s[1 : len(s)-1]
 	for {
 		plain, escape, found := strings.Cut(s, `\`)
-		if out = append(out, plain...); !found {
+		out = append(out, plain...)
+		if !found {
 			return out
 		}
 		base, most, digits := 16, 0, escape[1:]

@@ -224,7 +224,8 @@ func TestCycloneEvolution(t *testing.T) {
 		for _, form := range wireForms[2:] {
 			c.ask("write", i, form.id, func(theirs string) {
 				var err error
-				if reader.value, err = decodeToJSON(reader.typ, theirs); err != nil {
+				reader.value, err = decodeToJSON(reader.typ, theirs)
+				if err != nil {
 					t.Fatalf("%v\nwriter %v\nreader %v", err, writer, reader)
 				}
 			})

@@ -202,7 +202,8 @@ func TestRequestThatItsServerNeverReadIsWithdrawn(t *testing.T) {
 	must(t, requests.Close())
 	wantError(t, caller[echo, uint64](t, dir, Timeout(0)).Call(t.Context(), &echo{ID: 2}, new(uint64)), ErrNoServer)
 	serve(t, dir, func(ctx context.Context, arg *echo, id *uint64) error {
-		if *id = arg.ID; arg.ID != 3 {
+		*id = arg.ID
+		if arg.ID != 3 {
 			t.Errorf("the new server got call %d", arg.ID)
 		}
 		return nil

@@ -36,7 +36,8 @@ func TestMain(m *testing.M) {
 		stop()
 	}()
 	n, err := strconv.ParseUint(os.Args[2], 10, 64)
-	if err = errors.Join(err, role(ctx, Dir(os.Args[1]), n)); err != nil {
+	err = errors.Join(err, role(ctx, Dir(os.Args[1]), n))
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -235,7 +235,8 @@ func TestWait(t *testing.T) {
 		same, err := reader.Wait(within(t, 5*time.Millisecond), stamp, &got)
 		wantError(t, err, context.DeadlineExceeded)
 		time.AfterFunc(time.Millisecond, func() { _ = writer.Write(&want) })
-		if stamp, err = reader.Wait(within(t, patience), same, &got); err != nil || got != want || stamp <= same {
+		stamp, err = reader.Wait(within(t, patience), same, &got)
+		if err != nil || got != want || stamp <= same {
 			t.Fatalf("got %d at %x after %x, error %v; want %d", got, stamp, same, err, want)
 		}
 	}

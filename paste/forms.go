@@ -40,7 +40,8 @@ func appendHex(dst, line []byte) ([]byte, error) {
 			group = []byte("00")
 		}
 		var err error
-		if dst, err = appendGroup(dst, group); err != nil {
+		dst, err = appendGroup(dst, group)
+		if err != nil {
 			return nil, err
 		}
 	}

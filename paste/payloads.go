@@ -70,7 +70,8 @@ func (p *payloadReader) read() (Payload, error) {
 	g := gathering{Payload: Payload{Bytes: p.buffer[:0]}}
 	for ended := false; !ended && p.next(); {
 		var err error
-		if ended, err = p.gather(&g); err != nil {
+		ended, err = p.gather(&g)
+		if err != nil {
 			return Payload{}, err
 		}
 	}
@@ -95,11 +96,13 @@ func (p *payloadReader) gather(g *gathering) (ended bool, err error) {
 		return true, nil
 	case start == 0 && mayBeDump:
 		var isDump bool
-		if g.Bytes, isDump, err = p.readDump(g.Bytes, first); isDump {
+		g.Bytes, isDump, err = p.readDump(g.Bytes, first)
+		if isDump {
 			return len(g.Bytes) > 0, err
 		}
 	default:
-		if g.Bytes, err = lineReaders[p.form](g.Bytes, p.text); err != nil {
+		g.Bytes, err = lineReaders[p.form](g.Bytes, p.text)
+		if err != nil {
 			return true, p.fault(err)
 		}
 	}

@@ -77,6 +77,17 @@ func (c cursor) on(value unsafe.Pointer) cursor { return cursor{value, c.base, c
 // with one store, which its own bytes then cover, so nothing past the payload is touched.
 func (c cursor) padWord() { unsafe.Store32(c.wire(c.pos), 0) }
 
+// pad zeroes the padding before bytes from at up to next, which are then written.
+func (c cursor) pad(at, next uintptr) {
+	if next-c.pos >= 8 {
+		unsafe.Store64(c.wire(c.pos), 0)
+		return
+	}
+	for pos := c.pos; pos < at; pos++ {
+		*(*byte)(c.wire(pos)) = 0
+	}
+}
+
 // placement is where something of a fixed size goes.
 type placement struct{ alignMask, alignClear, size uintptr }
 

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"math"
-
 	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/alloc"
@@ -175,19 +173,6 @@ func (d *decoder) bulkRows(r *rows, c cursor, count int) (cursor, int) {
 		}
 		c.value = unsafe.Add(c.value, uintptr(batch)*r.stride)
 	}
-}
-
-func (f *Fixed) startsAt(pos uintptr) bool { return int(pos)&f.at.mask == f.at.remainder }
-
-// sizeOf returns the wire size of count values, or math.MaxInt if it is larger.
-func (f *Fixed) sizeOf(count int) int { return int(min(uint64(count)*uint64(f.Size), math.MaxInt)) }
-
-// fitting returns how many of count values fit before the cursor's end.
-func (f *Fixed) fitting(count int, c cursor) int {
-	if room := int(c.end - c.pos); f.sizeOf(count) > room {
-		return room / f.Size
-	}
-	return count
 }
 
 // sequenceOp takes a sequence with no DHEADER.

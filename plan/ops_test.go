@@ -86,7 +86,8 @@ func readingAs[T any](tb testing.TB, writer *xtypes.Type) reading {
 			v = new(T)
 		}
 		if codecs[key] == nil {
-			if codecs[key], err = cdr.ForWriter[T](writer, format...); err != nil {
+			codecs[key], err = cdr.ForWriter[T](writer, format...)
+			if err != nil {
 				tb.Fatal(err)
 			}
 		}

@@ -155,7 +155,8 @@ func formatValue(t *xtypes.Type, v xtypes.Value) (text string, err error) {
 	case t.Elem != nil:
 		items := make([]string, len(v.Elems))
 		for i, e := range v.Elems {
-			if items[i], err = formatValue(t.Elem.Resolve(), e); err != nil {
+			items[i], err = formatValue(t.Elem.Resolve(), e)
+			if err != nil {
 				return "", err
 			}
 		}

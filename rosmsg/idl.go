@@ -58,7 +58,8 @@ func asROS(t *xtypes.Type) *xtypes.Type {
 	t = t.Resolve()
 	elem := t
 	if t.Elem != nil {
-		if elem = t.Elem.Resolve(); elem.Kind != xtypes.Array {
+		elem = t.Elem.Resolve()
+		if elem.Kind != xtypes.Array {
 			t.Elem = elem
 		}
 	}

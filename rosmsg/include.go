@@ -30,7 +30,8 @@ func (r *resolver) include(path string) (file string, text []byte, err error) {
 	if err != nil || name.pkg == "" || name.String()+".idl" != path {
 		return "", nil, nil //nolint:nilerr // the path is not one of ROS 2
 	}
-	if file, err = r.locateFile(name); err != nil || filepath.Ext(file) == ".idl" {
+	file, err = r.locateFile(name)
+	if err != nil || filepath.Ext(file) == ".idl" {
 		return file, nil, err
 	}
 	m, err := r.find(name)

@@ -73,7 +73,8 @@ var ros1Types = map[string]typeName{
 
 func parseDeclaration(c *cursor) (d declaration, constant bool, err error) {
 	d.at = *c
-	if d.typ, d.ref, err = parseType(c); err != nil {
+	d.typ, d.ref, err = parseType(c)
+	if err != nil {
 		return d, false, err
 	}
 	if c.atEnd() {
@@ -107,12 +108,14 @@ func parseType(c *cursor) (t *xtypes.Type, ref typeName, err error) {
 	if kind, ok := kindsByName[word]; ok {
 		t = &xtypes.Type{Kind: kind, ROSForm: kind == xtypes.WString}
 	} else if ref, ok = ros1Types[word]; !ok {
-		if ref, err = parseName(word); err != nil {
+		ref, err = parseName(word)
+		if err != nil {
 			return nil, ref, start.fault(err, "%v", err)
 		}
 	}
 	if t != nil && isText(t) && c.accept("<=") {
-		if t.Bound, err = parseSize(c); err != nil {
+		t.Bound, err = parseSize(c)
+		if err != nil {
 			return nil, ref, err
 		}
 	}

@@ -56,7 +56,8 @@ func (r *resolver) settle(path string) (pkg, folder string) {
 		return "", ""
 	}
 	r.beside = append(r.beside, filepath.Dir(r.homePackage))
-	if pkg = r.packageOf(r.homeDir); pkg == "" {
+	pkg = r.packageOf(r.homeDir)
+	if pkg == "" {
 		return "", ""
 	}
 	return pkg, folder

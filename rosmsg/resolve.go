@@ -119,7 +119,8 @@ func (r *resolver) checkSize(file string, size int64) error {
 func (r *resolver) addHeaded(sections []section) (owners []typeName, err error) {
 	names := make([]typeName, len(sections))
 	for i, s := range sections {
-		if names[i], err = s.typeName(); err != nil {
+		names[i], err = s.typeName()
+		if err != nil {
 			return nil, err
 		}
 		if s.isIDL {
@@ -182,10 +183,12 @@ func (r *resolver) addIndented(d definition) error {
 
 // finish builds owner and returns the schema with root, which is part of it.
 func (r *resolver) finish(root, owner typeName) (s *Schema, err error) {
-	if _, err = r.build(owner, r.messages[owner], 1); err != nil {
+	_, err = r.build(owner, r.messages[owner], 1)
+	if err != nil {
 		return nil, err
 	}
-	if r.schema.Root, err = r.build(root, r.messages[root], 1); err != nil {
+	r.schema.Root, err = r.build(root, r.messages[root], 1)
+	if err != nil {
 		return nil, err
 	}
 	if err := xtypes.ValidateAll(r.schema.Types); err != nil {
@@ -274,7 +277,8 @@ func (r *resolver) typeOf(f declaration, pkg string, depth int) (*xtypes.Type, e
 		if m == nil {
 			return nil, f.at.errorf("unknown type %v%s", name, suggest(name))
 		}
-		if t, err = r.build(name, m, depth+1); err != nil {
+		t, err = r.build(name, m, depth+1)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -72,7 +72,8 @@ func (s *section) lines() iter.Seq2[cursor, int] {
 			c.number++
 			// Files that were joined with cat keep their byte order marks.
 			c.line = strings.TrimPrefix(strings.TrimSuffix(line, "\n"), "\uFEFF")
-			if end += len(line); !yield(c, end) {
+			end += len(line)
+			if !yield(c, end) {
 				return
 			}
 		}

@@ -68,7 +68,8 @@ func parseScalar(c *cursor, t *xtypes.Type, stops string) (v xtypes.Value, err e
 		v.Float, err = strconv.ParseFloat(text, 8*t.ScalarSize())
 	case t.Kind != xtypes.Bool:
 		// Decimal comes first, since ROS 2 reads 010 as ten.
-		if v.Int, err = parseInteger(text, 10, t); errors.Is(err, strconv.ErrSyntax) {
+		v.Int, err = parseInteger(text, 10, t)
+		if errors.Is(err, strconv.ErrSyntax) {
 			v.Int, err = parseInteger(text, 0, t)
 		}
 	case text == "1" || strings.EqualFold(text, "true"):

@@ -122,7 +122,8 @@ func (w *workspace) nameFile(path string) (typeName, error) {
 	for at := dir; name.pkg == "" && at != filepath.Dir(at); at = filepath.Dir(at) {
 		name.pkg = w.manifestName(at)
 	}
-	if name.pkg = cmp.Or(name.pkg, w.packageOf(dir)); name.pkg == "" || !isFolder(name.folder) {
+	name.pkg = cmp.Or(name.pkg, w.packageOf(dir))
+	if name.pkg == "" || !isFolder(name.folder) {
 		return name, fmt.Errorf("rosmsg: %s is in no package; it needs a package.xml above it", path)
 	}
 	if !isIdentifier(name.pkg) || !isIdentifier(name.base) {

@@ -2,7 +2,8 @@ package xtypes
 
 // compareKey checks that every key of the writer is one that the reader can hold.
 func (m *matcher) compareKey(at *place, r, w *Type) {
-	if r, w = r.Resolve(), w.Resolve(); r.Kind != w.Kind {
+	r, w = r.Resolve(), w.Resolve()
+	if r.Kind != w.Kind {
 		return
 	}
 	switch r.Kind {

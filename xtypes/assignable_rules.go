@@ -46,7 +46,8 @@ func (m *matcher) equivalent(r, w *Type) bool {
 
 // compareOutermost reports whether r and w have elements that remain to be compared.
 func (m *matcher) compareOutermost(at *place, r, w *Type, v view) bool {
-	if m.steps -= int64(1 + len(w.Dims)); m.steps < 0 {
+	m.steps -= int64(1 + len(w.Dims))
+	if m.steps < 0 {
 		return false
 	}
 	if r.Kind != w.Kind {

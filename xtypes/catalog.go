@@ -45,7 +45,8 @@ func (c *catalog) visit(t *Type) int {
 	if !t.isDeclared() {
 		return c.visitChildren(t)
 	}
-	if t = c.listed(t); c.index[t] != 0 {
+	t = c.listed(t)
+	if c.index[t] != 0 {
 		return c.index[t]
 	}
 	c.types = append(c.types, t)

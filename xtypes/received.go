@@ -163,7 +163,8 @@ func (b *builder) build(id []byte) (*Type, error) {
 
 // readGroup reads and verifies the TypeObjects that one hash covers.
 func (b *builder) readGroup(id hashID) error {
-	if id.index = 0; b.read[id] {
+	id.index = 0
+	if b.read[id] {
 		return nil
 	}
 	b.read[id] = true
@@ -185,7 +186,8 @@ func (b *builder) readGroup(id hashID) error {
 		for _, at := range r.selfReferences {
 			clear(draft[at : at+len(id.hash)])
 		}
-		if drafts = append(drafts, draft); id.index == id.length {
+		drafts = append(drafts, draft)
+		if id.index == id.length {
 			break
 		}
 	}
@@ -228,7 +230,8 @@ func settle(root *Type) error {
 // mergeDimensions turns an array of arrays into one array, as the model asks.
 func mergeDimensions(t *Type) error {
 	for t.Kind == Array && t.Elem.Kind == Array {
-		if t.Dims, t.Elem = append(t.Dims, t.Elem.Dims...), t.Elem.Elem; len(t.Dims) > MaxPlainDepth {
+		t.Dims, t.Elem = append(t.Dims, t.Elem.Dims...), t.Elem.Elem
+		if len(t.Dims) > MaxPlainDepth {
 			return errPlainDepth
 		}
 	}

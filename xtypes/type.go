@@ -162,7 +162,8 @@ func (t *Type) ImpliedID(i int) uint32 {
 		return 1
 	}
 	for base := t.Base; base != nil; base = base.Base {
-		if base = base.Resolve(); len(base.Members) > 0 {
+		base = base.Resolve()
+		if len(base.Members) > 0 {
 			return base.Members[len(base.Members)-1].ID + 1
 		}
 	}

@@ -17,7 +17,8 @@ func WithNames(types []*Type) []*Type {
 	n.nameAll = true
 	named := make([]*Type, len(types))
 	for i, t := range types {
-		if named[i] = n.copy(t, unnamed); named[i].Name == "" {
+		named[i] = n.copy(t, unnamed)
+		if named[i].Name == "" {
 			named[i] = n.typedef(named[i], unnamed)
 		}
 	}

@@ -144,7 +144,8 @@ func (d Dialect) identities(t *Type, e Equivalence) (*identities, error) {
 }
 
 func (d Dialect) topicIdentities(t *Type) (minimal, complete *identities, err error) {
-	if minimal, err = d.identities(t, Minimal); err != nil {
+	minimal, err = d.identities(t, Minimal)
+	if err != nil {
 		return nil, nil, err
 	}
 	if !t.isDeclared() {

@@ -65,7 +65,8 @@ func (r *objectReader) name() string {
 // hashID reads the rest of the identifier of a declared type.
 func (r *objectReader) hashID(code byte) (id hashID) {
 	hash := func(code byte) {
-		if id.equivalence = Equivalence(code); id.equivalence != Minimal && id.equivalence != Complete {
+		id.equivalence = Equivalence(code)
+		if id.equivalence != Minimal && id.equivalence != Complete {
 			r.failf(1, "%#02x does not start the identifier of a declared type", code)
 		}
 		copy(id.hash[:], r.Bytes(len(id.hash)))
@@ -78,7 +79,8 @@ func (r *objectReader) hashID(code byte) (id hashID) {
 		if hash(r.octet()); id.hash == r.component {
 			r.selfReferences = append(r.selfReferences, r.Pos-len(id.hash))
 		}
-		if id.length, id.index = uint32(r.Uint(4)), uint32(r.Uint(4)); id.index < 1 || id.index > id.length {
+		id.length, id.index = uint32(r.Uint(4)), uint32(r.Uint(4))
+		if id.index < 1 || id.index > id.length {
 			r.failf(4, "a component of %d types has no type %d", id.length, id.index)
 		}
 	})
@@ -124,7 +126,8 @@ func (r *objectReader) bounds(t *Type, size int) {
 		return
 	}
 	r.counted(func() {
-		if t.Dims = append(t.Dims, uint32(r.Uint(size))); len(t.Dims) > MaxPlainDepth {
+		t.Dims = append(t.Dims, uint32(r.Uint(size)))
+		if len(t.Dims) > MaxPlainDepth {
 			r.Fail(r.Pos-size, errPlainDepth)
 		}
 	})
@@ -236,7 +239,8 @@ func (r *objectReader) member(t *Type) Member {
 	} else {
 		m.Optional, m.MustUnderstand, m.Key = flags&isOptional != 0, flags&isMustUnderstand != 0, flags&isKey != 0
 	}
-	if m.Name = r.name(); r.Bool() {
+	m.Name = r.name()
+	if r.Bool() {
 		r.delimited(func() { r.annotations(&m) })
 	}
 	return m
@@ -252,7 +256,8 @@ func (r *objectReader) annotations(m *Member) {
 	if r.Bool() {
 		m.Max = r.number()
 	}
-	if m.Hashed = r.Bool(); m.Hashed {
+	m.Hashed = r.Bool()
+	if m.Hashed {
 		m.HashName = string(r.Text(0))
 	}
 }

@@ -251,7 +251,8 @@ func (w *objectWriter) optional(present bool, content func()) {
 
 // rangeKind returns the kind of number that @min and @max limit in t, or 0.
 func rangeKind(t *Type) Kind {
-	if t = t.Resolve(); t.Kind.IsInteger() || t.Kind.IsFloat() {
+	t = t.Resolve()
+	if t.Kind.IsInteger() || t.Kind.IsFloat() {
 		return t.Kind
 	}
 	return 0
@@ -308,7 +309,8 @@ func (w *objectWriter) bitfields(t *Type) {
 	for position := t.Bits(); t != nil; t = t.Base {
 		t = t.Resolve()
 		for _, f := range slices.Backward(t.Bitfields) {
-			if position -= f.Bits; f.Name != "" {
+			position -= f.Bits
+			if f.Name != "" {
 				fields = append(fields, placed{f, position})
 			}
 		}

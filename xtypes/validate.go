@@ -154,7 +154,8 @@ func findCycle(t *Type, follow func(*Type, *Member) bool, done map[*Type]bool) *
 			culprit = findCycle(m.Type, follow, done)
 		}
 	}
-	if done[t] = true; culprit != nil && culprit.Kind == Array {
+	done[t] = true
+	if culprit != nil && culprit.Kind == Array {
 		return t // The array's holder has a name to report.
 	}
 	return culprit
@@ -177,7 +178,8 @@ func checkElements(t *Type) error {
 
 func (v *validator) countInherited(t *Type) error {
 	for base := t.Base; base != nil; {
-		if v.inherited += 1 + len(base.Members); v.inherited > MaxInherited {
+		v.inherited += 1 + len(base.Members)
+		if v.inherited > MaxInherited {
 			return wire.Errorf(ErrLimit, "types inherit more than the limit of %d members in all (xtypes.MaxInherited)", MaxInherited)
 		}
 		if base.Kind == Alias {

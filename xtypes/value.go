@@ -74,7 +74,8 @@ func (t *Type) checkValue(v Value, enums enumValues) error {
 		if strings.Contains(v.Text, "\x00") {
 			return fmt.Errorf("%q contains a NUL", v.Text)
 		}
-		if length = len(v.Text); t.Kind == WString {
+		length = len(v.Text)
+		if t.Kind == WString {
 			if !utf8.ValidString(v.Text) {
 				return fmt.Errorf("%q is not valid UTF-8", v.Text)
 			}
@@ -116,7 +117,8 @@ func (t *Type) parseValue(text string) (v Value, err error) {
 		v.Int = int64(t.Literals[literal].Value)
 	case t.Kind == Bool:
 		var set bool
-		if set, err = strconv.ParseBool(text); set {
+		set, err = strconv.ParseBool(text)
+		if set {
 			v.Int = 1
 		}
 	case t.Kind.IsFloat():
@@ -225,7 +227,8 @@ func unquote(text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if rest = tail; multibyte {
+		rest = tail
+		if multibyte {
 			out = append(out, string(r)...)
 		} else {
 			out = append(out, byte(r))

@@ -189,7 +189,8 @@ func (c *fieldCompiler) followArray(t *xtypes.Type, text string, index int, rest
 // appendPath appends the JSON of what steps lead to in v, which is null if it is not there.
 func appendPath(dst []byte, v dynamic.Value, steps []step) (_ []byte, err error) {
 	s := steps[0]
-	if v, err = v.At(s.path); err != nil {
+	v, err = v.At(s.path)
+	if err != nil {
 		return append(dst, "null"...), nil
 	}
 	switch s.take {
@@ -209,7 +210,8 @@ func appendPath(dst []byte, v dynamic.Value, steps []step) (_ []byte, err error)
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		if dst, err = appendPath(dst, v.Index(i), steps[1:]); err != nil {
+		dst, err = appendPath(dst, v.Index(i), steps[1:])
+		if err != nil {
 			return dst, err
 		}
 	}

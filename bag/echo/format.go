@@ -26,7 +26,8 @@ func newFormat(c *bag.Channel, codec *dynamic.Codec, o *Options) (*format, error
 		return f, nil
 	}
 	var err error
-	if f.fields, err = compileFields(codec.Type(), o.Fields, o.CSV); err != nil {
+	f.fields, err = compileFields(codec.Type(), o.Fields, o.CSV)
+	if err != nil {
 		return nil, fmt.Errorf("echo: topic %q: %w", c.Topic, err)
 	}
 	return f, nil
@@ -81,7 +82,8 @@ func (f *format) appendObject(dst []byte, v dynamic.Value) (_ []byte, err error)
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		if dst, err = appendPath(append(dst, field.jsonKey...), v, field.steps); err != nil {
+		dst, err = appendPath(append(dst, field.jsonKey...), v, field.steps)
+		if err != nil {
 			return dst, err
 		}
 	}
@@ -101,7 +103,8 @@ func (f *format) appendRow(dst []byte, m *bag.Message, v dynamic.Value) (_ []byt
 	for _, field := range f.fields {
 		dst = append(dst, ',')
 		start := len(dst)
-		if dst, err = appendPath(dst, v, field.steps); err != nil {
+		dst, err = appendPath(dst, v, field.steps)
+		if err != nil {
 			return dst, err
 		}
 		switch value := dst[start:]; value[0] {

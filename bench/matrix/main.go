@@ -55,7 +55,8 @@ func generate(dir string, flags cell.Flags, args []string) (*exec.Cmd, error) {
 	}
 	if flags.Profile != "" { // its lines may be read
 		var err error
-		if source, err = format.Source(source); err != nil {
+		source, err = format.Source(source)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -66,7 +66,8 @@ func (c Config) Compare(cases ...Case) ([]Result, error) {
 			}
 			var err error
 			if round == 0 {
-				if best[i], err = c.warmUp(one); err != nil {
+				best[i], err = c.warmUp(one)
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -41,7 +41,8 @@ func Profile(path string, work func() error) error {
 	if err != nil {
 		return err
 	}
-	if err = pprof.StartCPUProfile(file); err == nil {
+	err = pprof.StartCPUProfile(file)
+	if err == nil {
 		err = work()
 		pprof.StopCPUProfile()
 	}

@@ -39,7 +39,8 @@ func start(cmd *exec.Cmd, payloads [][]byte, check Check) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.in, err = cmd.StdinPipe(); err != nil {
+	p.in, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {

@@ -51,7 +51,8 @@ func newBatch(t typed, values []any, opts []cdr.Option) (Batch, error) {
 // next is the index after i in a rotation. An iterator would read better, but is
 // not inlined here.
 func next(i, count int) int {
-	if i++; i == count {
+	i++
+	if i == count {
 		return 0
 	}
 	return i

@@ -110,12 +110,14 @@ func (f *bagFlags) filters(b *bag.Bag, topics []string) ([]bag.Filter, error) {
 	var start, end time.Time
 	var err error
 	if f.start != "" {
-		if start, err = b.ParseTime(f.start); err != nil {
+		start, err = b.ParseTime(f.start)
+		if err != nil {
 			return nil, fmt.Errorf("--start: %w", err)
 		}
 	}
 	if f.end != "" {
-		if end, err = b.ParseTime(f.end); err != nil {
+		end, err = b.ParseTime(f.end)
+		if err != nil {
 			return nil, fmt.Errorf("--end: %w", err)
 		}
 		if end.Before(start) {

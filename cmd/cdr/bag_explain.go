@@ -53,7 +53,8 @@ func explainMessage(w io.Writer, m *bag.Message, table *tableFlags) error {
 	}
 	out := bufio.NewWriter(w)
 	_, _ = fmt.Fprintf(out, "%s at %s: %s\n", printable(m.Topic), bag.AppendTime(nil, m.LogTime), printable(m.Channel.Type)) // Flush tells
-	if err = m.Fault(table.write(out, codec, m.Data)); err != nil {
+	err = m.Fault(table.write(out, codec, m.Data))
+	if err != nil {
 		err = rejection{err}
 	}
 	return cmp.Or(out.Flush(), err)

@@ -67,10 +67,12 @@ type verdict struct {
 }
 
 func judge(cmd *cobra.Command, reader, writer *endpointFlags) (v verdict, err error) {
-	if v.reader, err = reader.endpoint(cmd); err != nil {
+	v.reader, err = reader.endpoint(cmd)
+	if err != nil {
 		return v, err
 	}
-	if v.writer, err = writer.endpoint(cmd); err != nil {
+	v.writer, err = writer.endpoint(cmd)
+	if err != nil {
 		return v, err
 	}
 	if err := xtypes.Match(v.reader, v.writer); err != nil && !errors.As(err, &v.mismatch) {

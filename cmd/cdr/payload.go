@@ -156,7 +156,8 @@ func (f *payloadFlags) encode(codec *dynamic.Codec, s *stream) error {
 	var payload []byte
 	hexOut := hex.NewEncoder(s.out)
 	handle := func(text []byte) (err error) {
-		if payload, err = codec.AppendPayload(payload[:0], text); err != nil {
+		payload, err = codec.AppendPayload(payload[:0], text)
+		if err != nil {
 			return err
 		}
 		if !f.hex {

@@ -80,7 +80,8 @@ func (f *schemaFlags) completeType(cmd *cobra.Command, _ []string, _ string) ([]
 	schema, separator := rosmsg.StandardSchema(), "/"
 	if f.path != "" {
 		var err error
-		if schema, _, err = f.load(cmd); err != nil {
+		schema, _, err = f.load(cmd)
+		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		separator = "::"
@@ -153,7 +154,8 @@ func (f *schemaFlags) read() (src []byte, isRegular bool, err error) {
 		return nil, false, err
 	}
 	limit := int64(max(f.maxSize, idl.DefaultMaxSize))
-	if src, err = io.ReadAll(io.LimitReader(file, max(limit, limit+1))); int64(len(src)) > limit {
+	src, err = io.ReadAll(io.LimitReader(file, max(limit, limit+1)))
+	if int64(len(src)) > limit {
 		err = fmt.Errorf("%s is larger than the limit of %d bytes; raise --max-schema-size", f.path, limit)
 	}
 	if err == nil && !info.Mode().IsRegular() {

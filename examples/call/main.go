@@ -64,7 +64,8 @@ func call(ctx context.Context, p Point) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	var result Polar
-	if err = polar.Call(ctx, &p, &result); err == nil {
+	err = polar.Call(ctx, &p, &result)
+	if err == nil {
 		fmt.Printf("range %g, bearing %.3f rad\n", result.Range, result.Bearing)
 	}
 	return errors.Join(err, polar.Close())

@@ -52,7 +52,8 @@ func exchange(peer *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
-	if request, err = cdr.Append(request, &status, cdr.Native); err != nil {
+	request, err = cdr.Append(request, &status, cdr.Native)
+	if err != nil {
 		return err
 	}
 

@@ -59,7 +59,8 @@ func read(ctx context.Context, imu *ipc.Variable[Sample]) (err error) {
 	var s Sample
 	var stamp ipc.Stamp
 	for {
-		if stamp, err = imu.Wait(ctx, stamp, &s); err != nil {
+		stamp, err = imu.Wait(ctx, stamp, &s)
+		if err != nil {
 			return err
 		}
 		fmt.Printf("sample %d: gyro %.2f, accel %.2f, %v old\n", s.Serial, s.Gyro, s.Accel, stamp.Age())

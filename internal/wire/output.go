@@ -148,7 +148,8 @@ func (o *Output) Count(what string, n int, bound uint32) bool {
 
 // Within checks a length against a bound, which is 0 for none.
 func (o *Output) Within(what string, n int, bound uint32) bool {
-	if bound = Limit(bound); uint64(n) > uint64(bound) {
+	bound = Limit(bound)
+	if uint64(n) > uint64(bound) {
 		return o.Fail(overBound(what, uint64(n), bound))
 	}
 	return true

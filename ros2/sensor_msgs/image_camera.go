@@ -76,7 +76,8 @@ func yuvReader(yAt, uAt int) imageReader {
 func bayerReader(redAt int) imageReader {
 	// sides returns the two rows or columns of the square at i: that with red, and that with blue.
 	sides := func(i, count, parity int) (red, blue int) {
-		if i = min(i, count-2); i%2 == parity {
+		i = min(i, count-2)
+		if i%2 == parity {
 			return i, i + 1
 		}
 		return i + 1, i

@@ -62,7 +62,8 @@ func newPointReader[P any](m *PointCloud2) (*pointReader[P], error) {
 	if m.IsBigendian {
 		order = cdr.BigEndian
 	}
-	if r.one, err = cdr.ForWriter[P](writer, cdr.Packed, order); err != nil {
+	r.one, err = cdr.ForWriter[P](writer, cdr.Packed, order)
+	if err != nil {
 		return nil, err
 	}
 	r.block, err = cdr.ForWriter[[blockSize]P](arrayOf(writer, blockSize), cdr.Packed, order)

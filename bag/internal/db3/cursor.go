@@ -64,7 +64,8 @@ func (c *Cursor) prepare() (err error) {
 	if c.conn != nil {
 		return nil
 	}
-	if c.conn, err = c.file.connect(); err != nil {
+	c.conn, err = c.file.connect()
+	if err != nil {
 		return err
 	}
 	condition := `id = ?`

@@ -137,7 +137,8 @@ func (s *scanner) addRecord(op opcode, record Extent, end int64) error {
 // since those of a cut chunk cover messages that are lost.
 func (s *scanner) addChunk(span Span) (err error) {
 	s.Progress(float64(span.Offset) / float64(s.Size))
-	if s.plain, err = s.records(s.plain, &span); err != nil {
+	s.plain, err = s.records(s.plain, &span)
+	if err != nil {
 		return atByte("chunk", span.Offset, err)
 	}
 	span.First, span.Size = math.MaxUint64, uint64(len(s.plain))

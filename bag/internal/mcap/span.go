@@ -176,7 +176,8 @@ func (f *File) decompress(buf []byte, h chunkHeader, limit int) (plain []byte, e
 	}
 	packed := packedBuffers.Get().(*[]byte)
 	defer packedBuffers.Put(packed)
-	if *packed, err = f.read(*packed, h.records); err != nil {
+	*packed, err = f.read(*packed, h.records)
+	if err != nil {
 		return buf[:0], err
 	}
 	return decode(buf[:0], *packed, h.size, limit)

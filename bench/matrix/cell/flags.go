@@ -47,7 +47,8 @@ func ParseFlags(args []string) (f Flags, err error) {
 	if err != nil {
 		return f, err
 	}
-	if f.Cells = Select(pattern, *every); f.Cells == nil {
+	f.Cells = Select(pattern, *every)
+	if f.Cells == nil {
 		return f, fmt.Errorf("no cell matches %q; see -list, or try -every", pattern)
 	}
 	if f.Rounds == 0 {

@@ -124,14 +124,17 @@ func (s *State) loadDynamic() error {
 	if err != nil {
 		return err
 	}
-	if s.Dynamic, err = dynamic.New(t, s.Options...); err != nil {
+	s.Dynamic, err = dynamic.New(t, s.Options...)
+	if err != nil {
 		return err
 	}
 	for i, payload := range s.Payloads {
-		if s.DynamicValues[i], err = s.Dynamic.Decode(payload); err != nil {
+		s.DynamicValues[i], err = s.Dynamic.Decode(payload)
+		if err != nil {
 			return err
 		}
-		if s.Texts[i], err = s.Dynamic.AppendJSON(nil, payload); err != nil {
+		s.Texts[i], err = s.Dynamic.AppendJSON(nil, payload)
+		if err != nil {
 			return err
 		}
 	}

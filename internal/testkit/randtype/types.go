@@ -229,7 +229,8 @@ func canBeKey(t *xtypes.Type) bool {
 }
 
 func hasConstants(t *xtypes.Type) bool {
-	if t = t.Resolve(); t.Kind == xtypes.Array || t.Kind == xtypes.Sequence {
+	t = t.Resolve()
+	if t.Kind == xtypes.Array || t.Kind == xtypes.Sequence {
 		return hasConstants(t.Elem)
 	}
 	return t.Kind <= xtypes.Bitset
@@ -251,7 +252,8 @@ func (g *Generator) annotate(m *xtypes.Member) {
 
 // add appends a member, with an id that is free.
 func (g *Generator) add(t *xtypes.Type, m xtypes.Member) {
-	if m.Hashed = g.sometimes(MemberIDs, 12); m.Hashed && g.oneIn(2) {
+	m.Hashed = g.sometimes(MemberIDs, 12)
+	if m.Hashed && g.oneIn(2) {
 		m.HashName = g.name("h")
 	}
 	earlier := slices.Clone(t.AllMembers())

@@ -167,7 +167,8 @@ func checkDecode(payload []byte, want any, reused reusedValues, opts []cdr.Optio
 	}
 	aliased := reflect.New(t).Interface()
 	err := cdr.Unmarshal(payload, aliased, append(slices.Clone(opts), cdr.ZeroCopy)...)
-	if err = errors.Join(err, checkEqual(aliased, want)); err != nil {
+	err = errors.Join(err, checkEqual(aliased, want))
+	if err != nil {
 		return fmt.Errorf("Unmarshal with ZeroCopy: %w", err)
 	}
 	return nil
