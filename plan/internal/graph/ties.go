@@ -76,8 +76,9 @@ func (g *Graph) findTies(v *Vendors) {
 		v.StreamTie = f.cause
 	}
 	v.StreamTie = cmp.Or(v.Tie, v.StreamTie)
-	// A parameter moves the origin for some values only, which the drifts do not follow.
-	v.AlwaysAsk = v.AlwaysAsk || v.Tie != "" || f.stepsLeft < 0 || slices.Contains(v.Differences, xtypes.ParameterOrigin)
+	// The drifts take a parameter to move the origin always. Where it does not, another difference may tie.
+	hidesAnother := slices.Contains(v.Differences, xtypes.ParameterOrigin) && len(DifferencesOf(xtypes.FastDDS, v.Differences)) > 1
+	v.AlwaysAsk = v.AlwaysAsk || v.Tie != "" || f.stepsLeft < 0 || hidesAnother
 }
 
 func (f *tieFinder) tieIf(tied bool) {
