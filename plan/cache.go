@@ -19,7 +19,7 @@ type Cache struct {
 	Compile func(t reflect.Type, intSize int) (*Plan, error)
 	Hooks   Hooks
 
-	types  unsafe.Cache[goType]
+	chains [1 << 10]atomic.Pointer[listedCodec]
 	plans  sync.Map // of *Plan, by planKey
 	ledger alloc.Ledger
 }
@@ -29,20 +29,16 @@ type planKey struct {
 	intSize int
 }
 
-// goType is what is known of a type that arrives in an interface.
-type goType struct {
-	// codecs lists one for each set of options that the type has come with.
-	codecs    *atomic.Pointer[listedCodec]
+// listedCodec is the Codec of a type that arrives in an interface, with one set of options.
+type listedCodec struct {
+	Codec
+	typeKey uintptr
+	// key is the flags of the options, or noKey.
+	key       flags
 	isPointer bool
 	// inWord marks another type that an interface holds in its data word, such as a map.
 	inWord bool
-}
-
-type listedCodec struct {
-	Codec
-	// key is the flags of the options, or noKey.
-	key  flags
-	next *listedCodec
+	next   *listedCodec
 }
 
 // noKey equals no options' flags. It marks a Codec that takes more than those to find or to use:
@@ -73,56 +69,63 @@ func (c *Cache) Plan(t reflect.Type, o *Options) (*Plan, error) {
 	return known.(*Plan), nil
 }
 
-// listed returns the type of v and its Codec, if that needs no more than a comparison of flags.
-func (c *Cache) listed(v any, opts []Option) (t *goType, codec *listedCodec) {
-	inline.Do(func() {
-		t = c.types.Load(unsafe.TypeKey(v))
-		if t == nil {
-			return
-		}
-		key := flagsOf(opts)
-		for codec = t.codecs.Load(); codec != nil && codec.key != key; {
-			codec = codec.next
-		}
-	})
-	return t, codec
+// chain returns the list for a type and a key. Type descriptors lie at least 32 bytes apart.
+func (c *Cache) chain(typeKey uintptr, key flags) *atomic.Pointer[listedCodec] {
+	return &c.chains[(typeKey/32+uintptr(key))%uintptr(len(c.chains))]
 }
 
-// find returns the type of v and its Codec in any case.
-func (c *Cache) find(v any, opts []Option) (*goType, *Codec, error) {
-	o, t := Resolve(opts), c.types.Load(unsafe.TypeKey(v))
-	count := 0
-	if t != nil {
-		for known := t.codecs.Load(); known != nil; known, count = known.next, count+1 {
-			if known.options == o {
-				return t, &known.Codec, nil
+// listed returns the Codec for v, if that needs no more than a comparison of flags.
+func (c *Cache) listed(v any, opts []Option) (codec *listedCodec) {
+	inline.Do(func() {
+		typeKey, key := unsafe.TypeKey(v), flags(0)
+		if len(opts) > 0 {
+			key = flagsOf(opts)
+		}
+		for codec = c.chain(typeKey, key).Load(); codec != nil; codec = codec.next {
+			if codec.typeKey == typeKey && codec.key == key {
+				return
 			}
 		}
+	})
+	return codec
+}
+
+// find returns the Codec for v in any case.
+func (c *Cache) find(v any, opts []Option) (*listedCodec, error) {
+	if known := c.listed(v, opts); known != nil {
+		return known, nil
 	}
-	typ := reflect.TypeOf(v)
-	p, err := c.Plan(typ, &o)
+	o, typeKey, count := Resolve(opts), unsafe.TypeKey(v), 0
+	for known := c.chain(typeKey, noKey).Load(); known != nil; known = known.next {
+		if known.typeKey == typeKey && known.options == o {
+			return known, nil
+		}
+		if known.typeKey == typeKey {
+			count++
+		}
+	}
+	t := reflect.TypeOf(v)
+	p, err := c.Plan(t, &o)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if t == nil {
-		isPointer := typ.Kind() == reflect.Pointer
-		t = c.types.Store(unsafe.TypeKey(v), goType{new(atomic.Pointer[listedCodec]), isPointer, !isPointer && unsafe.PointerShaped(typ)})
-	}
-	added := &listedCodec{Codec: p.Codec(&o), key: flagsOf(opts), next: t.codecs.Load()}
-	added.byValue = !t.isPointer && !t.inWord
-	if added.key&limitBits != 0 || t.inWord {
+	added := &listedCodec{Codec: p.Codec(&o), typeKey: typeKey, key: flagsOf(opts), isPointer: t.Kind() == reflect.Pointer}
+	added.inWord = !added.isPointer && unsafe.PointerShaped(t)
+	added.byValue = !added.isPointer && !added.inWord
+	if added.key&limitBits != 0 || added.inWord {
 		added.key = noKey
 	}
-	if count < maxListedCodecs || added.key != noKey {
-		t.codecs.CompareAndSwap(added.next, added) // or else a later call adds it
+	if chain := c.chain(typeKey, added.key); count < maxListedCodecs || added.key != noKey {
+		added.next = chain.Load()
+		chain.CompareAndSwap(added.next, added) // or else a later call adds it
 	}
-	return t, &added.Codec, nil
+	return added, nil
 }
 
 // Source returns the Codec and the address of a value to encode.
 func (c *Cache) Source(v any, opts []Option) (codec *Codec, value unsafe.Pointer, err error) {
 	inline.Loop(func() {
-		if _, listed := c.listed(v, opts); listed != nil {
+		if listed := c.listed(v, opts); listed != nil {
 			codec, value = &listed.Codec, unsafe.DataWord(v)
 		} else {
 			codec, value, err = c.findSource(v, opts)
@@ -132,12 +135,15 @@ func (c *Cache) Source(v any, opts []Option) (codec *Codec, value unsafe.Pointer
 }
 
 func (c *Cache) findSource(v any, opts []Option) (*Codec, unsafe.Pointer, error) {
-	t, codec, err := c.find(v, opts)
-	if err != nil || !t.inWord {
-		return codec, unsafe.DataWord(v), err
+	codec, err := c.find(v, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !codec.inWord {
+		return &codec.Codec, unsafe.DataWord(v), nil
 	}
 	if box := unsafe.Box(v); box != nil {
-		return codec, box, nil
+		return &codec.Codec, box, nil
 	}
 	return nil, nil, codec.usual.plan.fault("compile", fieldpath.Path{}, -1, wire.Errorf(wire.ErrType, "a local func cannot be passed by value; pass &v"))
 }
@@ -145,7 +151,7 @@ func (c *Cache) findSource(v any, opts []Option) (*Codec, unsafe.Pointer, error)
 // Target returns the Codec and the address of a value to decode into.
 func (c *Cache) Target(v any, opts []Option) (codec *Codec, value unsafe.Pointer, err error) {
 	inline.Loop(func() {
-		if t, listed := c.listed(v, opts); listed != nil && t.isPointer {
+		if listed := c.listed(v, opts); listed != nil && listed.isPointer {
 			codec = &listed.Codec
 		} else {
 			codec, err = c.findTarget(v, opts)
@@ -155,9 +161,12 @@ func (c *Cache) Target(v any, opts []Option) (codec *Codec, value unsafe.Pointer
 }
 
 func (c *Cache) findTarget(v any, opts []Option) (*Codec, error) {
-	t, codec, err := c.find(v, opts)
-	if err != nil || t.isPointer {
-		return codec, err
+	codec, err := c.find(v, opts)
+	if err != nil {
+		return nil, err
+	}
+	if codec.isPointer {
+		return &codec.Codec, nil
 	}
 	return nil, codec.usual.plan.fault("decode", fieldpath.Path{}, -1, wire.Errorf(wire.ErrType, "not a pointer; pass &v"))
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"sync"
 
+	"github.com/cdr/cdr/internal/inline"
 	"github.com/cdr/cdr/internal/wire"
 	"github.com/cdr/cdr/plan/internal/fieldpath"
 	"github.com/cdr/cdr/unsafe"
@@ -89,32 +90,39 @@ func (c *Codec) Marshal(v unsafe.Pointer) ([]byte, error) {
 // error it returns dst as given. A small message spends much of its time getting to its first
 // op, so the usual call goes straight there, and one that needs no op does without a state.
 func (c *Codec) encode(dst []byte, v unsafe.Pointer, whenFull wire.Overflow) (payload []byte, dropped int, err error) {
-	r := c.usual
-	if cap(dst)-len(dst) < c.minRoom || v == nil {
-		return c.encodeChecked(dst, v, whenFull)
-	}
-	// minRoom leaves a byte after the header, so both addresses are inside dst's memory.
-	start, origin := unsafe.Base(dst), len(dst)+r.headerSize
-	if r.headerSize > 0 {
-		unsafe.Store32(unsafe.Shift(start, len(dst)), r.header)
-	}
-	if r.copySize > 0 {
-		unsafe.CopyShort(unsafe.Shift(start, origin), v, uintptr(r.copySize))
-		return unsafe.Extend(dst, r.headerSize+r.copySize), 0, nil
-	}
-	if r.fixed != nil && r.fixed.write(unsafe.Shift(start, origin), v, 1) {
-		return unsafe.Extend(dst, r.headerSize+r.fixed.Size), 0, nil
-	}
-	var e encoder
-	e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
-	e.Format, e.Overflow, e.root, e.options = r.format, whenFull, r, unsafe.HideOf(&c.options)
-	at := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
-	at = unsafe.HideOf(&e).execute(r.start, at)
-	e.user.release()
-	if e.Err != nil {
-		return dst, 0, r.plan.fault("encode", e.path, e.Offset()-len(dst), e.Err)
-	}
-	return unsafe.Extend(e.Buf, int(at.pos-at.end)), e.Dropped, nil
+	inline.Frame(func() {
+		r := c.usual
+		if cap(dst)-len(dst) < c.minRoom || v == nil {
+			payload, dropped, err = c.encodeChecked(dst, v, whenFull)
+			return
+		}
+		// minRoom leaves a byte after the header, so both addresses are inside dst's memory.
+		start, origin := unsafe.Base(dst), len(dst)+r.headerSize
+		if r.headerSize > 0 {
+			unsafe.Store32(unsafe.Shift(start, len(dst)), r.header)
+		}
+		if r.copySize > 0 {
+			unsafe.CopyShort(unsafe.Shift(start, origin), v, uintptr(r.copySize))
+			payload = unsafe.Extend(dst, r.headerSize+r.copySize)
+			return
+		}
+		if r.fixed != nil && r.fixed.write(unsafe.Shift(start, origin), v, 1) {
+			payload = unsafe.Extend(dst, r.headerSize+r.fixed.Size)
+			return
+		}
+		var e encoder
+		e.Buf, e.Origin = unsafe.Extend(dst, cap(dst)-len(dst)), origin
+		e.Format, e.Overflow, e.root, e.options = r.format, whenFull, r, unsafe.HideOf(&c.options)
+		at := cursor{unsafe.Hide(v), unsafe.Shift(start, origin&7), uintptr(origin &^ 7), uintptr(cap(dst) - origin&7)}
+		at = unsafe.HideOf(&e).execute(r.start, at)
+		e.user.release()
+		if e.Err != nil {
+			payload, err = dst, r.plan.fault("encode", e.path, e.Offset()-len(dst), e.Err)
+			return
+		}
+		payload, dropped = unsafe.Extend(e.Buf, int(at.pos-at.end)), e.Dropped
+	})
+	return payload, dropped, err
 }
 
 // encodeChecked is encode for any call.

@@ -179,11 +179,6 @@ func failedIn(p *fieldpath.Path, leaf *fieldpath.Step) (*op, cursor) {
 	return nil, cursor{}
 }
 
-// writeByFallback is the writeFunc of an op that only reads.
-func writeByFallback(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	return o.fallback, cursor{value, base, pos, end}
-}
-
 // walkOp has the walker do its leaves.
 type walkOp struct {
 	op
@@ -234,4 +229,14 @@ func readLeaves(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder)
 		return nil, d.cursor(value)
 	}
 	return o.next, d.cursor(value)
+}
+
+// readByFallback serves an op that is only another's fallback for writing.
+func readByFallback(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *decoder) (*op, cursor) {
+	return o.fallback, cursor{value, base, pos, end}
+}
+
+// writeByFallback is the writeFunc of an op that only reads.
+func writeByFallback(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	return o.fallback, cursor{value, base, pos, end}
 }

@@ -55,9 +55,8 @@ type copyOp struct {
 	block                 block
 }
 
-func matchCopy(c *compiler, leaves []leaf, at phase) match {
-	var a copyOp
-	count := 0
+// copyAt returns the copy that leaves start with, how many it takes, and the phase after it.
+func (c *compiler) copyAt(leaves []leaf, at phase) (a copyOp, count int, _ phase) {
 	for ; count < len(leaves) && leaves[count].isPlain(); count++ {
 		l, size := &leaves[count], uintptr(a.block.size)
 		b, isBool := c.blockOf(l.node), l.is(graph.Bool)
@@ -84,10 +83,15 @@ func matchCopy(c *compiler, leaves []leaf, at phase) match {
 		a.block.size += b.size
 		at = at.after(b.size, b.align)
 	}
+	return a, count, at
+}
+
+func matchCopy(c *compiler, leaves []leaf, at phase) match {
+	a, count, after := c.copyAt(leaves, at)
 	if a.block.size == a.block.swapWidth && a.block.size <= 8 { // nothing, or one number for matchScalar
 		return match{}
 	}
-	return match{count, at, func(o op) *op {
+	return match{count, after, func(o op) *op {
 		a.op, a.placement = o, placed(a.block.size, a.block.align)
 		a.pickFunctions()
 		return &a.op

@@ -15,11 +15,12 @@ import (
 // program does one element, and serves where there is no such form or it cannot go on. Elements
 // that are sameBytes need none.
 type rows struct {
-	sameBytes block
-	fixed     *Fixed
-	strings   stringRun
-	program   *op
-	stride    uintptr
+	sameBytes   block
+	fixed       *Fixed
+	strings     stringRun
+	program     *op
+	stride      uintptr
+	hasBulkForm bool // fixed or strings
 }
 
 // findRows returns the rows of the collection n, and keeps them in its code.
@@ -49,6 +50,7 @@ func (c *compiler) findRows(n *graph.Node) *rows {
 			r.strings = run
 		}
 	}
+	r.hasBulkForm = r.fixed != nil || r.strings.count > 0
 	c.need(n.Elem, &r.program)
 	return r
 }
@@ -70,23 +72,26 @@ const maxStringRows = 64
 // rows writes count elements, at least 1, from c.value on. It returns how many it did not
 // complete, which is 0 unless there was an error.
 func (e *encoder) rows(r *rows, c cursor, count int) (cursor, int) {
-	if r.fixed != nil || r.strings.count > 0 {
-		c, count = e.bulkRows(r, c, count)
-		if count == 0 || e.Err != nil {
-			return c, count
+	inline.Loop(func() {
+		if r.hasBulkForm {
+			c, count = e.bulkRows(r, c, count)
+			if count == 0 || e.Err != nil {
+				return
+			}
 		}
-	}
-	for {
-		c = e.execute(r.program, c)
-		if e.Err != nil {
-			return c, count
+		for {
+			c = e.execute(r.program, c)
+			if e.Err != nil {
+				return
+			}
+			count--
+			if count == 0 {
+				return
+			}
+			c.value = unsafe.Add(c.value, r.stride)
 		}
-		count--
-		if count == 0 {
-			return c, 0
-		}
-		c.value = unsafe.Add(c.value, r.stride)
-	}
+	})
+	return c, count
 }
 
 // bulkRows is rows for those with a bulk form. It stops before a batch that may have a fault.
@@ -127,23 +132,26 @@ func (e *encoder) bulkRows(r *rows, c cursor, count int) (cursor, int) {
 
 // rows reads count elements, as the encoder's writes them.
 func (d *decoder) rows(r *rows, c cursor, count int) (cursor, int) {
-	if r.fixed != nil || r.strings.count > 0 {
-		c, count = d.bulkRows(r, c, count)
-		if count == 0 || d.Err != nil {
-			return c, count
+	inline.Loop(func() {
+		if r.hasBulkForm {
+			c, count = d.bulkRows(r, c, count)
+			if count == 0 || d.Err != nil {
+				return
+			}
 		}
-	}
-	for {
-		c = d.execute(r.program, c)
-		if d.Err != nil {
-			return c, count
+		for {
+			c = d.execute(r.program, c)
+			if d.Err != nil {
+				return
+			}
+			count--
+			if count == 0 {
+				return
+			}
+			c.value = unsafe.Add(c.value, r.stride)
 		}
-		count--
-		if count == 0 {
-			return c, 0
-		}
-		c.value = unsafe.Add(c.value, r.stride)
-	}
+	})
+	return c, count
 }
 
 func (d *decoder) bulkRows(r *rows, c cursor, count int) (cursor, int) {
@@ -198,7 +206,29 @@ func matchSequence(c *compiler, leaves []leaf, _ phase) match {
 	if !c.isSequence(&leaves[0]) {
 		return match{}
 	}
-	return match{1, anywhere, func(o op) *op { return &new(c.newSequenceOp(o.running(writeSequence, readSequence), &leaves[0])).op }}
+	return match{1, anywhere, func(o op) *op {
+		a := c.newSequenceOp(o.running(writeSequence, readSequence), &leaves[0])
+		if a.rows.strings.count > 0 {
+			general := a
+			general.read = readByFallback
+			a.write, a.fallback = writeStringRows, &general.op
+		}
+		return &a.op
+	}}
+}
+
+// writeStringRows takes a short sequence of short strings, with no call.
+func writeStringRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	a, c := o.as[sequenceOp](), cursor{value, base, pos, end}
+	s, run := (*unsafe.Slice)(c.field(o)), &a.rows.strings
+	next := a.putCount(c, s.Len)
+	if next > 0 && s.Len > 0 && s.Len <= maxStringRows {
+		next = run.writeAllShort(cursor{s.Data, base, next, end}, s.Len*run.count)
+	}
+	if next == 0 || s.Len > maxStringRows {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
 }
 
 // putCount writes a sequence's length, and returns the position after it, or else 0.
@@ -285,6 +315,8 @@ type copyRowsOp struct {
 	shortCount uintptr
 	account    *alloc.Account
 	surplus    int32
+	// beforeAnother is set if the next op is a short one of these too, so that one call runs both.
+	beforeAnother bool
 }
 
 func matchCopyRows(c *compiler, leaves []leaf, _ phase) match {
@@ -300,62 +332,75 @@ func matchCopyRows(c *compiler, leaves []leaf, _ phase) match {
 		}
 		fast := *general
 		fast.op, fast.account, fast.surplus = o.running(writeShortRows, readShortRows), l.node.Account, l.node.Surplus
+		fast.beforeAnother, c.lastShortRows = o.next != nil && o.next == c.lastShortRows, &fast.op
 		fast.fallback, fast.shortCount = &general.op, min(uintptr(fast.bound), unsafe.MaxShort/fast.elem.size)
 		return &fast.op
 	}}
 }
 
 func writeShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
-	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
-	count := uintptr(s.Len)
-	if count == 0 && at+4 <= end {
-		c.padWord()
-		unsafe.Store32(c.wire(at), 0)
-		return o.next, c.movedTo(at + 4)
+	for c := (cursor{value, base, pos, end}); ; o = o.next {
+		a := o.as[copyRowsOp]()
+		s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
+		count := uintptr(s.Len)
+		if count == 0 && at+4 <= end {
+			c.padWord()
+			unsafe.Store32(c.wire(at), 0)
+			c.pos = at + 4
+		} else {
+			start, _ := a.elem.place(at + 4)
+			size := count * a.elem.size
+			if count-1 >= a.shortCount || start+size > end {
+				return o.fallback, c
+			}
+			c.padWord()
+			unsafe.Store32(c.wire(start-4), 0) // the padding, or else the length's place
+			unsafe.Store32(c.wire(at), uint32(count))
+			unsafe.CopyShort(c.wire(start), s.Data, size)
+			c.pos = start + size
+		}
+		if !a.beforeAnother {
+			return o.next, c
+		}
 	}
-	start, _ := a.elem.place(at + 4)
-	size := count * a.elem.size
-	if count-1 >= a.shortCount || start+size > end {
-		return o.fallback, c
-	}
-	c.padWord()
-	unsafe.Store32(c.wire(start-4), 0) // the padding, or else the length's place
-	unsafe.Store32(c.wire(at), uint32(count))
-	unsafe.CopyShort(c.wire(start), s.Data, size)
-	return o.next, c.movedTo(start + size)
 }
 
 // readShortRows only fills memory that the slice or the block already has. Such elements hold no
 // pointer and no unserialized state, and cost nothing against the limits.
 func readShortRows(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder) (*op, cursor) {
-	a, c := o.as[copyRowsOp](), cursor{value, base, pos, end}
-	s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
-	if at+4 > end || a.account.MayHoldPacket() {
-		return o.fallback, c
-	}
-	count := uintptr(unsafe.Load32(c.wire(at)))
-	if count == 0 {
-		s.Len = 0
-		d.surplus += a.surplus
-		return o.next, c.movedTo(at + 4)
-	}
-	start, _ := a.elem.place(at + 4)
-	size := count * a.elem.size
-	if count > a.shortCount || start+size > end {
-		return o.fallback, c
-	}
-	if count > uintptr(s.Cap) {
-		if size > min(d.block.Room, alloc.MaxPiece) || d.guardSize == guardsAll { // ZeroCopy may borrow instead
+	for c := (cursor{value, base, pos, end}); ; o = o.next {
+		a := o.as[copyRowsOp]()
+		s, at := (*unsafe.Slice)(c.field(o)), c.nextWord()
+		if at+4 > end || a.account.MayHoldPacket() {
 			return o.fallback, c
 		}
-		s.Data, s.Cap = d.block.Cut(size, sliceMask), int(count)
-	} else if !d.tryReuse(s.Data, size) {
-		return o.fallback, c
+		count := uintptr(unsafe.Load32(c.wire(at)))
+		if count == 0 {
+			s.Len = 0
+			d.surplus += a.surplus
+			c.pos = at + 4
+		} else {
+			start, _ := a.elem.place(at + 4)
+			size := count * a.elem.size
+			if count > a.shortCount || start+size > end {
+				return o.fallback, c
+			}
+			if count > uintptr(s.Cap) {
+				if size > min(d.block.Room, alloc.MaxPiece) || d.guardSize == guardsAll { // ZeroCopy may borrow instead
+					return o.fallback, c
+				}
+				s.Data, s.Cap = d.block.Cut(size, sliceMask), int(count)
+			} else if !d.tryReuse(s.Data, size) {
+				return o.fallback, c
+			}
+			s.Len = int(count)
+			unsafe.CopyShort(s.Data, c.wire(start), size)
+			c.pos = start + size
+		}
+		if !a.beforeAnother {
+			return o.next, c
+		}
 	}
-	s.Len = int(count)
-	unsafe.CopyShort(s.Data, c.wire(start), size)
-	return o.next, c.movedTo(start + size)
 }
 
 func writeCopyRows(o *op, value, base unsafe.Pointer, pos, end uintptr, e *encoder) (*op, cursor) {

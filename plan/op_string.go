@@ -54,9 +54,10 @@ func matchString(c *compiler, leaves []leaf, _ phase) match {
 	run := c.stringsAt(leaves)
 	return match{run.count, anywhere, func(o op) *op {
 		if run.count > 1 {
+			o.fallback = &(&stringOp{o.running(writeAnyStrings, readByFallback), run}).op
 			return &(&stringOp{o.running(writeStrings, readStrings), run}).op
 		}
-		o.fallback = &(&stringOp{o.running(writeStrings, readAnyString), run}).op
+		o.fallback = &(&stringOp{o.running(writeAnyStrings, readAnyString), run}).op
 		return &(&stringOp{o.running(writeString, readString), run}).op
 	}}
 }
@@ -90,6 +91,15 @@ func readAnyString(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decod
 
 func writeStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	run, c := &o.as[stringOp]().strings, cursor{value, base, pos, end}
+	next := run.writeAllShort(c.on(c.field(o)), run.count)
+	if next == 0 {
+		return o.fallback, c
+	}
+	return o.next, c.movedTo(next)
+}
+
+func writeAnyStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
+	run, c := &o.as[stringOp]().strings, cursor{value, base, pos, end}
 	next := run.write(c.on(c.field(o)), run.count)
 	if next == 0 {
 		return o.fallback, c
@@ -117,6 +127,21 @@ func (run *stringRun) write(c cursor, count int) (next uintptr) {
 			if next == 0 {
 				next = run.writeAny(*(*string)(c.value), c.base, c.pos, c.end)
 			}
+			count--
+			if next == 0 || count == 0 {
+				return
+			}
+			c.value, c.pos = unsafe.Add(c.value, stringSize), next
+		}
+	})
+	return next
+}
+
+// writeAllShort is write for what writeShort takes.
+func (run *stringRun) writeAllShort(c cursor, count int) (next uintptr) {
+	inline.Frame(func() {
+		for {
+			next = run.writeShort(*(*string)(c.value), c)
 			count--
 			if next == 0 || count == 0 {
 				return

@@ -324,7 +324,7 @@ func TestFastOpsMakeNoCalls(t *testing.T) {
 			calls[name] = append(calls[name], m[1])
 		}
 	}
-	for op := range strings.FieldsSeq("Copy1 Copy3 Copy7 Copy16 Copy32 Copy64 CopyLoop Scalar String ShortRows ShortPointer ScalarMembers") {
+	for op := range strings.FieldsSeq("Copy1 Copy3 Copy7 Copy16 Copy32 Copy64 CopyLoop Scalar String Stamped ShortRows ShortPointer ScalarMembers") {
 		for _, name := range []string{"read" + op, "write" + op} {
 			if diff := cmp.Diff([]string{}, calls[name]); diff != "" {
 				t.Errorf("calls in %s (-want +got):\n%s", name, diff)

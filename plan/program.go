@@ -32,6 +32,7 @@ func opKinds() []opKind {
 		{"skip string", matchSkipString},
 		{"fixed", matchFixed},
 		{"call", matchCall},
+		{"stamped", matchStamped},
 		{"copy", matchCopy},
 		{"scalar", matchScalar},
 		{"widen", matchWiden},
@@ -113,6 +114,8 @@ type compiler struct {
 	kinds    []opKind
 	built    map[programKey]*op
 	requests []request
+	// lastShortRows is the copyRowsOp for short rows that was built last. Ops are built backward.
+	lastShortRows *op
 }
 
 // programKey names the program of a whole value, or of its body: what lies in the scope that

@@ -41,6 +41,9 @@ func (u *userState) release() {
 	}
 }
 
+// reset stays out of line, since every call would otherwise have to jump over it.
+//
+//go:noinline
 func (u *userState) reset() {
 	*u.out, *u.in = wire.Output{}, wire.Input{}
 	userStates.Put(u)

@@ -18,7 +18,7 @@ type cacheEntry[V any] struct {
 
 // Load returns the value stored for key, or nil.
 func (c *Cache[V]) Load(key uintptr) *V {
-	// Type descriptors lie at least 32 bytes apart, so a key may be a little past one.
+	// Type descriptors lie at least 32 bytes apart.
 	e := c.buckets[key/32%cacheBuckets].Load()
 	for e != nil && e.key != key {
 		e = e.next

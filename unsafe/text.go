@@ -26,14 +26,13 @@ const (
 func CopyPlain(dst, src Pointer, n uintptr) bool {
 	return inline.Value(func() (tops uint64) {
 		switch {
-		case n-8 <= 8:
-			return copyWord(dst, src, 0) | copyWord(dst, src, n-8)
+		case n-8 <= ShortText-8: // in one branch, since lengths are hard to predict
+			c := &covers[uint8(n)]
+			return copyWord(dst, src, 0) | copyWord(dst, src, c.second) | copyWord(dst, src, c.third) | copyWord(dst, src, n-8)
 		case n == 0:
 			return 0
 		case n-4 < 4:
 			return uint64(copyHalf(dst, src, 0) | copyHalf(dst, src, n-4))
-		case n-17 < 16:
-			return copyWord(dst, src, 0) | copyWord(dst, src, 8) | copyWord(dst, src, n-16) | copyWord(dst, src, n-8)
 		case n < 4:
 			return uint64(copyByte(dst, src, 0) | copyByte(dst, src, n/2) | copyByte(dst, src, n-1))
 		}
@@ -45,16 +44,17 @@ func CopyPlain(dst, src Pointer, n uintptr) bool {
 	})&topBits == 0
 }
 
+// copyWord and copyHalf assign, since each call that is inlined alone on its line leaves a no-op.
 func copyWord(dst, src Pointer, at uintptr) uint64 {
-	v := Load64(unsafe.Add(src, at))
-	Store64(unsafe.Add(dst, at), v)
-	return v - oneEach
+	tops := Load64(unsafe.Add(src, at)) - oneEach
+	*(*Bytes8)(unsafe.Add(dst, at)) = *(*Bytes8)(unsafe.Add(src, at))
+	return tops
 }
 
 func copyHalf(dst, src Pointer, at uintptr) uint32 {
-	v := Load32(unsafe.Add(src, at))
-	Store32(unsafe.Add(dst, at), v)
-	return v - oneEach>>32
+	tops := Load32(unsafe.Add(src, at)) - oneEach>>32
+	*(*Bytes4)(unsafe.Add(dst, at)) = *(*Bytes4)(unsafe.Add(src, at))
+	return tops
 }
 
 func copyByte(dst, src Pointer, at uintptr) byte {
