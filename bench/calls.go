@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/cdr/cdr"
 	"github.com/cdr/cdr/bench/measure"
 	"github.com/cdr/cdr/bench/report"
 	"github.com/cdr/cdr/bench/workload"
@@ -22,10 +21,8 @@ var calls = []call{
 	{"Encoder", workload.Batch.Encoder},
 	{"Unmarshal", func(b workload.Batch) measure.Case { return b.Unmarshal() }},
 	{"Codec.Unmarshal", workload.Batch.CodecUnmarshal},
-	{"Unmarshal-ZeroCopy", func(b workload.Batch) measure.Case { return b.Unmarshal(cdr.ZeroCopy) }},
 	{"Decoder", workload.Batch.Decoder},
 	{"Unmarshal-fresh", func(b workload.Batch) measure.Case { return b.Fresh() }},
-	{"Unmarshal-fresh-ZeroCopy", func(b workload.Batch) measure.Case { return b.Fresh(cdr.ZeroCopy) }},
 }
 
 func callTables(s *session) ([]report.Table, error) {

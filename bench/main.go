@@ -40,6 +40,7 @@ var sets = []set{
 	{name: "command", tables: commandTables},
 	{name: "scaling", tables: scalingTables},
 	{name: "ipc", tables: ipcTables},
+	{name: "zero-copy", tables: zeroCopyTables}, // last, since a field that has borrowed is never reused
 }
 
 // session is one run's settings and what its sets share.
