@@ -30,11 +30,10 @@ func writeStamped(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encode
 	if after > end {
 		return o.fallback, c
 	}
-	stamp, text := *(*unsafe.Bytes8)(c.field(o)), *(*string)(unsafe.Add(value, a.textOffset))
 	*(*unsafe.Bytes8)(c.wire(pos)) = unsafe.Bytes8{} // the padding
-	*(*unsafe.Bytes8)(c.wire(at)) = stamp
-	next := a.text.writeShort(text, c.movedTo(after))
-	if next == 0 {
+	*(*unsafe.Bytes8)(c.wire(at)) = *(*unsafe.Bytes8)(c.field(o))
+	next, ok := a.text.writeShort(*(*string)(unsafe.Add(value, a.textOffset)), c.movedTo(after))
+	if !ok {
 		return a.rest, c.movedTo(after)
 	}
 	return o.next, c.movedTo(next)

@@ -64,8 +64,8 @@ func matchString(c *compiler, leaves []leaf, _ phase) match {
 
 func writeString(o *op, value, base unsafe.Pointer, pos, end uintptr, _ *encoder) (*op, cursor) {
 	c := cursor{value, base, pos, end}
-	next := o.as[stringOp]().strings.writeShort(*(*string)(c.field(o)), c)
-	if next == 0 {
+	next, ok := o.as[stringOp]().strings.writeShort(*(*string)(c.field(o)), c)
+	if !ok {
 		return o.fallback, c
 	}
 	return o.next, c.movedTo(next)
@@ -122,9 +122,9 @@ func readStrings(o *op, value, base unsafe.Pointer, pos, end uintptr, d *decoder
 func (run *stringRun) write(c cursor, count int) (next uintptr) {
 	inline.Frame(func() {
 		for {
-			s := *(*string)(c.value)
-			next = run.writeShort(s, c)
-			if next == 0 {
+			var ok bool
+			next, ok = run.writeShort(*(*string)(c.value), c)
+			if !ok {
 				next = run.writeAny(*(*string)(c.value), c.base, c.pos, c.end)
 			}
 			count--
@@ -141,33 +141,36 @@ func (run *stringRun) write(c cursor, count int) (next uintptr) {
 func (run *stringRun) writeAllShort(c cursor, count int) (next uintptr) {
 	inline.Frame(func() {
 		for {
-			next = run.writeShort(*(*string)(c.value), c)
-			count--
-			if next == 0 || count == 0 {
+			after, ok := run.writeShort(*(*string)(c.value), c)
+			if !ok {
 				return
 			}
-			c.value, c.pos = unsafe.Add(c.value, stringSize), next
+			count--
+			if count == 0 {
+				next = after
+				return
+			}
+			c.value, c.pos = unsafe.Add(c.value, stringSize), after
 		}
 	})
 	return next
 }
 
-// writeShort takes short ASCII, with no call.
-func (run *stringRun) writeShort(s string, c cursor) (next uintptr) {
+// writeShort takes short ASCII, with no call. It reports success apart from the position, or the
+// compiler would have every later op wait for the text to be checked.
+func (run *stringRun) writeShort(s string, c cursor) (after uintptr, ok bool) {
 	inline.Loop(func() {
 		size, at := uintptr(len(s)), c.nextWord()
-		after := at + 4 + size + 1
+		after = at + 4 + size + 1
 		if size > run.shortBound || after > c.end {
 			return
 		}
 		c.padWord()
 		unsafe.Store32(c.wire(at), uint32(size+1)*run.lengthScale)
 		*(*byte)(c.wire(after - 1)) = 0
-		if unsafe.CopyPlain(c.wire(at+4), unsafe.StringBase(s), size) {
-			next = after
-		}
+		ok = unsafe.CopyPlain(c.wire(at+4), unsafe.StringBase(s), size)
 	})
-	return next
+	return after, ok
 }
 
 func (run *stringRun) writeAny(s string, base unsafe.Pointer, pos, end uintptr) uintptr {
