@@ -66,7 +66,7 @@ func withROSNames(t *xtypes.Type) *xtypes.Type {
 	if xtypes.IsROSName(t.Name) {
 		pkg, _, _ = strings.Cut(t.Name, "::")
 	}
-	t = rewrite(t, func(*xtypes.Type) {})
+	t = t.Clone()
 	parts := t.Reachable()
 	// A base keeps its name, since only one that is no ROS 2 message is written out in place.
 	for _, part := range parts {

@@ -47,12 +47,12 @@ func (d *definition) recordedRelease(t *xtypes.Type) *xtypes.Type {
 func releasesOf(t *xtypes.Type) []*xtypes.Type {
 	forms := []*xtypes.Type{t}
 	for _, changes := range release.Earlier {
-		isChanged := false
-		older := rewrite(forms[len(forms)-1], func(part *xtypes.Type) {
+		older, isChanged := forms[len(forms)-1].Clone(), false
+		for _, part := range older.Reachable() {
 			for _, c := range changes {
 				isChanged = part.Name == c.Type && undo(c, part) || isChanged
 			}
-		})
+		}
 		if isChanged {
 			forms = append(forms, older)
 		}
@@ -71,23 +71,4 @@ func undo(c release.Change, t *xtypes.Type) bool {
 	array.Dims = []uint32{c.Length}
 	t.Members[0].Type = &array
 	return true
-}
-
-// rewrite returns a deep copy of t, in which edit has changed each type.
-func rewrite(t *xtypes.Type, edit func(*xtypes.Type)) *xtypes.Type {
-	copies := map[*xtypes.Type]*xtypes.Type{nil: nil}
-	originals := t.Reachable()
-	for _, original := range originals {
-		copies[original] = new(*original)
-	}
-	for _, original := range originals {
-		c := copies[original]
-		c.Base, c.Discriminator, c.Key, c.Elem = copies[c.Base], copies[c.Discriminator], copies[c.Key], copies[c.Elem]
-		c.Members = slices.Clone(c.Members)
-		for i := range c.Members {
-			c.Members[i].Type = copies[c.Members[i].Type]
-		}
-		edit(c)
-	}
-	return copies[t]
 }
