@@ -90,11 +90,8 @@ func (c *Cache) listed(v any, opts []Option) (codec *listedCodec) {
 	return codec
 }
 
-// find returns the Codec for v in any case.
+// find returns the Codec for v where listed has none.
 func (c *Cache) find(v any, opts []Option) (*listedCodec, error) {
-	if known := c.listed(v, opts); known != nil {
-		return known, nil
-	}
 	o, typeKey, count := Resolve(opts), unsafe.TypeKey(v), 0
 	for known := c.chain(typeKey, noKey).Load(); known != nil; known = known.next {
 		if known.typeKey == typeKey && known.options == o {
@@ -154,14 +151,17 @@ func (c *Cache) Target(v any, opts []Option) (codec *Codec, value unsafe.Pointer
 		if listed := c.listed(v, opts); listed != nil && listed.isPointer {
 			codec = &listed.Codec
 		} else {
-			codec, err = c.findTarget(v, opts)
+			codec, err = c.findTarget(listed, v, opts)
 		}
 	})
 	return codec, unsafe.DataWord(v), err
 }
 
-func (c *Cache) findTarget(v any, opts []Option) (*Codec, error) {
-	codec, err := c.find(v, opts)
+// findTarget goes on from what listed gave, which is nil or not for a pointer.
+func (c *Cache) findTarget(codec *listedCodec, v any, opts []Option) (_ *Codec, err error) {
+	if codec == nil {
+		codec, err = c.find(v, opts)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ import (
 // options chose none.
 func (p *Plan) withDefaults(id flags) (flags, error) {
 	dialect, err := id.dialect().For(p.typ)
-	if err == nil && p.readOnly {
+	if err == nil && p.readOnly() {
 		dialect, err = dialect.For(p.reader)
 	}
 	if err != nil {

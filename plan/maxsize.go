@@ -79,7 +79,7 @@ func (r *compiled) findEstimate() (e estimate) {
 		})
 	}
 	// Only 64 bits leave no doubt that the sum fits.
-	if r.plan.readOnly || bits.UintSize < 64 || !add(r.node.Parts, 0) {
+	if r.plan.readOnly() || bits.UintSize < 64 || !add(r.node.Parts, 0) {
 		return estimate{}
 	}
 	e.base = r.headerSize + r.graph.EmptySize(func(n *graph.Node) (align, padding int) {

@@ -67,7 +67,7 @@ func matchFixed(c *compiler, leaves []leaf, at phase) match {
 			}
 			o.fallback = c.link(unmatched, at, o.next)
 		}
-		form := m.fixed(o.offset, uintptr(high-low), c.plan.readOnly || slices.ContainsFunc(leaves[:count], func(l leaf) bool {
+		form := m.fixed(o.offset, uintptr(high-low), c.plan.readOnly() || slices.ContainsFunc(leaves[:count], func(l leaf) bool {
 			return l.amongOthers || l.node.HasUnserialized
 		}))
 		return &(&fixedOp{o.running(writeFixed, readFixed), placed(form.Size, m.lead), *form}).op

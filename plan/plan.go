@@ -27,9 +27,8 @@ type Plan struct {
 	layout  *layout.Layout
 	ledger  *alloc.Ledger
 	formats [32]atomic.Pointer[compiled] // chains, by the low bits of the format
-	// readOnly marks a plan that reads another type's payloads, and may leave parts out.
-	readOnly bool
-	reader   *xtypes.Type // the type that such a plan's memory has
+	// reader is the type that memory has, in a plan that reads another type's payloads, and else nil.
+	reader *xtypes.Type
 }
 
 // Hooks make and call the public types, which package cdr declares.
@@ -90,8 +89,11 @@ func New(t *xtypes.Type, l *layout.Layout) (*Plan, error) {
 
 // Reading returns a plan that only decodes, from payloads of t, into the same Go type as p.
 func (p *Plan) Reading(t *xtypes.Type, l *layout.Layout) *Plan {
-	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, readOnly: true, reader: p.typ}
+	return &Plan{Name: p.Name, Hooks: p.Hooks, typ: t, layout: l, ledger: p.ledger, reader: p.typ}
 }
+
+// readOnly reports whether p reads another type's payloads, and so may leave parts out.
+func (p *Plan) readOnly() bool { return p.reader != nil }
 
 // Type returns the plan's type, which must not be changed.
 func (p *Plan) Type() *xtypes.Type { return p.typ }
@@ -204,7 +206,7 @@ func (p *Plan) compile(id flags) compiled {
 		r.Tie = xtypes.ParameterOrigin // which is rare then, but costs only a reading of what is written
 	}
 	switch {
-	case p.readOnly:
+	case p.readOnly():
 		r.refuseEncoding(wire.Errorf(wire.ErrType, "a Codec from ForWriter only decodes; encode with one from For"))
 	case r.Tie != "" && r.isDefaultEncoding():
 		r.refuseEncoding(needsDialect(r.Tie))
