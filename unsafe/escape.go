@@ -8,10 +8,7 @@ import (
 
 // TypeKey identifies the dynamic type of v; it is 0 for nil. Go never frees or
 // moves a type.
-func TypeKey(v any) uintptr { return *(*uintptr)(Pointer(&v)) } // an interface's first word
-
-// KeyOf is the [TypeKey] of values of t. A reflect.Type points to the same descriptor.
-func KeyOf(t reflect.Type) uintptr { return uintptr(reflect2.PtrOf(t)) }
+func TypeKey(v any) uintptr { return reflect2.RTypeOf(v) }
 
 // DataWord returns the second word of the interface v: v itself if it is shaped
 // like a pointer (see [PointerShaped]), else the address of a read-only copy.
