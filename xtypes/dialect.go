@@ -11,7 +11,7 @@ type Dialect uint8
 
 // The dialects.
 const (
-	// NoDialect writes as the standard does, and reads no vendor's payload as a wrong value.
+	// NoDialect writes as the standard does, and refuses a payload that shows another vendor's form.
 	NoDialect  Dialect = iota
 	Cyclone            // DDS-XTypes 1.3, as Cyclone DDS has it since 11.1
 	Cyclone010         // Cyclone DDS 0.10
